@@ -7,10 +7,11 @@ mod bench;
 mod ci;
 mod codegen;
 mod dist;
+mod docs;
 mod shell;
 mod verify_package;
 
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use clap::Parser;
 
@@ -27,7 +28,7 @@ enum Chore {
     Lint,
     /// Write the table of CSS properties from the specifications and Chromium
     Codegen,
-    /// Write docs/tools.md from the tool table
+    /// Write docs/tools.md from the tool table, and docs/codes.md from the registry
     Docs,
     /// Measure time and memory, beside the peers and at ten times the size
     Bench(bench::Bench),
@@ -42,7 +43,7 @@ fn main() -> ExitCode {
         Chore::Ci => ci::run(),
         Chore::Lint => ci::lint_javascript(),
         Chore::Codegen => codegen::run(),
-        Chore::Docs => write_tool_reference(),
+        Chore::Docs => docs::run(),
         Chore::Bench(bench) => bench.run(),
         Chore::VerifyPackage(verify) => verify.run(),
         Chore::Dist(dist) => dist.run(),
@@ -52,9 +53,4 @@ fn main() -> ExitCode {
         return ExitCode::FAILURE;
     }
     ExitCode::SUCCESS
-}
-
-fn write_tool_reference() -> Result {
-    let page = shell::read(Command::new(shell::build_binary(&[])?).arg("tools"))?;
-    Ok(std::fs::write(stylescope_testkit::workspace().join("docs/tools.md"), page)?)
 }

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use stylescope_project::cache::Cache;
 use stylescope_project::lines::Lines;
-use stylescope_project::{Diagnostic, View, paths};
+use stylescope_project::{Code, Diagnostic, View, paths};
 
 use crate::{Error, Snapshot};
 
@@ -134,7 +134,7 @@ impl Snapshot {
 fn read(view: &View, path: &Path) -> Result<Arc<Config>, Error> {
     let text = view.read(path)?;
     let invalid =
-        |message: &str| Diagnostic::new("invalid_config", message).in_file(view.display(path));
+        |message: &str| Diagnostic::of(Code::InvalidConfig, message).in_file(view.display(path));
     let mut config: Config = toml::from_str(&text).map_err(|error| {
         let line = Lines::new(&text).line_of(error.span().map_or(0, |span| span.start));
         invalid(&error.message().replace("unknown field", "unknown key")).at_line(line)

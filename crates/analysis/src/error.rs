@@ -1,7 +1,7 @@
 //! A question that has no answer.
 
 use serde::Serialize;
-use stylescope_project::{Diagnostic, ReadError, suggest};
+use stylescope_project::{Code, Diagnostic, ReadError, suggest};
 
 /// Why a question could not be answered.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, thiserror::Error)]
@@ -22,6 +22,12 @@ pub struct Error {
 
 impl Error {
     /// A failure with no suggestions.
+    #[expect(clippy::disallowed_methods, reason = "the code is a registered one")]
+    pub fn of(code: Code, message: impl Into<String>) -> Self {
+        Self::new(code, message)
+    }
+
+    /// A failure with no suggestions, under a code that may be another tool's.
     pub fn new(code: impl Into<String>, message: impl Into<String>) -> Self {
         Self {
             code: code.into(),
@@ -46,14 +52,14 @@ impl Error {
         };
         Self {
             suggestions,
-            ..Self::new("not_found", format!("There is no {kind} `{name}`.{next}"))
+            ..Self::of(Code::NotFound, format!("There is no {kind} `{name}`.{next}"))
         }
     }
 
     /// The `invalid_argument` failure. The message names the argument.
     #[doc(hidden)]
     pub fn invalid_argument(message: impl Into<String>) -> Self {
-        Self::new("invalid_argument", message)
+        Self::of(Code::InvalidArgument, message)
     }
 
     /// Adds the names that may have been meant.
@@ -76,7 +82,16 @@ impl Error {
 
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self::new(&diagnostic.code, diagnostic.to_string()).suggesting(diagnostic.suggestions)
+        let message = diagnostic.to_string();
+        let Diagnostic { code, suggestions, .. } = diagnostic;
+        Self { code, message, suggestions, diagnostics: Vec::new() }
+    }
+}
+
+impl From<Error> for Diagnostic {
+    #[expect(clippy::disallowed_methods, reason = "the code is passed on")]
+    fn from(error: Error) -> Self {
+        Self::new(error.code, error.message).suggesting(error.suggestions)
     }
 }
 

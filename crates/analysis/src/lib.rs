@@ -58,7 +58,7 @@ pub use listing::{Listing, PROJECT_ORIGIN};
 pub use live::LiveResolve;
 pub use members::{
     Callable, CallableItem, GetMember, GetVariable, ListCallables, ListVariables, SearchMembers,
-    SourceLine, Variable, VariableDefinition, VariableItem,
+    Variable, VariableDefinition, VariableItem,
 };
 pub use options::Options;
 pub use refract::{RecipeClass, RecipeCss, RecipeId};
@@ -69,10 +69,12 @@ pub use styles::{
 };
 pub use stylescope_browser::{Ancestor, Bounds, Cause, Effect, Live};
 pub use stylescope_cascade as cascade;
-pub use stylescope_project::{Control, Diagnostic, Files, MemoryFiles};
+pub use stylescope_project::{
+    Code, Control, Diagnostic, Files, Location, Location as SourceLine, MemoryFiles,
+};
 pub use stylescope_scss_index::{ForwardedParam, Param};
 pub use stylescope_theme::color::Color;
-pub use stylescope_theme::{ChangeKind, ClassChange, Location, Problem, TokenChange};
+pub use stylescope_theme::{ChangeKind, ClassChange, Problem, TokenChange};
 pub use tokens::{
     Candidate, Changes, ContrastChange, ContrastFigures, GetTheme, GetToken, ListThemes,
     ListTokens, Referrer, Reloaded, SearchThemes, SearchTokens, TargetVerdict, ThemeChange,

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use stylescope_project::{Diagnostic, suggest};
+use stylescope_project::{Code, Diagnostic, suggest};
 
 use crate::Error;
 use crate::search::Query;
@@ -81,7 +81,7 @@ impl<T> Listing<T> {
                         "Nothing here has the origin `{origin}`.{}",
                         suggest::did_you_mean(&near)
                     );
-                    diagnostics.push(Diagnostic::new("unknown_origin", message).suggesting(near));
+                    diagnostics.push(Diagnostic::of(Code::UnknownOrigin, message).suggesting(near));
                 }
                 format!("{counted}, with the origin `{origin}` only; in all: {shares}")
             }

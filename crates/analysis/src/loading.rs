@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use stylescope_project::paths;
+use stylescope_project::{Code, FileKind};
 use stylescope_scss_index::Input;
 
 use crate::{Diagnostic, Snapshot};
@@ -13,7 +13,7 @@ impl Snapshot {
     #[doc(hidden)]
     pub fn load_stylesheet(&self, path: impl AsRef<Path>) -> Result<Vec<String>, Diagnostic> {
         let path = self.view.absolute(path);
-        if paths::has_extension(&path, &["scss", "sass"]) {
+        if FileKind::of(&path).is_sass() {
             return match &*self.compile_sass(&Input::file(path)) {
                 Ok(compiled) => {
                     Ok(compiled.loaded.iter().map(|file| self.view.display(file)).collect())
@@ -22,7 +22,7 @@ impl Snapshot {
             };
         }
         let styles = self.styles_of(&[path]);
-        match styles.diagnostics.iter().find(|diagnostic| diagnostic.code != "remote_import") {
+        match styles.diagnostics.iter().find(|diagnostic| diagnostic.code != Code::RemoteImport) {
             Some(first) => Err(first.clone()),
             None => Ok(styles.sources.iter().map(|file| self.view.display(file)).collect()),
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use stylescope_project::cache::Cache;
 use stylescope_project::process::{Deadline, Node};
-use stylescope_project::{Control, Disk, Files, Project, View};
+use stylescope_project::{Code, Control, Disk, Files, Project, View};
 
 use crate::{Error, Options};
 
@@ -24,8 +24,8 @@ impl Analysis {
     /// Relative paths in `options` start at the working directory.
     pub fn open(root: impl AsRef<Path>, mut options: Options) -> Result<Self, Error> {
         let refusal = |what: &str, path: &Path, error: io::Error| {
-            Error::new(
-                "file_not_found",
+            Error::of(
+                Code::FileNotFound,
                 format!("{what} `{}` cannot be opened: {error}.", path.display()),
             )
         };

@@ -5,7 +5,7 @@ use std::process::Command;
 use indexmap::IndexSet;
 use serde::Serialize;
 use stylescope_project::package::Package;
-use stylescope_project::paths;
+use stylescope_project::{Code, paths};
 
 use crate::sheets::Selection;
 use crate::{Diagnostic, Error, ListCallables, ListTokens, SassEngine, Snapshot};
@@ -104,7 +104,7 @@ impl Snapshot {
     fn survey_tokens(&self, diagnostics: &mut Vec<Diagnostic>) -> Result<Area, Error> {
         let listing = self.list_tokens(&ListTokens::default())?;
         let (absent, others): (Vec<_>, Vec<_>) =
-            listing.diagnostics.into_iter().partition(|it| it.code == "no_tokens");
+            listing.diagnostics.into_iter().partition(|it| it.code == Code::NoTokens);
         diagnostics.extend(others);
         let files: IndexSet<String> =
             listing.items.iter().map(|it| it.source.file.to_string()).collect();
@@ -188,7 +188,7 @@ fn is_unusable(diagnostic: &Diagnostic) -> bool {
         .as_ref()
         .is_some_and(|file| paths::has_extension(file.as_ref(), &["json", "tokens"]));
     CODES.split(' ').any(|code| code == diagnostic.code)
-        || (diagnostic.code == "syntax_error" && is_json)
+        || (diagnostic.code == Code::SyntaxError && is_json)
 }
 
 fn abridged(names: &[String]) -> Vec<String> {

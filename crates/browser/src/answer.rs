@@ -5,7 +5,7 @@ use std::fmt::Write;
 use indexmap::IndexMap;
 use serde::Serialize;
 use stylescope_cascade::{Resolution, internal};
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic};
 
 use crate::ancestors::{self, Ancestor, Effect};
 use crate::error::Error;
@@ -150,8 +150,8 @@ pub(crate) fn gaps(events: &Events) -> Vec<Diagnostic> {
     let refused =
         events.document.iter().filter(|(_, status)| *status >= 400).chain(&events.missing);
     let refused = refused.map(|(url, status)| {
-        Diagnostic::new(
-            "request_failed",
+        Diagnostic::of(
+            Code::RequestFailed,
             format!(
                 "`{url}` was answered with HTTP {status}, so the page may not be the one meant."
             ),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic};
 
 /// Why a browser gave no answer. Each message says what to do.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -45,18 +45,18 @@ pub(crate) enum Error {
 impl From<Error> for Diagnostic {
     fn from(error: Error) -> Self {
         let code = match &error {
-            Error::NoBrowser(_) => "browser_not_found",
+            Error::NoBrowser(_) => Code::BrowserNotFound,
             Error::NotStarted(_) | Error::Refused { .. } | Error::Disconnected(_) => {
-                "browser_failed"
+                Code::BrowserFailed
             }
-            Error::NoDebugger { .. } => "connection_failed",
-            Error::BadUrl { .. } => "invalid_argument",
-            Error::HostNotAllowed { .. } => "host_not_allowed",
-            Error::NotLoaded { .. } => "page_not_loaded",
-            Error::Timeout { .. } => "timeout",
-            Error::Cancelled => "cancelled",
+            Error::NoDebugger { .. } => Code::ConnectionFailed,
+            Error::BadUrl { .. } => Code::InvalidArgument,
+            Error::HostNotAllowed { .. } => Code::HostNotAllowed,
+            Error::NotLoaded { .. } => Code::PageNotLoaded,
+            Error::Timeout { .. } => Code::Timeout,
+            Error::Cancelled => Code::Cancelled,
             Error::Other(diagnostic) => return diagnostic.clone(),
         };
-        Self::new(code, error.to_string())
+        Self::of(code, error.to_string())
     }
 }

@@ -25,7 +25,7 @@ use std::time::Duration;
 use indexmap::IndexSet;
 use stylescope_cascade::condition::Environment;
 use stylescope_cascade::internal;
-use stylescope_project::{Diagnostic, View};
+use stylescope_project::{Code, Diagnostic, View};
 use url::Url;
 
 pub use ancestors::{Ancestor, Cause, Effect};
@@ -105,7 +105,7 @@ pub fn resolve(
             let (mut tab, doubt) = open::attach(port, url, &policy, patience)?;
             let ignored = (*question.environment != Environment::default()).then(|| {
                 let message = "`environment` was not applied: an open tab is read as it is. Pass `url` in place of `port`.";
-                Diagnostic::new("environment_ignored", message)
+                Diagnostic::of(Code::EnvironmentIgnored, message)
             });
             Ok(read(view, &mut tab, question, compile, doubt.into_iter().chain(ignored))?)
         }
@@ -161,7 +161,7 @@ fn read(
 
     let unplaced = locator.unplaced.into_iter().map(|sheet| {
         let message = format!("Some lines are those of `{sheet}`: no file of the project was found for them. A source map would name it.");
-        Diagnostic::new("source_unknown", message)
+        Diagnostic::of(Code::SourceUnknown, message)
     });
     live.resolution.diagnostics =
         remarks.into_iter().chain(answer::gaps(&tab.events)).chain(unplaced).collect();

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
 use stylescope_cascade::property::{Flow, Property};
 use stylescope_cascade::{Cascade, Sheet, internal, value};
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic};
 
 use crate::declared::{self, Declared};
 use crate::error::Error;
@@ -112,7 +112,7 @@ fn split_pseudo_element(selector: &str) -> Result<(&str, Option<&'static str>), 
                 "`::{name}` cannot be read from a browser. Ask `resolve_styles`, or about one of these."
             );
             let suggestions = PSEUDO_ELEMENTS.map(|name| format!("::{name}")).into();
-            Err(Diagnostic::new("invalid_selector", message).suggesting(suggestions).into())
+            Err(Diagnostic::of(Code::InvalidSelector, message).suggesting(suggestions).into())
         }
         _ => Ok((selector, None)),
     }
@@ -129,14 +129,14 @@ fn find(tab: &mut Tab<'_>, world: &Handle, selector: &str) -> Result<Handle, Err
             let message = format!(
                 "The browser does not take `{selector}` as a selector. Escape any `:`, `/` or `[` in a class name with `\\`."
             );
-            return Err(Diagnostic::new("invalid_selector", message).into());
+            return Err(Diagnostic::of(Code::InvalidSelector, message).into());
         }
         if !tab.is_ours() || start.elapsed() > RENDERING {
             let message = format!(
                 "No element of the page matches `{selector}`. Use the class names that are in the DOM (`[class*=name]` finds \
                  one of a CSS Module), and no state that the page is not in. Frames and shadow trees are not searched."
             );
-            return Err(Diagnostic::new("not_found", message).into());
+            return Err(Diagnostic::of(Code::NotFound, message).into());
         }
         tab.wait(Duration::from_millis(100), |_| false)?;
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 use stylescope_cascade::condition::{ColorScheme, Environment};
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic};
 use url::Url;
 
 use crate::error::Error;
@@ -134,7 +134,7 @@ pub(crate) fn attach<'a>(
             tabs.len()
         );
         let addresses = local.iter().map(|tab| tab.url.clone()).collect();
-        return Err(Diagnostic::new("not_found", message).suggesting(addresses).into());
+        return Err(Diagnostic::of(Code::NotFound, message).suggesting(addresses).into());
     };
     let doubt = (local_matches > 1 && Some(target.url.as_str()) != tab_url).then(|| {
         let message = format!(
@@ -142,7 +142,7 @@ pub(crate) fn attach<'a>(
             wanted.len(),
             target.url
         );
-        Diagnostic::new("ambiguous_tab", message)
+        Diagnostic::of(Code::AmbiguousTab, message)
     });
     let socket = Socket::connect(port, &format!("/devtools/page/{}", target.id), &patience)?;
     let mut tab = Tab::new(socket, patience, None);

@@ -1,6 +1,6 @@
 //! Which addresses a browser that we start may open.
 
-use stylescope_project::{Diagnostic, ReadErrorKind, View};
+use stylescope_project::{Code, Diagnostic, ReadErrorKind, View};
 use url::{Host, Url};
 
 use crate::error::Error;
@@ -26,7 +26,7 @@ impl<'a> Policy<'a> {
                 "`--allow-host {text}` names no host. Write it as `example.com` or `example.com:8080`."
             );
             let host = Host::parse(host).ok().filter(|_| is_plain);
-            Ok((host.ok_or_else(|| Diagnostic::new("invalid_argument", message))?, port))
+            Ok((host.ok_or_else(|| Diagnostic::of(Code::InvalidArgument, message))?, port))
         };
         Ok(Self { view, hosts: hosts.iter().map(parse).collect::<Result<_, Error>>()? })
     }

@@ -3,7 +3,8 @@
 use indexmap::{IndexMap, IndexSet};
 use stylescope_cascade::property::Property;
 use stylescope_cascade::value::{self, Variable, WideKeyword};
-use stylescope_cascade::{Confidence, Entry, Outcome, Source, internal};
+use stylescope_cascade::{Confidence, Entry, Outcome, internal};
+use stylescope_project::Location;
 
 use crate::declared::{Declared, Origin};
 use crate::observe::{Level, Observation};
@@ -20,7 +21,7 @@ pub(crate) struct Place {
 
 pub(crate) struct Reporter<'a> {
     pub(crate) observation: &'a Observation,
-    pub(crate) locate: &'a mut dyn FnMut(&Level, &Declared) -> Source,
+    pub(crate) locate: &'a mut dyn FnMut(&Level, &Declared) -> Location,
 }
 
 impl Observation {

@@ -5,9 +5,9 @@ use std::ops::Not;
 
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
+use stylescope_project::Location;
 
 use crate::selector::Specificity;
-use crate::sheet::Source;
 
 /// How the declarations of one property stand on an element.
 #[derive(Debug, Clone, Serialize)]
@@ -49,7 +49,7 @@ pub struct Entry {
     /// That member's specificity.
     pub specificity: Specificity,
     /// The declaration's own line.
-    pub source: Source,
+    pub source: Location,
     /// Whether it is `!important`.
     #[serde(skip_serializing_if = "Not::not")]
     pub important: bool,
@@ -132,7 +132,7 @@ impl Entry {
         value: impl Into<String>,
         selector: impl Into<String>,
         specificity: Specificity,
-        source: Source,
+        source: Location,
     ) -> Self {
         Self {
             value: value.into(),

@@ -56,7 +56,7 @@ pub use question::{
     RiskLevel, SheetSummary, SpecificSelector, Trace, VariableSummary, Variables,
 };
 pub use selector::{ScopeKind, Scoping, Selector, Specificity};
-pub use sheet::{Declaration, Import, Keyframes, ParseOptions, Rule, Sheet, Source};
+pub use sheet::{Declaration, Import, Keyframes, ParseOptions, Rule, Sheet};
 pub use style::{Computed, Style};
-pub use stylescope_project::{Control, Diagnostic};
+pub use stylescope_project::{Control, Diagnostic, Location as Source};
 pub use value::Failure;

@@ -27,7 +27,7 @@ pub use entry::{Build, Entries, Entry};
 pub use resolve::Resolver;
 pub use scoping::Scopes;
 pub use settings::BuildSettings;
-pub use sheet::{Embedded, Language, NOT_MODELLED, Sheet, is_stylesheet};
+pub use sheet::{Embedded, Language, Sheet, is_stylesheet};
 pub use source::{Source, VariableWrite};
 pub use thrown::explain_thrown;
 pub use usages::{Name, Usage, Usages};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use stylescope_project::package::{Package, split_specifier};
-use stylescope_project::{Diagnostic, Entry, Kind, View, paths, suggest};
+use stylescope_project::{Code, Diagnostic, Entry, FileKind, Kind, View, paths, suggest};
 
 use crate::script;
 use crate::settings::BuildSettings;
@@ -218,7 +218,7 @@ impl<'v> Resolver<'v> {
     fn script(&self, path: &Path) -> Option<PathBuf> {
         let typed = || {
             // TypeScript imports `a.ts` as `a.js`.
-            let is_compiled = paths::has_extension(path, &script::EXTENSIONS);
+            let is_compiled = FileKind::of(path) == FileKind::Script;
             self.file(&path.with_extension(""), &script::EXTENSIONS).filter(|_| is_compiled)
         };
         let other = || self.file(path, &["vue", "svelte", "json", "d.ts"]);
@@ -254,7 +254,7 @@ impl<'v> Resolver<'v> {
             "`{specifier}` cannot be resolved: {cause}. Any styles that it loads are missing.{}",
             suggest::did_you_mean(&near)
         );
-        Diagnostic::new("unresolved_import", message).suggesting(near)
+        Diagnostic::of(Code::UnresolvedImport, message).suggesting(near)
     }
 }
 

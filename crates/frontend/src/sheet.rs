@@ -4,14 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use stylescope_cascade::Scoping;
-use stylescope_project::{Diagnostic, paths};
-
-/// The code of a diagnostic about something that shapes the styles and is left out of the answer.
-pub const NOT_MODELLED: &str = "not_modelled";
-
-/// The extensions of the stylesheets that a bundler loads, whether or not they are modelled.
-pub(crate) const EXTENSIONS: [&str; 8] =
-    ["css", "scss", "sass", "pcss", "postcss", "less", "styl", "stylus"];
+use stylescope_project::{Code, Diagnostic, FileKind, paths};
 
 /// One sheet of an application.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -61,13 +54,13 @@ pub enum Language {
 impl Language {
     /// The language that an extension or a `lang` attribute names.
     pub(crate) fn named(name: &str) -> Result<Self, Diagnostic> {
-        match name.to_ascii_lowercase().as_str() {
-            "css" | "pcss" | "postcss" => Ok(Self::Css),
-            "scss" => Ok(Self::Scss),
-            "sass" => Ok(Self::Sass),
-            "less" => Err(not_modelled("A Less sheet")),
-            "styl" | "stylus" => Err(not_modelled("A Stylus sheet")),
-            other => Err(not_modelled(&format!("A sheet in the language `{other}`"))),
+        match FileKind::of_extension(name) {
+            FileKind::Css => Ok(Self::Css),
+            FileKind::Scss => Ok(Self::Scss),
+            FileKind::IndentedSass => Ok(Self::Sass),
+            FileKind::Less => Err(not_modelled("A Less sheet")),
+            FileKind::Stylus => Err(not_modelled("A Stylus sheet")),
+            _ => Err(not_modelled(&format!("A sheet in the language `{name}`"))),
         }
     }
 
@@ -80,7 +73,7 @@ impl Language {
 
 /// Whether `path` names a stylesheet, in a language that is modelled or not.
 pub fn is_stylesheet(path: &Path) -> bool {
-    paths::has_extension(path, &EXTENSIONS)
+    FileKind::of(path).is_stylesheet()
 }
 
 /// Whether a bundler takes the file as a CSS Module.
@@ -92,5 +85,5 @@ pub(crate) fn not_modelled(what: &str) -> Diagnostic {
     let message = format!(
         "{what} is not modelled, so its rules are missing from this answer. `live_resolve` sees them."
     );
-    Diagnostic::new(NOT_MODELLED, message)
+    Diagnostic::of(Code::NotModelled, message)
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use stylescope_project::process::Thrown;
-use stylescope_project::{Diagnostic, View};
+use stylescope_project::{Code, Diagnostic, View};
 
 use crate::Source;
 
@@ -18,7 +18,7 @@ pub fn explain_thrown(
     if diagnostic.file.is_none() && thrown.is_syntax_error() {
         let sources = scripts.iter().filter(|path| Source::can_read(path));
         let mut problems = sources.flat_map(|path| Source::read(view, path).diagnostics.clone());
-        if let Some(cause) = problems.find(|problem| problem.code == "syntax_error") {
+        if let Some(cause) = problems.find(|problem| problem.code == Code::SyntaxError) {
             (diagnostic.file, diagnostic.line) = (cause.file, cause.line);
         }
     }

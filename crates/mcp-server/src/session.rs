@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::Args;
 use stylescope_analysis::{Analysis, Control, Error, Options, Snapshot};
-use stylescope_project::Disk;
+use stylescope_project::{Code, Disk};
 
 use crate::compat::Compat;
 use crate::table::{Table, Toolset};
@@ -58,13 +58,16 @@ impl Flags {
         options.allow_hosts.clone_from(&self.allow_host);
         options.no_exec = self.no_exec;
         let program = env::current_exe().map_err(|error| {
-            Error::new("internal_error", format!("stylescope cannot find its own binary: {error}."))
+            Error::of(
+                Code::InternalError,
+                format!("stylescope cannot find its own binary: {error}."),
+            )
         })?;
         options.sass_worker = Some((program, vec![SASS_WORKER.into()]));
         if let Some(text) = env::var("STYLESCOPE_TIMEOUT_MS").ok().filter(|text| !text.is_empty()) {
             let refusal = || {
-                Error::new(
-                    "invalid_config",
+                Error::of(
+                    Code::InvalidConfig,
                     format!(
                         "STYLESCOPE_TIMEOUT_MS is `{text}`. Set it to a whole number of milliseconds above 0."
                     ),
@@ -86,7 +89,7 @@ impl Flags {
         let root = self.root.clone().unwrap_or_else(defaulted);
         if self.root.is_none() && Disk::open(&root).is_ok_and(|disk| disk.is_too_wide()) {
             let message = "stylescope was started in the home folder or at the file system's root, which it does not scan. Pass `--root DIR` to name the project.";
-            return Err(Error::new("no_root", message));
+            return Err(Error::of(Code::NoRoot, message));
         }
         Analysis::open(root, self.options()?)
     }
@@ -119,7 +122,7 @@ impl Session {
         answer.unwrap_or_else(|panic| {
             let cause = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
             let message = format!("This call met a fault in stylescope: {}. Other calls still work; please report this one.", cause.unwrap_or("a panic"));
-            Err(Error::new("internal_error", message))
+            Err(Error::of(Code::InternalError, message))
         })
     }
 }

@@ -1,8 +1,12 @@
 //! What an answer says about the sources that it could not use in full.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+
+use crate::doubt::Reach;
+use crate::{Code, Location, Severity};
 
 /// A problem that leaves an answer partial, with the place that causes it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -21,10 +25,27 @@ pub struct Diagnostic {
     /// The nearest real names, best first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub suggestions: Vec<String>,
+    /// Nothing, where its code says all that there is to say.
+    #[serde(skip)]
+    details: Option<Arc<Details>>,
+}
+
+/// What stylescope knows of a diagnostic, and answers leave out.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Details {
+    reach: Option<Reach>,
+    is_no_doubt: bool,
+    subjects: Vec<String>,
 }
 
 impl Diagnostic {
     /// A diagnostic with no place.
+    #[expect(clippy::disallowed_methods, reason = "the code is a registered one")]
+    pub fn of(code: Code, message: impl Into<String>) -> Self {
+        Self::new(code, message)
+    }
+
+    /// A diagnostic with no place, under a code that may be another tool's.
     pub fn new(code: impl Into<String>, message: impl Into<String>) -> Self {
         Self {
             code: code.into(),
@@ -32,6 +53,7 @@ impl Diagnostic {
             file: None,
             line: None,
             suggestions: Vec::new(),
+            details: None,
         }
     }
 
@@ -47,6 +69,57 @@ impl Diagnostic {
     pub fn at_line(mut self, line: u32) -> Self {
         self.line = Some(line);
         self
+    }
+
+    /// Names the file and the line.
+    #[must_use]
+    pub fn at(self, location: &Location) -> Self {
+        self.in_file(&*location.file).at_line(location.line)
+    }
+
+    /// Narrows what this doubt could change.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn reaching(mut self, reach: Reach) -> Self {
+        self.details_mut().reach = Some(reach);
+        self
+    }
+
+    /// Makes it a mere warning, where the answer is exact in spite of it.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn without_doubt(mut self) -> Self {
+        self.details_mut().is_no_doubt = true;
+        self
+    }
+
+    /// Names the packages, URLs or settings that it is about.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn about(mut self, subjects: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.details_mut().subjects = subjects.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// The packages, URLs or settings that it is about.
+    #[doc(hidden)]
+    pub fn subjects(&self) -> &[String] {
+        self.details.as_ref().map_or(&[], |details| &details.subjects)
+    }
+
+    /// What it could change, if it is a doubt. Another tool's failure could change anything.
+    pub(crate) fn reach(&self) -> Option<&Reach> {
+        match self.details.as_deref() {
+            Some(Details { is_no_doubt: true, .. }) => None,
+            Some(Details { reach: Some(reach), .. }) => Some(reach),
+            _ => Code::named(&self.code)
+                .is_none_or(|code| code.severity() == Severity::Doubt)
+                .then_some(&Reach::Everything),
+        }
+    }
+
+    fn details_mut(&mut self) -> &mut Details {
+        Arc::make_mut(self.details.get_or_insert_default())
     }
 
     /// Adds the names that may have been meant.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::cache::Cache;
 use crate::limits::MAX_DEPTH;
-use crate::{Diagnostic, Kind, View, paths};
+use crate::{Code, Diagnostic, FileKind, Kind, View, paths};
 
 /// The hidden folders that hold sources. The others hold caches and the state of tools.
 const HIDDEN_SOURCES: [&str; 3] = [".storybook", ".vitepress", ".vuepress"];
@@ -24,12 +24,9 @@ pub struct Found {
 }
 
 impl Found {
-    /// The files that end in one of `extensions`, in any case.
-    pub fn with_extension<'a>(
-        &'a self,
-        extensions: &'a [&str],
-    ) -> impl Iterator<Item = &'a PathBuf> {
-        self.files.iter().filter(|path| paths::has_extension(path, extensions))
+    /// The files whose kind `is_wanted`.
+    pub fn of_kind(&self, is_wanted: fn(FileKind) -> bool) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().filter(move |path| is_wanted(FileKind::of(path)))
     }
 }
 
@@ -105,7 +102,7 @@ impl Walk<'_> {
             return self
                 .found
                 .diagnostics
-                .push(Diagnostic::new("too_deep", message).in_file(self.view.display(folder)));
+                .push(Diagnostic::of(Code::TooDeep, message).in_file(self.view.display(folder)));
         }
         let entries = match self.view.list(folder) {
             Ok(entries) => entries,

@@ -5,8 +5,8 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::Diagnostic;
 use crate::limits::MAX_MEGABYTES;
+use crate::{Code, Diagnostic};
 
 /// A source of files. Every path that it is given starts at a file-system root and has no `.` or `..`.
 pub trait Files: Send + Sync {
@@ -159,18 +159,22 @@ pub struct ReadError {
 impl ReadError {
     /// The stable code of the cause.
     pub fn code(&self) -> &'static str {
+        self.registered_code().as_str()
+    }
+
+    fn registered_code(&self) -> Code {
         match self.kind {
-            ReadErrorKind::NotFound => "file_not_found",
-            ReadErrorKind::Outside => "outside_root",
-            ReadErrorKind::TooLarge => "too_large",
-            ReadErrorKind::Unreadable(_) => "unreadable",
-            ReadErrorKind::Cancelled => "cancelled",
+            ReadErrorKind::NotFound => Code::FileNotFound,
+            ReadErrorKind::Outside => Code::OutsideRoot,
+            ReadErrorKind::TooLarge => Code::TooLarge,
+            ReadErrorKind::Unreadable(_) => Code::Unreadable,
+            ReadErrorKind::Cancelled => Code::Cancelled,
         }
     }
 }
 
 impl From<ReadError> for Diagnostic {
     fn from(error: ReadError) -> Self {
-        Self::new(error.code(), error.to_string()).in_file(error.file)
+        Self::of(error.registered_code(), error.to_string()).in_file(error.file)
     }
 }

@@ -26,6 +26,7 @@
 
 #[doc(hidden)]
 pub mod cache;
+mod code;
 mod control;
 mod diagnostic;
 #[cfg(feature = "disk")]
@@ -33,6 +34,9 @@ mod diagnostic;
 pub mod discovery;
 #[cfg(feature = "disk")]
 mod disk;
+#[doc(hidden)]
+pub mod doubt;
+mod file_kind;
 mod files;
 #[doc(hidden)]
 pub mod json;
@@ -40,6 +44,7 @@ pub mod json;
 pub mod limits;
 #[doc(hidden)]
 pub mod lines;
+mod location;
 mod memory;
 #[doc(hidden)]
 pub mod package;
@@ -53,11 +58,15 @@ mod record;
 pub mod suggest;
 mod view;
 
+pub use code::{Code, Severity};
 pub use control::Control;
 pub use diagnostic::Diagnostic;
 #[cfg(feature = "disk")]
 pub use disk::Disk;
+#[doc(hidden)]
+pub use file_kind::FileKind;
 pub use files::{Entry, Files, Kind, ReadError, ReadErrorKind, Text};
+pub use location::Location;
 pub use memory::MemoryFiles;
 pub use view::{Project, View};
 

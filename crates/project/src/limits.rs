@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::Diagnostic;
 use crate::lines::Lines;
+use crate::{Code, Diagnostic};
 
 /// [`MAX_BYTES`] as messages give it.
 pub const MAX_MEGABYTES: usize = 32;
@@ -45,7 +45,7 @@ pub fn too_deep() -> Diagnostic {
     let message = format!(
         "Nesting goes deeper than {MAX_DEPTH} levels, so this was not read. Look for a missing closing bracket."
     );
-    Diagnostic::new("too_deep", message)
+    Diagnostic::of(Code::TooDeep, message)
 }
 
 fn too_bracketed(bytes: &[u8], syntax: Syntax) -> Option<usize> {

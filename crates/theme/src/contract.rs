@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic, Location};
 
 use crate::json::Json;
-use crate::{Location, Problem, Theme, TokenSet};
+use crate::{Problem, Theme, TokenSet};
 
 /// The tokens that a library's themes must or may set.
 ///
@@ -34,7 +34,7 @@ impl Contract {
             let message = format!(
                 "`{file}` is no token contract: it needs `required` or `optional`, each a list of names."
             );
-            Diagnostic::new("invalid_value", message).in_file(file).at_line(line)
+            Diagnostic::of(Code::InvalidValue, message).in_file(file).at_line(line)
         };
         let lists = root.members().iter().filter(|it| matches!(&*it.key, "required" | "optional"));
         lists.clone().next().ok_or_else(|| invalid(1))?;
@@ -87,7 +87,7 @@ impl Contract {
             };
             let problem = |subject: &str, source: &Location| {
                 let message = format!("{subject} `{name}`, which `{}` requires.", self.file);
-                Problem::new("missing_required", message).of_token(name, source)
+                Problem::of(Code::MissingRequired, message).of_token(name, source)
             };
             if checks_default && default.get(name).is_none() {
                 problems.push(problem("The root does not set", &source));

@@ -52,8 +52,9 @@ pub use problem::Problem;
 pub use sass::sass_tokens;
 pub use set::{Definition, TokenSet};
 pub use stylescope_project::Diagnostic;
+pub use stylescope_project::Location;
 pub use theme::Theme;
-pub use token::{Location, Token, Tokens};
+pub use token::{Token, Tokens};
 
 /// What the other stylescope crates need. It may change in any release.
 #[doc(hidden)]

@@ -4,9 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 use stylescope_project::limits::MAX_MEGABYTES;
-use stylescope_project::{Diagnostic, suggest};
-
-use crate::Location;
+use stylescope_project::{Code, Diagnostic, Location, suggest};
 
 /// An error in a theme.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
@@ -35,6 +33,12 @@ pub struct Problem {
 
 impl Problem {
     /// A problem with no token and no place.
+    pub(crate) fn of(code: Code, message: impl Into<String>) -> Self {
+        Diagnostic::of(code, message).into()
+    }
+
+    /// A problem with no token and no place, under a code that may be another tool's.
+    #[expect(clippy::disallowed_methods, reason = "the code is passed on")]
     pub fn new(code: impl Into<String>, message: impl Into<String>) -> Self {
         Diagnostic::new(code, message).into()
     }
@@ -67,18 +71,18 @@ pub(crate) fn cycle(name: &str, members: &[impl AsRef<str>]) -> Diagnostic {
         "`{name}` depends on itself, in a cycle of `{}`{rest}. Give one of them a value of its own.",
         shown.join("`, `")
     );
-    Diagnostic::new("circular_reference", message)
+    Diagnostic::of(Code::CircularReference, message)
 }
 
 pub(crate) fn invalid(name: &str, why: &str) -> Diagnostic {
-    Diagnostic::new("invalid_value", format!("The value of `{name}` is invalid: {why}."))
+    Diagnostic::of(Code::InvalidValue, format!("The value of `{name}` is invalid: {why}."))
 }
 
 pub(crate) fn too_large(name: &str) -> Diagnostic {
     let message = format!(
         "The references in `{name}` expand past the limit of {MAX_MEGABYTES} MB, so it has no value."
     );
-    Diagnostic::new("too_large", message)
+    Diagnostic::of(Code::TooLarge, message)
 }
 
 /// Makes `unknown_reference` problems. Each suggestion reads every name, so only the first few get one.
@@ -102,7 +106,7 @@ impl Suggester {
             if self.made <= Self::MOST { suggest::nearest(missing, others) } else { Vec::new() };
         let next = suggest::did_you_mean(&suggestions);
         let message = format!("`{name}` refers to `{missing}`, which is no token.{next}");
-        Diagnostic::new("unknown_reference", message).suggesting(suggestions)
+        Diagnostic::of(Code::UnknownReference, message).suggesting(suggestions)
     }
 }
 
@@ -113,6 +117,7 @@ impl From<Diagnostic> for Problem {
 }
 
 impl From<Problem> for Diagnostic {
+    #[expect(clippy::disallowed_methods, reason = "the code is passed on")]
     fn from(problem: Problem) -> Self {
         let mut diagnostic =
             Self::new(problem.code, problem.message).suggesting(problem.suggestions);

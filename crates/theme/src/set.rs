@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_cascade::Cascade;
-use stylescope_project::{Diagnostic, View, suggest};
+use stylescope_project::{Code, Diagnostic, Location, View, suggest};
 
 use crate::css::Sheets;
 use crate::json::{self, Layers};
-use crate::{Location, Problem, Theme, Tokens, theme};
+use crate::{Problem, Theme, Tokens, theme};
 
 /// The most choices of themes whose values a set keeps.
 const MAX_KEPT: usize = 64;
@@ -185,7 +185,7 @@ impl TokenSet {
             Source::Resolved(..) => {
                 let message =
                     "These tokens were resolved by another tool, which must evaluate the edit.";
-                return Err(Diagnostic::new("unsupported_candidate", message));
+                return Err(Diagnostic::of(Code::UnsupportedCandidate, message));
             }
         };
         Ok(Self::new(source, self.themes.clone(), self.reading.clone()))
@@ -265,5 +265,5 @@ impl From<Sheets> for TokenSet {
 fn not_found<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a String>) -> Diagnostic {
     let suggestions = suggest::nearest(name, known);
     let message = format!("There is no {kind} `{name}`.{}", suggest::did_you_mean(&suggestions));
-    Diagnostic::new("not_found", message).suggesting(suggestions)
+    Diagnostic::of(Code::NotFound, message).suggesting(suggestions)
 }

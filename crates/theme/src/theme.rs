@@ -2,9 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use stylescope_project::Diagnostic;
-
-use crate::Location;
+use stylescope_project::{Code, Diagnostic, Location};
 
 /// A named set of values: a `[data-theme]` block, a colour scheme, a resolver's context, a Tokens Studio theme.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -79,7 +77,7 @@ pub(crate) fn choose(themes: &[Theme], name: Option<&str>) -> Result<Vec<usize>,
         let (one, other) = (&themes[*one].name, &themes[*other].name);
         let message =
             format!("The themes `{one}` and `{other}` cannot be combined. Name one of them.");
-        return Err(Diagnostic::new("invalid_argument", message));
+        return Err(Diagnostic::of(Code::InvalidArgument, message));
     }
     let is_open = |theme: &Theme| chosen.iter().all(|&place| themes[place].axis != theme.axis);
     let defaults: Vec<usize> =

@@ -1,30 +1,13 @@
 //! One token with its resolved value, whatever its source, and all the tokens of one theme.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::Serialize;
+use stylescope_project::Location;
 
 use crate::Problem;
-
-/// Where something is written.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
-#[non_exhaustive]
-pub struct Location {
-    /// The file, relative to the root.
-    pub file: Arc<str>,
-    /// The line, counted from 1.
-    pub line: u32,
-}
-
-impl Location {
-    /// A line of a file.
-    pub fn new(file: impl Into<Arc<str>>, line: u32) -> Self {
-        Self { file: file.into(), line }
-    }
-}
 
 /// A named value. Start from [`Token::new`] and set fields.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

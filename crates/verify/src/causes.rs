@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use stylescope_project::package::Package;
-use stylescope_project::{View, paths};
+use stylescope_project::{Code, View, paths};
 
 use crate::consumer::Consumer;
 use crate::omissions::with_folders;
@@ -27,7 +27,7 @@ enum Cause {
 ///
 /// `files` are relative to the checkout. Those that a consumer does get cause nothing.
 pub(crate) fn explain(
-    code: &'static str,
+    code: Code,
     effect: &str,
     files: &[String],
     checkout: &View,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use stylescope_analysis::{Analysis, Error, Options, Snapshot};
-use stylescope_project::{Disk, View};
+use stylescope_project::{Code, Disk, View};
 
 use crate::consumer::Consumer;
 use crate::omissions::{Omissions, Publishable};
@@ -27,7 +27,7 @@ impl Checkout {
         let omissions = Omissions::new(whole.view(), consumer, &whole.config()?.verify.ignore)?;
 
         let unreadable =
-            |error| Error::new("unreadable", format!("The checkout cannot be read: {error}."));
+            |error| Error::of(Code::Unreadable, format!("The checkout cannot be read: {error}."));
         let mut disk = Disk::open(folder).map_err(unreadable)?;
         let mut options = options.clone();
         for path in options.allow.iter_mut().chain(&mut options.config) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use stylescope_project::discovery;
+use stylescope_project::{Code, discovery};
 
 use crate::Comparison;
 use crate::manifest::{self, Target, is_stylesheet};
@@ -32,7 +32,7 @@ impl Comparison<'_> {
                 files.into_iter().partition(|file| self.consumer.contents.has(file));
             let effect = format!("{} cannot be loaded once installed", target.label);
             report.entries += lost.len();
-            report.problems.extend(self.explain("missing_entry", &effect, &lost));
+            report.problems.extend(self.explain(Code::MissingEntry, &effect, &lost));
             for file in shipped {
                 labels.entry(file).or_insert_with(|| target.label.clone());
             }
@@ -98,7 +98,7 @@ impl Comparison<'_> {
             targets.iter().map(|it| format!("{} ({})", it.path, it.label)).collect();
         let message = format!("package.json names what is not in {place}: {}", some_of(&named));
         let files = targets.iter().map(|target| target.path.clone()).collect();
-        let finding = Finding { files, ..Finding::new("missing_entry", message) };
+        let finding = Finding { files, ..Finding::new(Code::MissingEntry, message) };
         match script {
             Some(script) => report.notes.push(finding.fixed_by(format!(
                 "If the `{script}` script builds it, pass --scripts to check it."
@@ -128,25 +128,27 @@ impl Comparison<'_> {
             };
             match self.checkout.map(|checkout| checkout.whole.load_stylesheet(file)) {
                 Some(Ok(loaded)) => {
-                    let causes = self.explain("broken_entry", "", &loaded);
+                    let causes = self.explain(Code::BrokenEntry, "", &loaded);
                     if causes.is_empty() {
-                        report.problems.push(finding("broken_entry", "loads only in the checkout"));
+                        report
+                            .problems
+                            .push(finding(Code::BrokenEntry, "loads only in the checkout"));
                     }
                     for cause in causes {
                         broken_by.entry(cause.files).or_default().push(entry.clone());
                     }
                 }
                 None if is_lost_file(&error.code) => {
-                    report.problems.push(finding("broken_entry", "does not load"));
+                    report.problems.push(finding(Code::BrokenEntry, "does not load"));
                 }
                 // A partial may need what its user loads first, so only a difference proves a fault.
-                _ => report.notes.push(finding("not_compared", "does not load by itself")),
+                _ => report.notes.push(finding(Code::NotCompared, "does not load by itself")),
             }
         }
         for (files, entries) in broken_by {
             let verb = if entries.len() == 1 { "loads" } else { "load" };
             let effect = format!("{} {verb} only in the checkout", some_of(&entries));
-            report.problems.extend(self.explain("broken_entry", &effect, &files));
+            report.problems.extend(self.explain(Code::BrokenEntry, &effect, &files));
         }
     }
 }
@@ -154,11 +156,13 @@ impl Comparison<'_> {
 /// Whether a diagnostic with this code says that a file of the package is not there.
 pub(crate) fn is_lost_file(code: &str) -> bool {
     matches!(
-        code,
-        "file_not_found"
-            | "missing_contract"
-            | "module_not_found"
-            | "outside_root"
-            | "unresolved_import"
+        Code::named(code),
+        Some(
+            Code::FileNotFound
+                | Code::MissingContract
+                | Code::ModuleNotFound
+                | Code::OutsideRoot
+                | Code::UnresolvedImport
+        )
     )
 }

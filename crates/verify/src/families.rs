@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use stylescope_analysis::{Diagnostic, Error, Listing, PROJECT_ORIGIN, Snapshot};
+use stylescope_project::Code;
 use stylescope_project::package::Package;
 
 use crate::Comparison;
@@ -78,7 +79,7 @@ fn ask_tokens(copy: &Snapshot) -> Result<Listed, Error> {
 }
 
 fn convert<T: DeserializeOwned>(value: Value) -> Result<T, Error> {
-    serde_json::from_value(value).map_err(|error| Error::new("internal_error", error.to_string()))
+    serde_json::from_value(value).map_err(|error| Error::of(Code::InternalError, error.to_string()))
 }
 
 impl Comparison<'_> {
@@ -134,18 +135,18 @@ impl Comparison<'_> {
 
         let Count { tool, installed, .. } = count;
         let effect = format!("{tool}: {} in the checkout, {installed} installed", source.len());
-        self.report_differences(checkout, "lost_items", &effect, &lost, report);
+        self.report_differences(checkout, Code::LostItems, &effect, &lost, report);
         // What a lost file also changes needs no second finding.
         changed.files.retain(|file| !lost.files.contains(file));
         if !changed.files.is_empty() {
             let effect = format!("{tool}: {} changed once installed", some_of(&changed.names));
-            self.report_differences(checkout, "changed_items", &effect, &changed, report);
+            self.report_differences(checkout, Code::ChangedItems, &effect, &changed, report);
         }
         if !for_contributors.is_empty() {
             let message = format!("{tool}: the tarball leaves out {}", some_of(&for_contributors));
             report
                 .notes
-                .push(Finding { files: for_contributors, ..Finding::new("left_out", message) });
+                .push(Finding { files: for_contributors, ..Finding::new(Code::LeftOut, message) });
         }
         Ok(())
     }
@@ -160,7 +161,7 @@ impl Comparison<'_> {
     fn report_differences(
         &self,
         checkout: &Checkout,
-        code: &'static str,
+        code: Code,
         effect: &str,
         differences: &Differences<'_>,
         report: &mut Report,
@@ -216,9 +217,9 @@ impl Comparison<'_> {
         let effect = format!("{file} does not load once installed");
         let needs =
             self.checkout.map(|checkout| self.needs(checkout, &BTreeSet::from([file.clone()])));
-        let findings = self.explain("missing_source", &effect, &needs.unwrap_or_default());
+        let findings = self.explain(Code::MissingSource, &effect, &needs.unwrap_or_default());
         if findings.is_empty() {
-            return vec![Finding::new("missing_source", diagnostic.to_string()).in_file(file)];
+            return vec![Finding::new(Code::MissingSource, diagnostic.to_string()).in_file(file)];
         }
         findings
     }

@@ -33,6 +33,7 @@ use std::path::Path;
 pub use report::{Count, Finding, Report};
 pub use stylescope_analysis::Error;
 use stylescope_analysis::{Analysis, Snapshot};
+use stylescope_project::Code;
 
 use crate::checkout::Checkout;
 use crate::consumer::Consumer;
@@ -66,7 +67,7 @@ pub fn verify(package: impl AsRef<Path>, options: &Options) -> Result<Report, Er
             "`{}` does not exist. Name a package's folder or a tarball.",
             package.display()
         );
-        Err(Error::new("file_not_found", message))
+        Err(Error::of(Code::FileNotFound, message))
     }
 }
 
@@ -83,7 +84,7 @@ fn verify_checkout(folder: &Path, scratch: &Path, options: &Options) -> Result<R
         let message = format!(
             "`publishConfig.directory` says that `{published}` is what is published. Verify that folder."
         );
-        return Err(Error::new("not_a_package", message));
+        return Err(Error::of(Code::NotAPackage, message));
     }
     let tarball = npm::pack(folder, &manifest, scratch, options.runs_scripts)?;
     let consumer = Consumer::install(&tarball, scratch)?;
@@ -127,7 +128,7 @@ impl Comparison<'_> {
     }
 
     /// The findings for those of the checkout's `files` that a consumer does not get.
-    fn explain(&self, code: &'static str, effect: &str, files: &[String]) -> Vec<Finding> {
+    fn explain(&self, code: Code, effect: &str, files: &[String]) -> Vec<Finding> {
         self.checkout.map_or_else(Vec::new, |checkout| {
             causes::explain(code, effect, files, checkout.view(), self.consumer)
         })
@@ -136,5 +137,5 @@ impl Comparison<'_> {
 
 #[expect(clippy::needless_pass_by_value, reason = "it is handed to `map_err`")]
 fn scratch_failure(error: io::Error) -> Error {
-    Error::new("scratch_failed", format!("The scratch project cannot be written: {error}."))
+    Error::of(Code::ScratchFailed, format!("The scratch project cannot be written: {error}."))
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 use stylescope_analysis::Error;
-use stylescope_project::{View, json, paths};
+use stylescope_project::{Code, FileKind, View, json, paths};
 
 pub(crate) const FILE_NAME: &str = "package.json";
 
@@ -31,7 +31,7 @@ impl Manifest {
     pub(crate) fn read(view: &View, place: &Path) -> Result<Self, Error> {
         let invalid = |what: &str| {
             let message = format!("`{}` is no npm package: {what}.", place.display());
-            Error::new("not_a_package", message)
+            Error::of(Code::NotAPackage, message)
         };
         let text = view.read(FILE_NAME).map_err(|_| invalid("it has no package.json"))?;
         let fields: Map<String, Value> = json::parse(&text, FILE_NAME)?;
@@ -170,7 +170,7 @@ fn is_package_name(name: &str) -> bool {
 }
 
 pub(crate) fn is_sass(path: &str) -> bool {
-    paths::has_extension(Path::new(path), &["scss", "sass"])
+    FileKind::of(path).is_sass()
 }
 
 pub(crate) fn is_stylesheet(path: &str) -> bool {

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::{fs, io};
 
 use stylescope_analysis::Error;
-use stylescope_project::paths;
+use stylescope_project::{Code, paths};
 
 use crate::manifest::{self, Manifest};
 use crate::scratch_failure;
@@ -36,7 +36,7 @@ pub(crate) fn pack(
     run(npm.arg(format!("--ignore-scripts={}", !runs_scripts)), "npm pack")?;
     let mut made = scratch.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     made.find(|path| paths::has_extension(path, &["tgz"]))
-        .ok_or_else(|| Error::new("npm_failed", "`npm pack` ended well but wrote no tarball."))
+        .ok_or_else(|| Error::of(Code::NpmFailed, "`npm pack` ended well but wrote no tarball."))
 }
 
 fn major_version(folder: &Path) -> Result<u32, Error> {
@@ -72,7 +72,7 @@ pub(crate) fn install(folder: &Path) -> Result<(), Error> {
 fn npm(folder: &Path, verb: &str) -> Result<Command, Error> {
     let program = which::which("npm").map_err(|_| {
         let message = "`npm` is not on PATH. Install Node.js 20 or later, which comes with it.";
-        Error::new("npm_not_found", message)
+        Error::of(Code::NpmNotFound, message)
     })?;
     let mut command = Command::new(program);
     // A script of `npm publish --dry-run` inherits that flag, which would leave nothing to look at.
@@ -82,7 +82,7 @@ fn npm(folder: &Path, verb: &str) -> Result<Command, Error> {
 }
 
 fn run(command: &mut Command, name: &str) -> Result<String, Error> {
-    let failure = |cause: &str| Error::new("npm_failed", format!("`{name}` failed: {cause}"));
+    let failure = |cause: &str| Error::of(Code::NpmFailed, format!("`{name}` failed: {cause}"));
     let output = command.output().map_err(|error| failure(&error.to_string()))?;
     if output.status.success() {
         return Ok(String::from_utf8_lossy(&output.stdout).into_owned());

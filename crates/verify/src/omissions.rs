@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobSet};
 use stylescope_analysis::{Error, Files};
-use stylescope_project::{Disk, Entry, Kind, ReadErrorKind, Text, View, paths};
+use stylescope_project::{Code, Disk, Entry, Kind, ReadErrorKind, Text, View, paths};
 
 use crate::consumer::Consumer;
 use crate::manifest::{self, is_sass};
@@ -33,7 +33,7 @@ impl Omissions {
         ignore: &[String],
     ) -> Result<Self, Error> {
         let invalid = |error: globset::Error| {
-            Error::new("invalid_config", format!("`verify.ignore` in stylescope.toml: {error}."))
+            Error::of(Code::InvalidConfig, format!("`verify.ignore` in stylescope.toml: {error}."))
         };
         let mut ignored = GlobSet::builder();
         for glob in ignore {

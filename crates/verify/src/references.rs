@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use stylescope_project::package::Package;
-use stylescope_project::paths;
+use stylescope_project::{Code, paths};
 
 use crate::Comparison;
 use crate::report::{Finding, Report};
@@ -14,7 +14,7 @@ impl Comparison<'_> {
         for (name, range) in self.consumer.manifest.dependencies() {
             let finding = |why: &str| {
                 let message = format!("The dependency `{name}` is `{range}`, {why}");
-                Finding::new("local_dependency", message).in_file("package.json")
+                Finding::new(Code::LocalDependency, message).in_file("package.json")
             };
             let is_private = || {
                 let view = self.checkout.map(crate::checkout::Checkout::view);
@@ -59,7 +59,7 @@ impl Comparison<'_> {
         lost.sort();
         lost.dedup();
         report.problems.extend(self.explain(
-            "missing_asset",
+            Code::MissingAsset,
             "A `url()` leads nowhere once installed",
             &lost,
         ));

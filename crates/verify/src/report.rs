@@ -1,6 +1,7 @@
 //! What a verification finds.
 
 use serde::Serialize;
+use stylescope_project::Code;
 
 /// The verdict on one package.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -47,8 +48,14 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), files: Vec::new(), fix: None, add_to_files: None }
+    pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
+        Self {
+            code: code.as_str(),
+            message: message.into(),
+            files: Vec::new(),
+            fix: None,
+            add_to_files: None,
+        }
     }
 
     pub(crate) fn in_file(self, file: impl Into<String>) -> Self {

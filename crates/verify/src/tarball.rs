@@ -7,6 +7,7 @@ use std::path::Path;
 
 use flate2::read::GzDecoder;
 use stylescope_analysis::Error;
+use stylescope_project::Code;
 use stylescope_project::limits::{MAX_BYTES, MAX_DEPTH, MAX_MEGABYTES};
 use tar::{Archive, Entry, EntryType};
 
@@ -38,7 +39,7 @@ pub(crate) fn unpack(tarball: &Path, folder: &Path) -> Result<Contents, Error> {
             "`{}` cannot be unpacked: {error}. Name a package's folder, or a `.tgz` that `npm pack` made.",
             tarball.display()
         );
-        Error::new("invalid_tarball", message)
+        Error::of(Code::InvalidTarball, message)
     };
     let stream = GzDecoder::new(File::open(tarball).map_err(unreadable)?);
     let mut archive = Archive::new(stream.take(MAX_UNPACKED_MEGABYTES << 20));
@@ -60,7 +61,10 @@ pub(crate) fn unpack(tarball: &Path, folder: &Path) -> Result<Contents, Error> {
         Ok(Ok(contents))
     });
     if archive.into_inner().limit() == 0 {
-        return Err(refusal("too_large", &format!("it unpacks past {MAX_UNPACKED_MEGABYTES} MB")));
+        return Err(refusal(
+            Code::TooLarge,
+            &format!("it unpacks past {MAX_UNPACKED_MEGABYTES} MB"),
+        ));
     }
     outcome.map_err(unreadable)?
 }
@@ -69,19 +73,22 @@ pub(crate) fn unpack(tarball: &Path, folder: &Path) -> Result<Contents, Error> {
 fn admit(entry: &Entry<'_, impl Read>, index: usize) -> Result<Option<String>, Error> {
     let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
     let outside =
-        |what: String| refusal("outside_root", &format!("{what} leads outside the package"));
+        |what: String| refusal(Code::OutsideRoot, &format!("{what} leads outside the package"));
     let parts: Vec<&str> = parts_of(&name).collect();
     if is_absolute(&name) || parts.iter().any(|part| *part == ".." || is_absolute(part)) {
         return Err(outside(format!("the path `{name}`")));
     }
     if index >= MAX_ENTRIES {
-        return Err(refusal("too_large", &format!("it has over {MAX_ENTRIES} entries")));
+        return Err(refusal(Code::TooLarge, &format!("it has over {MAX_ENTRIES} entries")));
     }
     if parts.len() > MAX_DEPTH {
-        return Err(refusal("too_deep", &format!("its folders nest past {MAX_DEPTH} levels")));
+        return Err(refusal(Code::TooDeep, &format!("its folders nest past {MAX_DEPTH} levels")));
     }
     if entry.size() > MAX_BYTES as u64 {
-        return Err(refusal("too_large", &format!("`{name}` is larger than {MAX_MEGABYTES} MB")));
+        return Err(refusal(
+            Code::TooLarge,
+            &format!("`{name}` is larger than {MAX_MEGABYTES} MB"),
+        ));
     }
 
     let kind = entry.header().entry_type();
@@ -115,6 +122,6 @@ fn climbs_out(depth: usize, way: &str) -> bool {
     parts_of(way).try_fold(depth, step).is_none()
 }
 
-fn refusal(code: &str, reason: &str) -> Error {
-    Error::new(code, format!("The tarball is refused: {reason}."))
+fn refusal(code: Code, reason: &str) -> Error {
+    Error::of(code, format!("The tarball is refused: {reason}."))
 }

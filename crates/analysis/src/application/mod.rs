@@ -10,13 +10,12 @@ use stylescope_frontend::{
     Application, Build, BuildSettings, Entries, Entry, Source, VariableWrite, is_stylesheet,
 };
 use stylescope_project::cache::Cache;
-use stylescope_project::{discovery, paths};
+use stylescope_project::{Code, FileKind, discovery, paths};
 
 use crate::{Diagnostic, Error, Snapshot};
 
 /// How many entries a note names.
 const NAMED_ENTRIES: usize = 6;
-const PAGES: [&str; 2] = ["html", "htm"];
 
 impl Snapshot {
     /// What the build is told about the files of `folder`. `stylescope.toml` goes first.
@@ -173,7 +172,7 @@ impl Snapshot {
                 let message = format!(
                     "`{start}` is not seen to load `{file}`, so its sheets are taken to come last."
                 );
-                Diagnostic::new("not_loaded", message).in_file(file)
+                Diagnostic::of(Code::NotLoaded, message).in_file(file)
             }));
             if entry.is_route {
                 application.note = Some(format!(
@@ -195,7 +194,7 @@ impl Snapshot {
     fn every_sheet(&self, components: &[PathBuf]) -> Result<Arc<Application>, Error> {
         static ALL: Cache<Vec<PathBuf>, Result<Arc<Application>, Error>> = Cache::new(8);
         let is_page =
-            |file: &&PathBuf| paths::has_extension(file, &PAGES) && self.view.is_file(file);
+            |file: &&PathBuf| FileKind::of(file) == FileKind::Html && self.view.is_file(file);
         let pages: Vec<_> = components.iter().filter(is_page).cloned().collect();
         let all = self.cached(&ALL, &pages, |snapshot| {
             let mut application = snapshot.sheets_under(".", &pages)?;
@@ -223,10 +222,9 @@ impl Snapshot {
             let is_likely = |file: &&PathBuf| {
                 let stem = file.file_stem().unwrap_or_default();
                 let links = || view.read(file).is_ok_and(|text| text.contains("stylesheet"));
-                (paths::has_extension(file, &PAGES) && links())
+                (FileKind::of(file) == FileKind::Html && links())
                     || (["app", "index", "main", "style", "styles"].iter().any(|it| stem == *it)
-                        && (Source::can_read(file)
-                            || paths::has_extension(file, &["css", "scss", "sass"])))
+                        && (Source::can_read(file) || FileKind::of(file).is_css_or_sass()))
             };
             likely.extend(
                 discovery::files_under(view, view.root()).files.iter().filter(is_likely).cloned(),

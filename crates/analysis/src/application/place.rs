@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use indexmap::IndexSet;
 use stylescope_cascade::internal::some;
 use stylescope_cascade::property::Property;
-use stylescope_cascade::{Query, ScopeKind, Source};
+use stylescope_cascade::{Query, ScopeKind};
 use stylescope_frontend::Scopes;
+use stylescope_project::{Code, Location};
 
 use crate::sheets::Styles;
 use crate::{Diagnostic, Error, ResolveStyles, Snapshot};
@@ -55,7 +56,7 @@ impl Snapshot {
 }
 
 /// A warning on the inline styles that bear on the `asked` properties, or on any if none is named.
-fn inline_note(mut styles: Vec<(Property, Source)>, asked: &[String]) -> Option<Diagnostic> {
+fn inline_note(mut styles: Vec<(Property, Location)>, asked: &[String]) -> Option<Diagnostic> {
     let longhands =
         asked.iter().filter_map(|name| Property::from_name(name)).flat_map(Property::longhands);
     let wanted: Vec<Property> = longhands.flat_map(|longhand| longhand.twins()).collect();
@@ -69,5 +70,5 @@ fn inline_note(mut styles: Vec<(Property, Source)>, asked: &[String]) -> Option<
         "The element's `style` sets {}, and there it beats every rule that is not !important.",
         some(names, 6)
     );
-    Some(Diagnostic::new("inline_style", message).in_file(&*first.file).at_line(first.line))
+    Some(Diagnostic::of(Code::InlineStyle, message).at(first))
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use stylescope_cascade::property::is_css_function;
 use stylescope_project::lines::Lines;
-use stylescope_project::{Diagnostic, suggest};
+use stylescope_project::{Code, Diagnostic, suggest};
 use stylescope_scss_index::Compiled;
 
 use super::{Check, Finding};
@@ -32,7 +32,7 @@ pub(super) fn findings(check: &Check, compiled: &Compiled, part: &Range<usize>) 
         };
         let message = format!("`{name}()` is left in the CSS, where it is no function.{advice}");
         let bare = near.iter().filter_map(|function| function.rsplit('.').next());
-        let warning = Diagnostic::new("unknown_function", message)
+        let warning = Diagnostic::of(Code::UnknownFunction, message)
             .suggesting(bare.map(str::to_owned).collect());
 
         let known = findings.len();

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use stylescope_project::limits::{MAX_BYTES, MAX_MEGABYTES};
 use stylescope_project::lines::Lines;
-use stylescope_project::{Diagnostic, ReadErrorKind};
+use stylescope_project::{Code, Diagnostic, ReadErrorKind};
 use stylescope_scss_index::{
     Certainty, CompileError, Compiled, Engine, Index, Input, Message, MessageKind, Place, Problem,
     Report, Resolver,
@@ -67,7 +67,7 @@ impl Snapshot {
     pub fn check_scss(&self, args: &CheckScss) -> Result<ScssCheck, Error> {
         if args.source.len() > MAX_BYTES {
             let message = format!("`source` is larger than {MAX_MEGABYTES} MB.");
-            return Err(Error::new("too_large", message));
+            return Err(Error::of(Code::TooLarge, message));
         }
         let path = self.snippet_path(args.file.as_deref())?;
         let source = args.source.trim_start_matches('\u{feff}');
@@ -114,7 +114,7 @@ impl Snapshot {
                 let message = format!(
                     "This compiles by itself, but `{entry}` does not with it as the whole file: {cause}"
                 );
-                alone.warnings.push(Diagnostic::new("entry_fails", message).into());
+                alone.warnings.push(Diagnostic::of(Code::EntryFails, message).into());
                 return Ok(alone);
             }
         }
@@ -176,7 +176,7 @@ impl<'a> Check<'a> {
             return false;
         };
         let first = self.verdict.diagnostics.iter().filter_map(|it| it.diagnostic.line).min();
-        error.diagnostic.code == "compile_failed" && self.line_of(&error.stack) < first
+        error.diagnostic.code == Code::CompileFailed && self.line_of(&error.stack) < first
     }
 
     /// Moves the problems that `are_errors` into the verdict.
@@ -191,7 +191,7 @@ impl<'a> Check<'a> {
             return;
         }
         // dart-sass reads nothing but UTF-8.
-        let is_readable = compiled.diagnostics.iter().all(|it| it.code != "invalid_encoding");
+        let is_readable = compiled.diagnostics.iter().all(|it| it.code != Code::InvalidEncoding);
         self.verdict.diagnostics.extend(compiled.diagnostics.iter().cloned().map(Finding::from));
         self.warn(&compiled.messages);
         if is_readable {
@@ -205,7 +205,7 @@ impl<'a> Check<'a> {
     /// whether such a call runs, it is compiled again with an argument that fails in any engine.
     fn refuse_reached_keywords(&mut self) -> bool {
         let problems = self.report.problems.iter();
-        let keywords = problems.filter(|it| it.diagnostic.code == "unknown_argument");
+        let keywords = problems.filter(|it| it.diagnostic.code == Code::UnknownArgument);
         let starts: Vec<usize> = keywords.map(|problem| problem.span.start).collect();
         if starts.is_empty() {
             return false;
@@ -240,7 +240,7 @@ impl<'a> Check<'a> {
         (diagnostic.file, diagnostic.line) = (None, line.or(diagnostic.line.filter(|_| is_here)));
 
         let is_error_rule = diagnostic.message.starts_with(['"', '\'']);
-        let is_sass_error = diagnostic.code == "compile_failed" && !is_error_rule;
+        let is_sass_error = diagnostic.code == Code::CompileFailed && !is_error_rule;
         let known = self.verdict.diagnostics.len();
         // The index explains the error better, if it foresaw it.
         self.refuse(|problem| is_sass_error && inner.is_some() && problem.diagnostic.line == inner);
@@ -259,7 +259,7 @@ impl<'a> Check<'a> {
 
     fn warn(&mut self, messages: &[Message]) {
         for message in messages.iter().filter(|message| message.kind == MessageKind::Warn) {
-            let mut warning = Diagnostic::new("sass_warning", &message.text);
+            let mut warning = Diagnostic::of(Code::SassWarning, &message.text);
             warning.line = self.line_of(&message.stack);
             if warning.line.is_some() || self.subject.is_alone() {
                 self.verdict.warnings.push(warning.into());

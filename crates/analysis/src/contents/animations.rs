@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
+use stylescope_project::FileKind;
 use stylescope_project::cache::Cache;
 use stylescope_project::package::Package;
-use stylescope_project::paths;
 use stylescope_scss_index::{Declaration, Kind, Member, Resolver, Sheet};
 
 use super::keyframes::Keyframes;
@@ -87,16 +87,14 @@ impl Snapshot {
         for (library, mut files) in holdings.libraries.iter().cloned() {
             if library.origin != PROJECT_ORIGIN {
                 // A package ships its CSS in many builds, and pages that show it off.
-                files.retain(|file| {
-                    paths::has_extension(file, &["scss", "sass"]) && !is_aside(&library, file)
-                });
+                files.retain(|file| FileKind::of(file).is_sass() && !is_aside(&library, file));
                 files.extend(library.package.as_ref().and_then(|package| self.built_css(package)));
             }
             let entries = || {
                 let own = library.package.as_ref().and_then(|package| {
                     package
                         .export(".", &["sass"])
-                        .filter(|file| paths::has_extension(file, &["scss", "sass"]))
+                        .filter(|file| FileKind::of(file).is_sass())
                         .or(package.entry("sass"))
                 });
                 self.sass_entries(self.view.root()).iter().cloned().chain(own).collect()
@@ -125,7 +123,7 @@ impl Snapshot {
         entries
             .into_iter()
             .flatten()
-            .find(|file| paths::has_extension(file, &["css"]) && self.view.is_file(file))
+            .find(|file| FileKind::of(file) == FileKind::Css && self.view.is_file(file))
     }
 
     fn add_animations(
@@ -174,8 +172,7 @@ impl Snapshot {
     ) -> FxHashMap<String, Slug<'a>> {
         let names: FxHashSet<&str> = rules.iter().map(|rule| rule.name.as_str()).collect();
         let mut slugs: FxHashMap<String, Slug> = FxHashMap::default();
-        let is_sass =
-            |file: &&PathBuf| !names.is_empty() && paths::has_extension(file, &["scss", "sass"]);
+        let is_sass = |file: &&PathBuf| !names.is_empty() && FileKind::of(file).is_sass();
         for file in files.iter().filter(is_sass) {
             let sheet = Sheet::read(&self.view, &Resolver::identity(&self.view, file));
             for map in sheet.declarations() {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use stylescope_project::cache::Cache;
-use stylescope_project::{Diagnostic, paths};
+use stylescope_project::{Code, Diagnostic, FileKind, paths};
 use stylescope_scss_index::{Kind, Member, Resolver, Sheet};
 
 use super::shelf::{Record, Shelf};
@@ -91,9 +91,7 @@ impl Snapshot {
             declared.entry(entry.member.path()).or_default().push(&entry.member);
         }
         for (library, mut files) in holdings.libraries {
-            files.retain(|file| {
-                paths::has_extension(file, &["scss", "sass"]) && !is_aside(&library, file)
-            });
+            files.retain(|file| FileKind::of(file).is_sass() && !is_aside(&library, file));
             if !files.iter().any(|file| is_component(file, folder)) {
                 let mut folders = files
                     .iter()
@@ -104,7 +102,7 @@ impl Snapshot {
                         "The components of `{}` are not listed, since they are no partials directly in this folder. `list_mixins` has their mixins.",
                         library.name
                     );
-                    Diagnostic::new("other_layout", message).in_file(self.view.display(library.folder.join(way)))
+                    Diagnostic::of(Code::OtherLayout, message).in_file(self.view.display(library.folder.join(way)))
                 }));
             }
             for file in files.iter().filter(|file| is_component(file, folder)) {

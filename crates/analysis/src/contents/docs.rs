@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use stylescope_project::cache::Cache;
-use stylescope_project::paths;
+use stylescope_project::{FileKind, paths};
 
 use super::front_matter::Markdown;
 use super::shelf::{Record, Shelf};
@@ -101,6 +101,6 @@ impl Snapshot {
 }
 
 fn is_document(file: &Path) -> bool {
-    paths::has_extension(file, &["md", "mdx", "markdown"])
+    FileKind::of(file) == FileKind::Markdown
         || AGENT_GUIDES.iter().any(|name| name.eq_ignore_ascii_case(paths::file_name(file)))
 }

@@ -3,14 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use stylescope_project::lines::Lines;
-use stylescope_project::{Diagnostic, paths};
+use stylescope_project::{Code, Diagnostic, FileKind};
 use stylescope_scss_index::{Input, Resolver, Sheet};
 
 use crate::Snapshot;
 
 const RULE: &str = "@keyframes";
-const SASS: [&str; 2] = ["scss", "sass"];
-const TEMPLATES: [&str; 5] = ["vue", "svelte", "astro", "html", "htm"];
 
 /// One `@keyframes` rule.
 pub(super) struct Keyframes {
@@ -29,7 +27,7 @@ impl Snapshot {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Vec<Keyframes> {
         let (sass, others): (Vec<_>, Vec<_>) =
-            files.iter().partition(|file| paths::has_extension(file, &SASS));
+            files.iter().partition(|file| FileKind::of(file).is_sass());
         let mut found = Vec::new();
         for file in sass.into_iter().chain(others) {
             match self.written_keyframes(file) {
@@ -65,7 +63,7 @@ impl Snapshot {
                     "`{RULE} {}` is not listed: its name is computed, and no Sass entry emits it.",
                     rule.name
                 );
-                let note = Diagnostic::new("computed_name", message);
+                let note = Diagnostic::of(Code::ComputedName, message);
                 diagnostics.push(note.in_file(self.view.display(rule.file)).at_line(rule.line));
             }
         }
@@ -73,20 +71,20 @@ impl Snapshot {
     }
 
     fn written_keyframes(&self, file: &Path) -> Result<Vec<(String, u32)>, Diagnostic> {
-        let is = |extensions: &[&str]| paths::has_extension(file, extensions);
-        if !(is(&SASS) || is(&["css"]) || is(&TEMPLATES)) {
+        let kind = FileKind::of(file);
+        if !(kind.is_css_or_sass() || kind.is_markup()) {
             return Ok(Vec::new());
         }
         let text = self.view.read(file)?;
         if !text.to_ascii_lowercase().contains(RULE) {
             Ok(Vec::new())
-        } else if is(&SASS) {
+        } else if kind.is_sass() {
             let sheet = Sheet::read(&self.view, file);
             match sheet.problem() {
                 Some(problem) if sheet.keyframes().is_empty() => Err(problem.clone()),
                 _ => Ok(sheet.keyframes().to_vec()),
             }
-        } else if is(&TEMPLATES) {
+        } else if kind.is_markup() {
             Ok(in_style_blocks(&text))
         } else {
             let sheet = stylescope_cascade::Sheet::parse(&self.view.display(file), &text);

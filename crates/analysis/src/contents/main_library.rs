@@ -1,7 +1,7 @@
 //! The one library that a project is built on, for clients that know of no other.
 
 use indexmap::IndexSet;
-use stylescope_project::paths;
+use stylescope_project::{Code, paths};
 use stylescope_scss_index::{Kind, Sheet};
 
 use crate::members::{Entry, Library};
@@ -45,7 +45,7 @@ impl Snapshot {
             )
         };
         let missing = libraries.diagnostics.iter().find(|problem| {
-            problem.code == "not_installed" && problem.message.contains(&format!("`{name}`"))
+            problem.code == Code::NotInstalled && problem.message.contains(&format!("`{name}`"))
         });
         match (missing, libraries.all.iter().rev().max_by_key(likeness)) {
             (Some(problem), _) => Err(problem.clone().into()),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use stylescope_project::cache::Cache;
-use stylescope_project::paths;
+use stylescope_project::{FileKind, paths};
 use stylescope_scss_index::Sheet;
 
 use super::front_matter::Markdown;
@@ -142,7 +142,7 @@ pub(super) fn is_recipe(file: &Path, library: &Library, layout: &Layout) -> bool
     let is_pattern = paths::has_extension(file, &["md"])
         && !name.starts_with('_')
         && !name.eq_ignore_ascii_case("README.md");
-    let is_sass = paths::has_extension(file, &["scss", "sass"]) && stem(file) != "index";
+    let is_sass = FileKind::of(file).is_sass() && stem(file) != "index";
     let within = file.strip_prefix(&library.folder).unwrap_or(file);
     (is_pattern || is_sass) && within.ancestors().any(|folder| folder.ends_with(&layout.recipes))
 }

@@ -3,8 +3,7 @@
 use indexmap::IndexSet;
 use stylescope_cascade::condition::Environment;
 use stylescope_cascade::{Cascade, Entry, Query, Style};
-use stylescope_project::{Diagnostic, suggest};
-use stylescope_theme::Location;
+use stylescope_project::{Code, Diagnostic, suggest};
 
 use super::CheckContrast;
 use super::paint::painted;
@@ -71,7 +70,7 @@ pub(super) fn outcome(
         )),
         None => painted(&style, theme),
     };
-    let source = style.value("color").map(|it| Location::new(it.source.file, it.source.line));
+    let source = style.value("color").map(|it| it.source);
     Ok(Some(match colors {
         Ok(colors) => {
             let conditions: IndexSet<&String> =
@@ -100,7 +99,7 @@ fn check_classes(cascade: &Cascade, query: &Query) -> Result<(), Error> {
             let near = suggest::nearest(class, known.iter().map(|name| format!(".{name}")));
             let message =
                 format!("No rule has the class `.{class}`.{}", suggest::did_you_mean(&near));
-            Err(Error::new("not_found", message).suggesting(near))
+            Err(Error::of(Code::NotFound, message).suggesting(near))
         }
         None => Ok(()),
     }

@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 use stylescope_cascade::value::WideKeyword;
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic, Location};
+use stylescope_theme::Token;
 use stylescope_theme::color::{Color, Scheme};
 use stylescope_theme::contrast::pair_by_name;
 use stylescope_theme::internal::{StyledRule, scheme_of};
-use stylescope_theme::{Location, Token};
 
 use super::pairing::{Outcome, Pairing, unmeasured};
 use crate::Error;
@@ -43,7 +43,7 @@ pub(super) fn outcomes(
             first.selector
         );
         let source = source_of(first)?;
-        Some(Diagnostic::new("needs_context", message).in_file(&*source.file).at_line(source.line))
+        Some(Diagnostic::of(Code::NeedsContext, message).at(&source))
     }));
     Ok(outcomes)
 }
@@ -55,7 +55,7 @@ fn depends_on_context(rule: &StyledRule<'_>) -> bool {
 }
 
 fn source_of(rule: &StyledRule<'_>) -> Option<Location> {
-    rule.style.own_value("color").map(|it| Location::new(it.source.file, it.source.line))
+    rule.style.own_value("color").map(|it| it.source)
 }
 
 fn by_refract(model: &Model, theme: Option<&str>, scheme: Scheme) -> Vec<Outcome> {

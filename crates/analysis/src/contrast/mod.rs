@@ -8,7 +8,7 @@ mod pairs;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic};
 pub use stylescope_theme::contrast::Level;
 
 pub(crate) use self::found::found_pairings;
@@ -129,7 +129,7 @@ impl Snapshot {
                         pairings.push(pairing);
                     }
                     // A library may set its tokens in its themes alone.
-                    (Err(gap), None) if themes.len() > 1 && gap.code == "unset" => {}
+                    (Err(gap), None) if themes.len() > 1 && gap.code == Code::Unset => {}
                     (Err(gap), _) => gaps.push(gap),
                 }
             }

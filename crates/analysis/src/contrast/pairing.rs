@@ -1,8 +1,7 @@
 //! One foreground on one background, measured or not.
 
 use serde::Serialize;
-use stylescope_project::Diagnostic;
-use stylescope_theme::Location;
+use stylescope_project::{Code, Diagnostic, Location};
 use stylescope_theme::color::{Color, ColorError, Scheme};
 use stylescope_theme::contrast::{Contrast, Level, composite, suggest};
 
@@ -110,7 +109,7 @@ pub(super) type Outcome = Result<Pairing, Diagnostic>;
 pub(super) fn no_color(label: &str, error: &ColorError, source: Option<&Location>) -> Diagnostic {
     let mut diagnostic = unmeasured(label, &error.to_string(), source);
     if matches!(error, ColorError::Invalid(_)) {
-        "invalid_value".clone_into(&mut diagnostic.code);
+        diagnostic.code = Code::InvalidValue.into();
     }
     diagnostic
 }
@@ -118,9 +117,9 @@ pub(super) fn no_color(label: &str, error: &ColorError, source: Option<&Location
 pub(super) fn unmeasured(label: &str, reason: &str, source: Option<&Location>) -> Diagnostic {
     let reason = reason.trim_end_matches('.');
     let diagnostic =
-        Diagnostic::new("unknown_contrast", format!("`{label}` was not measured: {reason}."));
+        Diagnostic::of(Code::UnknownContrast, format!("`{label}` was not measured: {reason}."));
     match source {
-        Some(source) => diagnostic.in_file(&*source.file).at_line(source.line),
+        Some(source) => diagnostic.at(source),
         None => diagnostic,
     }
 }

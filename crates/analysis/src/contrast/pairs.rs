@@ -3,8 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use stylescope_cascade::value::{self, Failure, Variable};
-use stylescope_project::limits;
-use stylescope_theme::Location;
+use stylescope_project::{Code, Location, limits};
 use stylescope_theme::color::{Color, ColorError, Scheme};
 
 use super::pairing::{Outcome, Pairing, unmeasured};
@@ -38,7 +37,7 @@ impl Pair {
                 let scheme = if has_scheme { values.scheme() } else { Scheme::Light };
                 Ok(Pairing::of_values(&label, [&text, &fill], scheme, source))
             }
-            (Err(error), _) | (_, Err(error)) if error.code == "not_found" => Err(error),
+            (Err(error), _) | (_, Err(error)) if error.code == Code::NotFound => Err(error),
             (Err(error), _) | (_, Err(error)) => {
                 let mut diagnostic = unmeasured(&label, &error.message, None);
                 diagnostic.code = error.code;
@@ -69,6 +68,6 @@ fn with_variables(written: &str, values: &Values<'_>) -> Result<String, Error> {
     match value::substitute(written, lookup).value {
         Ok(substituted) => Ok(substituted),
         Err(Failure::Missing(name)) => values.require(&name).map(|_| written.to_owned()),
-        Err(_) => Err(Error::new("too_large", "Its `var()`s expand past the limit on size.")),
+        Err(_) => Err(Error::of(Code::TooLarge, "Its `var()`s expand past the limit on size.")),
     }
 }

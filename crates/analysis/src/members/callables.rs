@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use stylescope_project::{Diagnostic, suggest};
+use stylescope_project::{Code, Diagnostic, suggest};
 use stylescope_scss_index::{Doc, ForwardedParam, Kind, Param};
 
 use super::Entry;
@@ -178,8 +178,12 @@ impl Snapshot {
             counted: counted(kind, args.module.as_deref()),
             diagnostics: catalogue.diagnostics.clone(),
         };
-        selection.keep("category", args.category.as_deref(), |entry| Some(entry.category()));
-        selection.keep("component", args.component.as_deref(), |it| it.component(&config.layout));
+        selection.keep(("category", Code::UnknownCategory), args.category.as_deref(), |entry| {
+            Some(entry.category())
+        });
+        selection.keep(("component", Code::UnknownComponent), args.component.as_deref(), |it| {
+            it.component(&config.layout)
+        });
         let items =
             selection.entries.iter().map(|entry| (&entry.origin, self.callable_item(entry)));
         Ok(Listing::new(&selection.counted, items, args.origin.as_deref(), selection.diagnostics))
@@ -253,7 +257,7 @@ impl<'a> Selection<'a> {
     /// Keeps the entries whose `field` is `wanted`, and says so if there are none.
     fn keep(
         &mut self,
-        field: &str,
+        (field, unknown): (&str, Code),
         wanted: Option<&str>,
         of: impl Fn(&'a Entry) -> Option<&'a str>,
     ) {
@@ -265,8 +269,7 @@ impl<'a> Selection<'a> {
                 "None of these has the {field} `{wanted}`.{}",
                 suggest::did_you_mean(&near)
             );
-            self.diagnostics
-                .push(Diagnostic::new(format!("unknown_{field}"), message).suggesting(near));
+            self.diagnostics.push(Diagnostic::of(unknown, message).suggesting(near));
         }
         self.entries.retain(|entry| of(entry) == Some(wanted));
         self.counted = format!("{}, in the {field} `{wanted}`", self.counted);

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_project::cache::Cache;
 use stylescope_project::package::Package;
-use stylescope_project::{Diagnostic, paths};
+use stylescope_project::{Code, Diagnostic, paths};
 use stylescope_scss_index::{Declaration, Index, Kind, Member, Module, Resolver, canonical_name};
 
 use super::context::Start;
@@ -223,7 +223,7 @@ impl Snapshot {
                     "The Sass of `{}` has {more} more problems. Pass `module` to see those of one module.",
                     library.name
                 );
-                problems.push(Diagnostic::new("more_problems", message));
+                problems.push(Diagnostic::of(Code::MoreProblems, message));
             }
         }
         Ok((listing.entries, problems))

@@ -7,11 +7,11 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_frontend::Language;
 use stylescope_project::cache::Cache;
-use stylescope_project::{View, paths};
+use stylescope_project::{FileKind, View, paths};
 use stylescope_scss_index::{Index, Kind, Member, Module, Resolver, Sheet};
 
+use super::AT_ROOT;
 use super::catalogue::{Place, place};
-use super::{AT_ROOT, EXTENSIONS};
 use crate::{Error, Snapshot};
 
 /// The stylesheet that a compile starts from.
@@ -103,7 +103,7 @@ impl Snapshot {
     /// The Sass files and the `<style lang="scss">` blocks of an application.
     fn starts_of(&self, entry: Option<&str>) -> Result<IndexSet<Start>, Error> {
         let view = &self.view;
-        let is_sass = |file: &Path| paths::has_extension(file, &EXTENSIONS);
+        let is_sass = |file: &Path| FileKind::of(file).is_sass();
         if let Some(file) = entry.map(Path::new).filter(|file| is_sass(file)) {
             view.read(file)?;
             return Ok(IndexSet::from([Start::entry(view, file)]));

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use stylescope_project::cache::Cache;
 use stylescope_project::package::Package;
-use stylescope_project::{Diagnostic, View, discovery, paths};
+use stylescope_project::{Diagnostic, FileKind, View, discovery, paths};
 use stylescope_scss_index::{LoadRule, Resolver};
 
+use super::AT_ROOT;
 use super::load::Load;
-use super::{AT_ROOT, EXTENSIONS};
 use crate::{Error, PROJECT_ORIGIN, Snapshot};
 
 /// Where a package that declares no Sass entry keeps its Sass.
@@ -97,7 +97,7 @@ impl Snapshot {
             packages.extend(dependencies.installed.into_iter().filter(|it| has_sass(view, it)));
         }
         let habits = self.habits()?;
-        let loaded = habits.loaded().filter(|file| paths::has_extension(file, &EXTENSIONS));
+        let loaded = habits.loaded().filter(|file| FileKind::of(file).is_sass());
         let foreign =
             loaded.filter(|file| file.strip_prefix(view.root()).map_or(true, paths::is_installed));
         packages.extend(foreign.filter_map(|file| Package::holding(view, file)));
@@ -151,11 +151,11 @@ pub(super) fn sass_at(view: &View, place: &Path) -> Option<PathBuf> {
     let url = format!("./{}", super::load::escape(paths::file_name(place)));
     let from = place.with_file_name(AT_ROOT);
     let found = Resolver::default().resolve(view, &url, &from, LoadRule::Use).ok()?;
-    paths::has_extension(&found, &EXTENSIONS).then_some(found)
+    FileKind::of(&found).is_sass().then_some(found)
 }
 
 fn has_sass(view: &View, package: &Package) -> bool {
-    let is_sass = |target: &str| paths::has_extension(Path::new(target), &EXTENSIONS);
+    let is_sass = |target: &str| FileKind::of(target).is_sass();
     let holds_sass =
         |folder: &Path| view.list(folder).unwrap_or_default().iter().any(|it| is_sass(&it.name));
     package.manifest.text("sass").is_some()
@@ -170,21 +170,21 @@ fn has_sass(view: &View, package: &Package) -> bool {
 /// The folders in which a package's `sideEffects` say that it has Sass: `src` for `src/**/*.scss`.
 fn side_effect_folders(package: &Package) -> impl Iterator<Item = PathBuf> {
     let patterns = package.manifest.texts("sideEffects").unwrap_or_default().into_iter();
-    let of_sass = patterns.filter(|pattern| paths::has_extension(Path::new(pattern), &EXTENSIONS));
+    let of_sass = patterns.filter(|pattern| FileKind::of(pattern).is_sass());
     let ways = of_sass
         .filter_map(|pattern| pattern.trim_start_matches("./").split('*').next()?.rsplit_once('/'));
     ways.map(|(way, _)| package.folder.join(way))
 }
 
 fn sass_under(view: &View, folder: &Path) -> Vec<PathBuf> {
-    discovery::files_under(view, folder).with_extension(&EXTENSIONS).cloned().collect()
+    discovery::files_under(view, folder).of_kind(FileKind::is_sass).cloned().collect()
 }
 
 fn exported_files(view: &View, package: &Package) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for (_, target) in package.exports(&["sass", "style"]) {
         let (start, end) = target.split_once('*').unwrap_or((target, ""));
-        let is_sass = paths::has_extension(Path::new(target), &EXTENSIONS);
+        let is_sass = FileKind::of(target).is_sass();
         if start.len() == target.len() && !target.ends_with('/') {
             files.extend(is_sass.then(|| paths::normalize(&package.folder.join(target))));
         } else if is_sass || end.is_empty() {

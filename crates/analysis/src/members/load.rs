@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use stylescope_project::cache::Cache;
-use stylescope_project::{discovery, paths};
+use stylescope_project::{FileKind, discovery, paths};
 use stylescope_scss_index::{LoadRule, Resolver, Sheet};
 
 use super::libraries::sass_at;
-use super::{AT_ROOT, EXTENSIONS, Library};
+use super::{AT_ROOT, Library};
 use crate::{Error, Snapshot};
 
 /// A `@use` rule that works in a stylesheet at the root.
@@ -71,7 +71,7 @@ impl Snapshot {
     fn read_habits(&self) -> Result<Habits, Error> {
         let view = &self.view;
         let mut habits = Habits::default();
-        for file in discovery::files_under(view, view.root()).with_extension(&EXTENSIONS) {
+        for file in discovery::files_under(view, view.root()).of_kind(FileKind::is_sass) {
             let (sheet, resolver) = (Sheet::read(view, file), self.sass_resolver(file)?);
             for url in sheet.urls().filter(|url| !url.starts_with("sass:")) {
                 let Ok(path) = resolver.resolve(view, url, file, LoadRule::Use) else { continue };

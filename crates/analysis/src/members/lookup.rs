@@ -1,6 +1,7 @@
 //! From a name or a query to entries of the catalogue.
 
 use rustc_hash::FxHashSet;
+use stylescope_project::Code;
 use stylescope_scss_index::{Kind, same_name};
 
 use super::Entry;
@@ -76,7 +77,7 @@ impl Snapshot {
             subject.unwrap_or_default(),
             candidates.first().map_or(Kind::Variable, |it| it.member.kind())
         );
-        Error::new("ambiguous_name", message).suggesting(urls)
+        Error::of(Code::AmbiguousName, message).suggesting(urls)
     }
 }
 

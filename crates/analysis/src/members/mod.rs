@@ -17,11 +17,9 @@ pub use self::callables::{Callable, CallableItem, GetMember, ListCallables, Sear
 pub(crate) use self::catalogue::{Catalogue, Entry};
 pub(crate) use self::libraries::Library;
 pub(crate) use self::role::Role;
-pub use self::values::{SourceLine, VariableDefinition};
+pub use self::values::VariableDefinition;
 pub(crate) use self::variables::SassVariable;
 pub use self::variables::{GetVariable, ListVariables, Variable, VariableItem};
-
-const EXTENSIONS: [&str; 2] = ["scss", "sass"];
 
 /// The name of a stylesheet at the root, from which the `module` argument and every `usage` load.
 pub(crate) const AT_ROOT: &str = "snippet.scss";

@@ -38,7 +38,7 @@ impl Snapshot {
         static VALUES: Cache<Start, Values> = Cache::new(1024);
         self.cached(&VALUES, &context.start, |snapshot| {
             snapshot.evaluate(&context.start).unwrap_or_else(|error| Values {
-                diagnostics: vec![Diagnostic::new(error.code, error.message)],
+                diagnostics: vec![Diagnostic::from(error)],
                 ..Values::default()
             })
         })

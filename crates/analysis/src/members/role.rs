@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use stylescope_project::paths;
+use stylescope_project::FileKind;
 use stylescope_scss_index::{Input, Module, Report};
 
-use super::EXTENSIONS;
 use super::context::Start;
 use crate::{Error, Snapshot};
 
@@ -41,7 +40,7 @@ impl Importer {
 impl Snapshot {
     /// The role of a file in the first entry that loads it.
     pub(crate) fn role_of(&self, path: &Path) -> Result<Role, Error> {
-        if !(paths::has_extension(path, &EXTENSIONS) && self.view.is_file(path)) {
+        if !(FileKind::of(path).is_sass() && self.view.is_file(path)) {
             return Ok(Role::Entry);
         }
         let contexts = self.application_contexts(None)?;

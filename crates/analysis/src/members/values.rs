@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic, Location};
 use stylescope_scss_index::{Definition, Member};
 
 use super::Entry;
@@ -16,16 +16,6 @@ use crate::{Error, Snapshot};
 
 /// The entries that configure one variable in different ways and are compiled for one answer.
 const MOST_COMPILES: usize = 12;
-
-/// A line of a file.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct SourceLine {
-    /// The file, relative to the root.
-    pub file: String,
-    /// The line, counted from 1.
-    pub line: u32,
-}
 
 /// One place that gives a variable a value.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -56,7 +46,7 @@ pub(super) struct Outcome {
     /// The entry whose value that is.
     pub(super) entry: Option<String>,
     pub(super) definitions: Vec<VariableDefinition>,
-    pub(super) edit_at: Option<SourceLine>,
+    pub(super) edit_at: Option<Location>,
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
@@ -147,7 +137,7 @@ impl Snapshot {
                 let message = format!(
                     "More than {MOST_COMPILES} entries set this variable in ways of their own, so `definitions` is partial. Pass `entry`."
                 );
-                outcome.diagnostics.push(Diagnostic::new("too_many_entries", message));
+                outcome.diagnostics.push(Diagnostic::of(Code::TooManyEntries, message));
                 break;
             }
             let value = self.value_of(instance, &mut outcome.diagnostics);
@@ -171,17 +161,19 @@ impl Snapshot {
             let is_new = |value: &String| {
                 let is_same = |it: &VariableDefinition| {
                     it.value == *value
-                        && place.as_ref().is_some_and(|at| at.file == it.file && at.line == it.line)
+                        && place
+                            .as_ref()
+                            .is_some_and(|at| *at.file == it.file && at.line == it.line)
                 };
                 !outcome.definitions.iter().any(is_same)
             };
-            if let Some((value, SourceLine { file, line })) =
+            if let Some((value, Location { file, line, .. })) =
                 value.clone().filter(is_new).zip(place)
             {
                 outcome.definitions.push(VariableDefinition {
                     value,
                     entry: entry.clone(),
-                    file,
+                    file: file.to_string(),
                     line,
                 });
             }
@@ -190,7 +182,8 @@ impl Snapshot {
             }
         }
         for definition in instances.iter().flat_map(|instance| instance.member.definitions()) {
-            let SourceLine { file, line } = self.line_of(&definition);
+            let (file, line) =
+                (self.view.display(definition.path()), definition.declaration().line());
             let is_listed = outcome.definitions.iter().any(|it| it.file == file && it.line == line);
             if !is_listed && self.view.is_file(definition.path()) {
                 let value = definition.declaration().expression().unwrap_or_default().to_owned();
@@ -222,7 +215,6 @@ impl Snapshot {
     /// A warning, where the project's own line sets another variable than the library's `decider` does.
     fn computed_from(&self, own: &Definition, decider: &Definition) -> Option<Diagnostic> {
         let (other, name) = (own.declaration().name(), decider.declaration().name());
-        let SourceLine { file, line } = self.line_of(own);
         let alone = if decider.declaration().is_configurable() {
             format!(" To change only this, set `{name}` there too.")
         } else {
@@ -231,15 +223,11 @@ impl Snapshot {
         let message = format!(
             "`editAt` sets `{other}`, from which `{name}` is computed, so an edit there moves all else that uses `{other}`.{alone}"
         );
-        (other != name)
-            .then(|| Diagnostic::new("computed_from", message).in_file(file).at_line(line))
+        (other != name).then(|| Diagnostic::of(Code::ComputedFrom, message).at(&self.line_of(own)))
     }
 
-    fn line_of(&self, definition: &Definition) -> SourceLine {
-        SourceLine {
-            file: self.view.display(definition.path()),
-            line: definition.declaration().line(),
-        }
+    fn line_of(&self, definition: &Definition) -> Location {
+        Location::new(self.view.display(definition.path()), definition.declaration().line())
     }
 }
 

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use stylescope_project::cache::Cache;
-use stylescope_project::{Diagnostic, paths};
+use stylescope_project::{Code, Diagnostic, FileKind, Location};
 use stylescope_scss_index::{Definition, Kind};
 
 use super::callables::{access, deprecation};
 use super::catalogue::place;
 use super::lookup::counted;
 use super::values::{Instance, Outcome, decider};
-use super::{Catalogue, EXTENSIONS, Entry, SearchMembers, SourceLine, VariableDefinition};
+use super::{Catalogue, Entry, SearchMembers, VariableDefinition};
 use crate::{Error, Listing, PROJECT_ORIGIN, Snapshot};
 
 /// The arguments of `list_variables`.
@@ -95,7 +95,7 @@ pub struct Variable {
     pub definitions: Vec<VariableDefinition>,
     /// The project's own line that decides the value.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub edit_at: Option<SourceLine>,
+    pub edit_at: Option<Location>,
     /// The sources that could not be used in full.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub diagnostics: Vec<Diagnostic>,
@@ -206,7 +206,7 @@ impl Snapshot {
                 let message = format!(
                     "`{entry}` does not load this variable, so the value is its module's default."
                 );
-                diagnostics.push(Diagnostic::new("not_loaded", message));
+                diagnostics.push(Diagnostic::of(Code::NotLoaded, message));
             }
         }
         let entries: Vec<&Entry> = found.iter().map(|(entry, _)| *entry).collect();
@@ -251,8 +251,7 @@ impl Snapshot {
         let described = first.map(|first| place(first.member.path(), first.member.declaration()));
         let entries: Vec<&Entry> = found.iter().map(|(entry, _)| *entry).collect();
         if !entries.iter().all(|entry| is_first(entry)) && entries.len() > 1 {
-            let Error { code, message, suggestions, .. } = self.ambiguous(&entries);
-            diagnostics.push(Diagnostic::new(code, message).suggesting(suggestions));
+            diagnostics.push(self.ambiguous(&entries).into());
         }
         let entry =
             entries.iter().find(|entry| Some(entry.place()) == described).or(entries.first());
@@ -306,16 +305,15 @@ impl Snapshot {
             let value = has_rivals.then(|| self.value_of(instance, &mut Vec::new())).flatten();
             let definition =
                 decider(variable, value.as_deref()).unwrap_or_else(|| variable.decided_by());
-            let path = Some(definition.path()).filter(|path| {
-                paths::has_extension(path, &EXTENSIONS) && self.view.is_file(path)
-            })?;
+            let path = Some(definition.path())
+                .filter(|path| FileKind::of(path).is_sass() && self.view.is_file(path))?;
             Some((path.to_path_buf(), definition.declaration().with_expression(expression)?))
         });
         edited.ok_or_else(|| {
             let message = format!(
                 "No stylesheet decides `{name}`, so it cannot be set. Pass `files` instead."
             );
-            Error::new("unsupported_candidate", message)
+            Error::of(Code::UnsupportedCandidate, message)
         })
     }
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use stylescope_project::cache::LastGood;
-use stylescope_project::{Diagnostic, paths};
+use stylescope_project::{Code, Diagnostic, paths};
 
 pub use self::model::RawToken;
 pub(crate) use self::model::{Recipe, Refract, Target, Theme, Token};
@@ -66,7 +66,7 @@ impl Snapshot {
             LAST_GOOD.keep(&self.view, path, theme);
         } else if let Some(theme) = LAST_GOOD.recall(&self.view, &path) {
             let message = "The refract theme no longer builds, so this answer is from before the edit that broke it.";
-            refract.diagnostics.push(Diagnostic::new("stale", message).in_file(&refract.file));
+            refract.diagnostics.push(Diagnostic::of(Code::Stale, message).in_file(&refract.file));
             refract.theme = Some(theme);
             refract.stale = true;
         }

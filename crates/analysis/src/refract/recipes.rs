@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic};
 
 use super::model::Recipe;
 use super::{CONFIG_NAMES, Refract, Theme};
@@ -101,8 +101,8 @@ impl Snapshot {
 
 pub(super) fn no_config() -> Error {
     let names = CONFIG_NAMES.join("`, `");
-    Error::new(
-        "no_refract_config",
+    Error::of(
+        Code::NoRefractConfig,
         format!(
             "There is no refract config. Put one of `{names}` at the root, or name it with `--config`."
         ),
@@ -130,5 +130,5 @@ fn unsupported(act: &str, recipe: &Recipe) -> Error {
         "No refract target {act} `{}`. A target with the adapter of `@theme-registry/refract-css` does so for each recipe that has a class.",
         recipe.id()
     );
-    Error::new("unsupported_target", message)
+    Error::of(Code::UnsupportedTarget, message)
 }

@@ -9,7 +9,7 @@ use stylescope_frontend::explain_thrown;
 use stylescope_project::cache::Cache;
 use stylescope_project::package::Package;
 use stylescope_project::process::{NoQuestion, RunError, Thrown};
-use stylescope_project::{Diagnostic, View};
+use stylescope_project::{Code, Diagnostic, View};
 
 use super::places::Keys;
 use super::{PACKAGE, Target, Theme};
@@ -132,7 +132,7 @@ fn not_installed(view: &View, name: &str, folder: &Path) -> Diagnostic {
     let message = format!(
         "{NOT_BUILT}: `{name}` is not installed. Run `npm install --save-dev {wanted}` in the project."
     );
-    Diagnostic::new("not_installed", message)
+    Diagnostic::of(Code::NotInstalled, message)
 }
 
 fn built(view: &View, mut output: Output, file: &str, candidate: &Candidate) -> Outcome {
@@ -149,8 +149,9 @@ fn built(view: &View, mut output: Output, file: &str, candidate: &Candidate) -> 
         unapplied.extend(candidate.set.iter().filter_map(|(name, _)| not_set(theme, name)));
     }
     let target = |Verdict { name, code, errors }| {
-        let code = code.unwrap_or_else(|| "compile_failed".to_owned());
+        let code = code.unwrap_or_else(|| Code::CompileFailed.into());
         let error = |message: String| {
+            #[expect(clippy::disallowed_methods, reason = "refract has codes of its own")]
             let error = Diagnostic::new(&code, &message);
             if *candidate != Candidate::default() {
                 return error;
@@ -183,7 +184,7 @@ fn unvalued(theme: &Theme) -> Option<Diagnostic> {
             "No refract target emits a custom property for `{}`, so no value is known. Add a CSS target that is not `inline`.",
             names.join("`, `")
         );
-        Diagnostic::new("unknown_value", message)
+        Diagnostic::of(Code::UnknownValue, message)
     })
 }
 
@@ -199,12 +200,12 @@ fn not_set(theme: &Theme, name: &str) -> Option<Diagnostic> {
             "refract cannot compute `{}` from the new `{name}`. Give a number of pixels.",
             broken.name
         );
-        return Some(Diagnostic::new("invalid_value", message));
+        return Some(Diagnostic::of(Code::InvalidValue, message));
     }
     token.is_none_or(|token| token.derived_from.is_some()).then(|| {
         let message = format!(
             "refract computes `{name}`, so it cannot be set by itself. Set the token that it derives from, or pass the whole raw theme as `theme`."
         );
-        Diagnostic::new("unsupported_candidate", message)
+        Diagnostic::of(Code::UnsupportedCandidate, message)
     })
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 use stylescope_project::cache::Cache;
-use stylescope_project::{discovery, paths};
+use stylescope_project::{FileKind, discovery, paths};
 use stylescope_scss_index::{LoadRule, Resolver, Sheet};
 
 use crate::Snapshot;
@@ -19,7 +19,7 @@ impl Snapshot {
         self.cached(&ENTRIES, &self.view.absolute(folder), |snapshot| {
             let found = discovery::files_under(&snapshot.view, folder);
             let whole = found
-                .with_extension(&["scss", "sass"])
+                .of_kind(FileKind::is_sass)
                 .filter(|file| !paths::file_name(file).starts_with('_'));
             let (mut entries, mut loaded) = (IndexSet::new(), FxHashSet::default());
             let mut injected = FxHashSet::default();

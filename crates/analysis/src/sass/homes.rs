@@ -7,8 +7,8 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use stylescope_frontend::BuildSettings;
 use stylescope_project::cache::Cache;
-use stylescope_project::discovery;
 use stylescope_project::package::Package;
+use stylescope_project::{FileKind, discovery};
 
 use crate::Snapshot;
 
@@ -29,8 +29,7 @@ impl Snapshot {
             let mut counts: IndexMap<PathBuf, usize> =
                 packages.iter().map(|package| (package.folder.clone(), 0)).collect();
             let mut is_all_below = true;
-            for file in discovery::files_under(view, view.root()).with_extension(&["scss", "sass"])
-            {
+            for file in discovery::files_under(view, view.root()).of_kind(FileKind::is_sass) {
                 match file.ancestors().find_map(|folder| counts.get_index_of(folder)) {
                     Some(at) => counts[at] += 1,
                     None => is_all_below = false,

@@ -65,9 +65,7 @@ impl Snapshot {
     ) -> Arc<Compilation> {
         cache.get_alone(&self.view, &(input.clone(), prelude), |view| {
             let snapshot = self.through(view);
-            let mut options = snapshot
-                .compile_options(input)
-                .map_err(|error| Diagnostic::new(error.code, error.message))?;
+            let mut options = snapshot.compile_options(input).map_err(Diagnostic::from)?;
             options.prelude.take_if(|_| prelude == Prelude::Without);
             adjust(&mut options);
             compile(view, input, &options).map_err(|mut error| {

@@ -7,11 +7,11 @@ use std::thread;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stylescope_cascade::{Cascade, Import, Link, ParseOptions, Sheet, Source};
+use stylescope_cascade::{Cascade, Import, Link, ParseOptions, Sheet};
 use stylescope_frontend::{Application, Language, Resolver, Sheet as Wanted};
 use stylescope_project::cache::Cache;
 use stylescope_project::limits::{self, MAX_DEPTH};
-use stylescope_project::{Diagnostic, paths};
+use stylescope_project::{Code, Diagnostic, FileKind, Location};
 use stylescope_scss_index::{Input, Syntax};
 
 use super::Styles;
@@ -165,8 +165,7 @@ impl Snapshot {
         load.open.push(wanted.path.clone());
         for import in parsed.sheet.imports() {
             let imported = self.imported(wanted, import, load).unwrap_or_else(|diagnostic| {
-                load.diagnostics
-                    .push(diagnostic.in_file(&*import.source.file).at_line(import.source.line));
+                load.diagnostics.push(diagnostic.at(&import.source));
                 None
             });
             link.imports
@@ -210,8 +209,8 @@ impl Snapshot {
             return Err(limits::too_deep());
         }
         if load.imports > MOST_IMPORTS {
-            return Err(Diagnostic::new(
-                "too_large",
+            return Err(Diagnostic::of(
+                Code::TooLarge,
                 format!(
                     "More than {MOST_IMPORTS} imports lead from one sheet, so this one was not followed."
                 ),
@@ -220,8 +219,8 @@ impl Snapshot {
         let url = &import.url;
         if url.contains("://") || url.starts_with("//") || url.starts_with("data:") {
             let shown: String = url.chars().take(100).collect();
-            return Err(Diagnostic::new(
-                "remote_import",
+            return Err(Diagnostic::of(
+                Code::RemoteImport,
                 format!("`{shown}` is no file of the project, so any rules in it are missing."),
             ));
         }
@@ -264,7 +263,7 @@ impl Snapshot {
             after_front_matter(&text).map_or((text.shared(), 1), |(it, line)| (it.into(), line))
         };
         let file: Arc<str> = name.into();
-        let origin = |line| Some(Source::new(file.clone(), line + first_line - 1));
+        let origin = |line| Some(Location::new(file.clone(), line + first_line - 1));
         Ok(Parsed {
             sheet: parse(wanted, name, &text, &origin),
             sources: vec![wanted.path.clone()],
@@ -301,7 +300,7 @@ impl Snapshot {
             // An engine leaves a few lines out of its map, and the compiled line would mean nothing.
             let mut near = (line..line.saturating_add(4)).chain((1..line).rev().take(64));
             let place = near.find_map(|line| compiled.lines.origin(line))?;
-            Some(Source::new(
+            Some(Location::new(
                 names
                     .get(place.file.as_path())
                     .cloned()
@@ -323,7 +322,7 @@ fn parse(
     wanted: &Wanted,
     name: &str,
     css: &str,
-    origin: &dyn Fn(u32) -> Option<Source>,
+    origin: &dyn Fn(u32) -> Option<Location>,
 ) -> Arc<Sheet> {
     let mut options = ParseOptions::default();
     (options.scoping, options.origin) = (wanted.scope.clone(), Some(origin));
@@ -344,12 +343,10 @@ fn after_front_matter(text: &str) -> Option<(&str, u32)> {
 }
 
 fn language_of(path: &Path) -> Language {
-    if paths::has_extension(path, &["scss"]) {
-        Language::Scss
-    } else if paths::has_extension(path, &["sass"]) {
-        Language::Sass
-    } else {
-        Language::Css
+    match FileKind::of(path) {
+        FileKind::Scss => Language::Scss,
+        FileKind::IndentedSass => Language::Sass,
+        _ => Language::Css,
     }
 }
 

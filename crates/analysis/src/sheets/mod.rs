@@ -9,14 +9,10 @@ use stylescope_cascade::{Cascade, Query};
 use stylescope_frontend::Application;
 use stylescope_frontend::tailwind::Candidates;
 use stylescope_project::cache::Cache;
-use stylescope_project::{Diagnostic, discovery, paths, suggest};
+use stylescope_project::{Diagnostic, FileKind, ReadErrorKind, discovery, paths, suggest};
 
 use crate::tailwind::{Request, Utilities};
 use crate::{Error, Snapshot};
-
-/// The files under a `projectRoot` that are or hold sheets, Sass aside.
-const EXTENSIONS: [&str; 9] =
-    ["css", "pcss", "postcss", "less", "styl", "stylus", "vue", "svelte", "astro"];
 
 /// The sheets that a question is about. By default, those of the project's application.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -132,7 +128,9 @@ impl Snapshot {
             )));
         }
         match self.view.read(&path) {
-            Err(error) if matches!(error.code(), "file_not_found" | "outside_root") => {
+            Err(error)
+                if matches!(error.kind, ReadErrorKind::NotFound | ReadErrorKind::Outside) =>
+            {
                 Err(self.with_namesakes(error.into(), &path))
             }
             _ => Ok(path),
@@ -165,7 +163,10 @@ impl Snapshot {
         self.view.list(&path).map_err(|error| self.with_namesakes(error.into(), &path))?;
         let found = discovery::files_under(&self.view, &path);
         let mut files: Vec<PathBuf> = found
-            .with_extension(&EXTENSIONS)
+            .of_kind(|kind| {
+                (kind.is_stylesheet() && !kind.is_sass())
+                    || (kind.is_markup() && kind != FileKind::Html)
+            })
             .chain(self.sass_entries(&path).iter())
             .cloned()
             .collect();

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use stylescope_cascade::{Cascade, Manifest, Preview, Query, Resolution, Trace};
+use stylescope_project::Code;
 
 pub use arguments::{ImpactPreview, ResolveStyles, Sheets, StyleManifest, TraceProperty};
 
@@ -144,8 +145,8 @@ impl Snapshot {
             [first, others @ ..] => {
                 Err(Error::from(first.clone()).with_diagnostics(others.iter().cloned()))
             }
-            [] => Err(Error::new(
-                "no_stylesheets",
+            [] => Err(Error::of(
+                Code::NoStylesheets,
                 "No stylesheet was found. Name some with `files`, `projectRoot` or `entry`.",
             )),
         }

@@ -9,10 +9,10 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
-use stylescope_cascade::{Sheet, Source};
+use stylescope_cascade::Sheet;
 use stylescope_frontend::Resolver;
 use stylescope_frontend::tailwind::{self, Candidates, Generated, Role};
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic, Location};
 
 use crate::Snapshot;
 
@@ -31,7 +31,7 @@ pub(crate) struct Input {
     path: PathBuf,
     css: Arc<str>,
     /// Where each line of `css` comes from.
-    origins: Vec<Option<Source>>,
+    origins: Vec<Option<Location>>,
     role: Role,
 }
 
@@ -39,7 +39,7 @@ pub(crate) struct Input {
 #[derive(Debug)]
 pub(crate) struct Output {
     pub(crate) css: String,
-    origins: Vec<Option<Source>>,
+    origins: Vec<Option<Location>>,
     pub(crate) inlined: Vec<PathBuf>,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
@@ -49,7 +49,7 @@ pub(crate) struct Output {
 pub(crate) struct Utilities {
     generated: Vec<Arc<Generated>>,
     /// The `@tailwind` lines that they are generated at.
-    pub(crate) directives: Vec<Source>,
+    pub(crate) directives: Vec<Location>,
 }
 
 impl Input {
@@ -60,7 +60,7 @@ impl Input {
 }
 
 impl Output {
-    pub(crate) fn origin(&self, line: u32) -> Option<Source> {
+    pub(crate) fn origin(&self, line: u32) -> Option<Location> {
         at_line(&self.origins, line)
     }
 }
@@ -96,7 +96,7 @@ impl Snapshot {
         &self,
         path: &Path,
         css: &str,
-        origin: &dyn Fn(u32) -> Option<Source>,
+        origin: &dyn Fn(u32) -> Option<Location>,
     ) -> Option<Arc<Input>> {
         let role = Role::of(&self.view, path, css, &|| self.resolver_for(path))?;
         let origins = (1..).zip(css.split('\n')).map(|(line, _)| origin(line)).collect();
@@ -155,9 +155,9 @@ impl Snapshot {
         Some(self.with_files([(file, edited)]))
     }
 
-    fn origins(&self, input: &Input, generated: &Generated) -> Vec<Option<Source>> {
+    fn origins(&self, input: &Input, generated: &Generated) -> Vec<Option<Location>> {
         let mut names: FxHashMap<&Path, Arc<str>> = FxHashMap::default();
-        let mut origins: Vec<Option<Source>> = Vec::new();
+        let mut origins: Vec<Option<Location>> = Vec::new();
         for (origin, text) in generated.origins.iter().zip(generated.css.split('\n')) {
             // Tailwind maps none of the fallbacks that it adds after a declaration.
             let is_added = origin.is_none() && generated.is_mapped && text.starts_with(' ');
@@ -165,7 +165,7 @@ impl Snapshot {
             origins.push(match origin {
                 Some((path, line)) if *path != input.path => {
                     let name = names.entry(path).or_insert_with(|| self.view.display(path).into());
-                    Some(Source::new(name.clone(), *line))
+                    Some(Location::new(name.clone(), *line))
                 }
                 Some((_, line)) => at_line(&input.origins, *line),
                 None => above.or_else(|| at_line(&input.origins, 1)),
@@ -175,10 +175,10 @@ impl Snapshot {
     }
 
     /// The lines that utilities come from and that hold no rule to edit.
-    fn directives(&self, generated: &Generated, origins: &[Option<Source>]) -> Vec<Source> {
-        let sources: IndexSet<&Source> =
+    fn directives(&self, generated: &Generated, origins: &[Option<Location>]) -> Vec<Location> {
+        let sources: IndexSet<&Location> =
             generated.starts().filter_map(|at| origins.get(at)?.as_ref()).collect();
-        let is_directive = |source: &&Source| {
+        let is_directive = |source: &&Location| {
             self.view.read(&*source.file).is_ok_and(|text| {
                 let line = text.lines().nth(source.line.saturating_sub(1) as usize);
                 line.is_some_and(|line| line.contains("@tailwind") || line.contains("@import"))
@@ -191,7 +191,7 @@ impl Snapshot {
     fn at_source(&self, input: &Input, failure: Diagnostic) -> Diagnostic {
         let line = failure.line.filter(|_| failure.file == Some(self.view.display(&input.path)));
         match line.and_then(|line| at_line(&input.origins, line)) {
-            Some(source) => failure.in_file(&*source.file).at_line(source.line),
+            Some(source) => failure.at(&source),
             None => failure,
         }
     }
@@ -199,7 +199,7 @@ impl Snapshot {
     fn unmapped(&self, input: &Input, generated: &Generated) -> Option<Diagnostic> {
         let message = "This Tailwind has no source maps, so a declaration whose line is not known is given the sheet's first. Upgrade `tailwindcss`.";
         (!generated.is_mapped).then(|| {
-            Diagnostic::new("no_source_map", message).in_file(self.view.display(&input.path))
+            Diagnostic::of(Code::NoSourceMap, message).in_file(self.view.display(&input.path))
         })
     }
 
@@ -208,6 +208,6 @@ impl Snapshot {
     }
 }
 
-fn at_line(origins: &[Option<Source>], line: u32) -> Option<Source> {
+fn at_line(origins: &[Option<Location>], line: u32) -> Option<Location> {
     origins.get((line as usize).checked_sub(1)?)?.clone()
 }

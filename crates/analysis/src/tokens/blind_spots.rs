@@ -2,13 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_cascade::internal::some;
-use stylescope_project::{Diagnostic, paths};
+use stylescope_project::{Code, Diagnostic, FileKind, paths};
 use stylescope_theme::TokenChange;
 use stylescope_theme::color::{Color, ColorError};
 
-use super::candidate::SCRIPTS;
 use super::category::words;
-use super::discovery::STYLESHEETS;
 use super::model::Family;
 use super::{Candidate, Model};
 use crate::PROJECT_ORIGIN;
@@ -26,8 +24,9 @@ impl Model {
     /// A note, where `set` replaces a JSON token whose file Tailwind's config reads for itself.
     fn read_by_tailwind(&self, candidate: &Candidate) -> Option<Diagnostic> {
         let (view, values) = (&self.snapshot().view, self.values_or_default(None));
-        let config =
-            SCRIPTS.iter().find_map(|end| view.read(format!("tailwind.config.{end}")).ok())?;
+        let at_root = view.list(view.root()).ok()?;
+        let config = at_root.iter().find(|entry| entry.name.starts_with("tailwind.config."))?;
+        let config = view.read(&config.name).ok()?;
         let found = candidate.set.iter().flatten().filter_map(|(name, _)| values.find(name));
         let mut files =
             found.filter(|it| it.family == Family::Json).map(|it| &*it.token.source.file);
@@ -35,7 +34,7 @@ impl Model {
         let message = format!(
             "Tailwind's config reads `{file}` itself, and `set` does not reach it. Pass `files` to see the utilities that change."
         );
-        Some(Diagnostic::new("not_rebuilt", message).in_file(file))
+        Some(Diagnostic::of(Code::NotRebuilt, message).in_file(file))
     }
 
     fn lost_colors(&self, before: &Self, candidate: &Candidate) -> Vec<Diagnostic> {
@@ -59,13 +58,13 @@ impl Model {
             "`{entry}` does not load {}, so those rules are left out. Pass another page or sheet as `entry`.",
             some(own.iter().map(|file| format!("`{file}`")), 3)
         );
-        Some(Diagnostic::new("not_loaded", message).in_file(own.first()?))
+        Some(Diagnostic::of(Code::NotLoaded, message).in_file(own.first()?))
     }
 
     fn unread(&self, file: &str) -> Option<Diagnostic> {
         let snapshot = self.snapshot();
         let path = snapshot.view.absolute(file);
-        let message = if paths::has_extension(&path, &STYLESHEETS) {
+        let message = if FileKind::of(&path).is_css_or_sass() {
             let page = snapshot.page_styles(self.entry.as_deref()).ok()?;
             let is_read = page.sources.contains(&path) || !page.diagnostics.is_empty();
             (!is_read).then(|| match &page.entry {
@@ -83,7 +82,7 @@ impl Model {
                 format!("No source of tokens reads `{file}`, so its new text changes nothing.")
             })?
         };
-        Some(Diagnostic::new("unused_candidate", message).in_file(file))
+        Some(Diagnostic::of(Code::UnusedCandidate, message).in_file(file))
     }
 
     /// Notes on the changes that led from `before` to this model.
@@ -127,9 +126,7 @@ impl Model {
         );
         let source = &variable.source;
         let is_rebuilt = changes.iter().any(|change| change.path == variable.name);
-        (!is_rebuilt).then(|| {
-            Diagnostic::new("not_rebuilt", message).in_file(&*source.file).at_line(source.line)
-        })
+        (!is_rebuilt).then(|| Diagnostic::of(Code::NotRebuilt, message).at(source))
     }
 }
 
@@ -140,6 +137,6 @@ fn lost_color(name: &str, before: &str, after: &str) -> Option<Diagnostic> {
         && matches!(after.parse::<Color>(), Err(ColorError::Invalid(_)));
     is_lost.then(|| {
         let message = format!("`{name}` was a colour, and `{after}` is none. A browser drops it wherever a colour is needed.");
-        Diagnostic::new("not_a_color", message)
+        Diagnostic::of(Code::NotAColor, message)
     })
 }

@@ -1,6 +1,5 @@
 //! An edit that is evaluated in memory.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -8,15 +7,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use stylescope_project::limits::{MAX_BYTES, Syntax, check_depth};
-use stylescope_project::{Diagnostic, MemoryFiles, ReadErrorKind, View, paths};
+use stylescope_project::{Code, Diagnostic, FileKind, MemoryFiles, ReadErrorKind, View};
 use stylescope_theme::internal::custom_value;
 use stylescope_theme::{Problem, TokenSet};
 
 use super::Model;
 use super::model::{Family, Part};
 use crate::{Error, refract};
-
-pub(super) const SCRIPTS: [&str; 8] = ["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"];
 
 /// The file that errors in `css` and `theme` name.
 const CANDIDATE: &str = "candidate";
@@ -72,17 +69,20 @@ fn copy_of(base: &Model) -> Result<Model, Error> {
 
 fn with_files(base: &Model, files: &IndexMap<String, String>) -> Result<Model, Error> {
     for (path, text) in files {
-        if paths::has_extension(Path::new(path), &SCRIPTS) {
+        if FileKind::of(path) == FileKind::Script {
             let message = format!(
                 "`{path}` is a script, and JavaScript from an argument is never run. \
                  Pass the new values as `set`, or a raw refract theme as `theme`."
             );
-            return Err(Error::new("unsupported_candidate", message));
+            return Err(Error::of(Code::UnsupportedCandidate, message));
         }
         match base.snapshot().view.read(path) {
             Err(error) if error.kind == ReadErrorKind::Outside => return Err(error.into()),
             _ if text.len() > MAX_BYTES => {
-                return Err(Error::new("too_large", format!("The text of `{path}` is too large.")));
+                return Err(Error::of(
+                    Code::TooLarge,
+                    format!("The text of `{path}` is too large."),
+                ));
             }
             _ => {}
         }
@@ -108,7 +108,7 @@ fn with_theme(base: &Model, theme: &Value) -> Result<Model, Error> {
     if sets.iter().all(|set| set.tokens().iter().len() == 0 && set.validate().is_empty()) {
         let message = "`theme` holds no token (an object with a `$value` or a `value`), \
                        and there is no refract config to build it as a raw theme.";
-        return Err(Error::new("unsupported_candidate", message));
+        return Err(Error::of(Code::UnsupportedCandidate, message));
     }
     model.replace(Family::Json, Arc::new(Part { sets, ..Part::default() }));
     Ok(model)

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use stylescope_project::cache::{Cache, LastGood};
-use stylescope_project::{Diagnostic, View, discovery, paths};
-use stylescope_theme::{Contract, Location, Problem, TokenSet};
+use stylescope_project::{Code, Diagnostic, Location, View, discovery, paths};
+use stylescope_theme::{Contract, Problem, TokenSet};
 
 use super::discovery::style_entry;
 use crate::{Layout, Snapshot};
@@ -97,7 +97,7 @@ impl Contracts {
     }
 
     fn report_missing(&mut self, file: String, message: String) {
-        self.missing.push(Diagnostic::new("missing_contract", message).in_file(file));
+        self.missing.push(Diagnostic::of(Code::MissingContract, message).in_file(file));
     }
 
     pub(super) fn is_empty(&self) -> bool {

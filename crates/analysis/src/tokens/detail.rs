@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use stylescope_project::Diagnostic;
-use stylescope_theme::{Definition, Location, Token, same_value};
+use stylescope_project::{Code, Diagnostic, Location};
+use stylescope_theme::{Definition, Token, same_value};
 
 use super::model::Family;
 use super::values::{Found, abridge};
@@ -266,9 +266,7 @@ impl Model {
                 "A library's mixin writes `{}` into the rule at `editAt`. Change the arguments of that `@include`, or set it after that.",
                 detail.name
             );
-            detail.diagnostics.push(
-                Diagnostic::new("set_by_mixin", message).in_file(&*block.file).at_line(block.line),
-            );
+            detail.diagnostics.push(Diagnostic::of(Code::SetByMixin, message).at(&block));
             detail.edit_at = Some(block);
         }
     }
@@ -289,8 +287,8 @@ impl Model {
             "`{}` sets `{}` too, and no application says which sheet comes last. Pass `entry` to settle it.",
             rival.source.file, detail.name
         );
-        let note = Diagnostic::new("order_guessed", message);
-        page.entry.is_none().then(|| note.in_file(&*rival.source.file).at_line(rival.source.line))
+        let note = Diagnostic::of(Code::OrderGuessed, message);
+        page.entry.is_none().then(|| note.at(&rival.source))
     }
 
     /// The token's own line, else that of what it is an alias of, where that is the project's.

@@ -1,17 +1,15 @@
 //! `diff_theme`: a second evaluation, compared with the first.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
-use stylescope_project::{Diagnostic, paths};
+use stylescope_project::{Code, Diagnostic, FileKind};
 use stylescope_theme::contrast::Level;
 use stylescope_theme::internal::RuleComparison;
 use stylescope_theme::{ChangeKind, ClassChange, TokenChange};
 
-use super::candidate::SCRIPTS;
 use super::model::Family;
 use super::sass::{is_failure, while_evaluating_variables};
 use super::validate::{caveat, counted};
@@ -113,7 +111,7 @@ impl Snapshot {
         &self,
         earlier: &IndexMap<String, Option<String>>,
     ) -> Result<ThemeDiff, Error> {
-        let is_script = |path: &str| paths::has_extension(Path::new(path), &SCRIPTS);
+        let is_script = |path: &str| FileKind::of(path) == FileKind::Script;
         let after = self.token_model()?;
         let imports = after.refract().map(|refract| &refract.imports[..]).unwrap_or_default();
         let is_config = |path: &str| is_script(path) && imports.contains(&self.view.absolute(path));
@@ -130,7 +128,7 @@ impl Snapshot {
         });
         let unseen = earlier.keys().filter(|path| is_config(path)).map(|path| {
             let message = format!("`{path}` has changed, and its earlier text is never run, so what it does to the refract theme is left out.");
-            Diagnostic::new("unsupported_candidate", message).in_file(path)
+            Diagnostic::of(Code::UnsupportedCandidate, message).in_file(path)
         });
         unbuilt.retain(|it| is_failure(it) && !present.contains(it));
         for failure in &mut unbuilt {

@@ -5,12 +5,10 @@ use std::sync::Arc;
 
 use stylescope_project::cache::Cache;
 use stylescope_project::package::{Package, split_specifier};
-use stylescope_project::{Diagnostic, View, discovery, paths};
+use stylescope_project::{Diagnostic, FileKind, View, discovery, paths};
 use stylescope_theme::is_token_file;
 
 use crate::{PROJECT_ORIGIN, Snapshot};
-
-pub(super) const STYLESHEETS: [&str; 3] = ["css", "scss", "sass"];
 
 /// A package with a `sass` or `style` entry, or a stylesheet as its `main`.
 #[derive(Debug)]
@@ -56,7 +54,7 @@ impl Snapshot {
             let base = view.root().parent().unwrap_or(view.root());
             let is_source = |path: &Path| path.strip_prefix(base).is_ok_and(is_token_file);
             let found = discovery::files_under(view, view.root());
-            let others = found.with_extension(&["json5", "yaml", "yml"]);
+            let others = found.of_kind(|kind| kind == FileKind::OtherData);
             let holds_tokens = |path: &&PathBuf| {
                 is_source(&path.with_extension("json"))
                     && view.read(path).is_ok_and(|it| it.contains("value"))
@@ -106,7 +104,7 @@ pub(super) fn style_entry(view: &View, package: &Package) -> Option<PathBuf> {
         .flat_map(|kind| [package.export(".", &[kind]), package.entry(kind)])
         .chain([package.entry("main")])
         .flatten();
-    entries.find(|path| paths::has_extension(path, &STYLESHEETS) && view.is_file(path))
+    entries.find(|path| FileKind::of(path).is_css_or_sass() && view.is_file(path))
 }
 
 /// Whether a stylesheet is one to load by itself: not a Sass partial, nor the minified twin of another.

@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic, Location};
 use stylescope_theme::color::Color;
-use stylescope_theme::{Location, Token, holds_color};
+use stylescope_theme::{Token, holds_color};
 
 use super::model::Family;
 use super::values::abridge;
@@ -100,7 +100,7 @@ impl Snapshot {
                 let message = format!(
                     "No token is required or optional: there is no token contract (`{name}`)."
                 );
-                notes.push(Diagnostic::new("no_contract", message));
+                notes.push(Diagnostic::of(Code::NoContract, message));
             }
         }
         if !prefix.is_empty() {
@@ -109,7 +109,7 @@ impl Snapshot {
                 let near = values.not_found(prefix).suggestions;
                 let next = stylescope_project::suggest::did_you_mean(&near);
                 let message = format!("No token's name starts with `{prefix}`.{next}");
-                notes.push(Diagnostic::new("no_match", message).suggesting(near));
+                notes.push(Diagnostic::of(Code::NoMatch, message).suggesting(near));
             }
         }
         let (category, theme, origin) =
@@ -158,7 +158,7 @@ impl Snapshot {
             themes.join("`, `")
         );
         let note =
-            (!themes.is_empty()).then(|| Diagnostic::new("no_match", message).suggesting(themes));
+            (!themes.is_empty()).then(|| Diagnostic::of(Code::NoMatch, message).suggesting(themes));
         let (category, theme, origin) =
             (args.category.as_deref(), args.theme.as_deref(), args.origin.as_deref());
         let tokens = ranked.into_iter().map(|(_, token)| token).collect();
@@ -192,7 +192,7 @@ impl Scope<'_> {
                 let known = category::names().collect::<Vec<_>>().join("`, `");
                 let message = format!("There is no `category` `{wanted}`. Tokens have `{known}`.");
                 let near = stylescope_project::suggest::nearest(wanted, category::names());
-                return Err(Error::new("not_found", message).suggesting(near));
+                return Err(Error::of(Code::NotFound, message).suggesting(near));
             }
             self.counted = format!("{} in the category `{wanted}`", self.counted);
         }
@@ -244,14 +244,14 @@ fn distinct<'a>(mut tokens: Vec<&'a Token>, notes: &mut Vec<Diagnostic>) -> Vec<
              `get_token` gives all the `definitions`.",
             used.name, used.source.file
         );
-        Diagnostic::new("duplicate_token", message).in_file(&*other.source.file).at_line(other.source.line)
+        Diagnostic::of(Code::DuplicateToken, message).at(&other.source)
     }));
     tokens
 }
 
 pub(super) fn no_tokens() -> Diagnostic {
-    Diagnostic::new(
-        "no_tokens",
+    Diagnostic::of(
+        Code::NoTokens,
         "No tokens were found. They are read from `*.tokens.json`, `tokens.json`, JSON under `tokens/`, \
          `*.resolver.json`, a refract `theme.config.*`, Sass variables, and the custom properties that \
          the root or a theme sets in the project's stylesheets or in a dependency's `style` or `sass` entry.",

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic};
 use stylescope_theme::internal::Sheets;
 use stylescope_theme::{Problem, Theme, TokenSet};
 
@@ -129,7 +129,7 @@ impl Model {
             let message = format!(
                 "Tokens in JSON5 and YAML are not read, which leaves out {count}, such as `{file}`."
             );
-            Diagnostic::new("unsupported_format", message).in_file(file)
+            Diagnostic::of(Code::UnsupportedFormat, message).in_file(file)
         });
         Part { sets, diagnostics: note.into_iter().collect(), ..Part::default() }
     }
@@ -172,7 +172,7 @@ impl Model {
         let note = all
             .iter()
             .any(|(_, is_cut)| *is_cut)
-            .then(|| Diagnostic::new("too_many_themes", message));
+            .then(|| Diagnostic::of(Code::TooManyThemes, message));
         (all.into_iter().flat_map(|(names, _)| names).collect(), note)
     }
 

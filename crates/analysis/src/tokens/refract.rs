@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use stylescope_theme::{
-    ChangeKind, ClassChange, Location, Theme, Token, TokenSet, Tokens, same_value,
-};
+use stylescope_project::Location;
+use stylescope_theme::{ChangeKind, ClassChange, Theme, Token, TokenSet, Tokens, same_value};
 
 use super::model::Part;
 use crate::refract::Refract;

@@ -5,10 +5,10 @@ use std::thread;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
-use stylescope_project::Diagnostic;
 use stylescope_project::cache::{Cache, LastGood};
+use stylescope_project::{Code, Diagnostic, FileKind, Location};
 use stylescope_scss_index::Input;
-use stylescope_theme::{Location, Problem, Token, TokenSet, same_value, sass_tokens};
+use stylescope_theme::{Problem, Token, TokenSet, same_value, sass_tokens};
 
 use super::detail::unit_of;
 use super::model::Part;
@@ -58,7 +58,7 @@ impl Snapshot {
         self.cached(&PARTS, &key, |snapshot| {
             let (mut variables, diagnostics) = match snapshot.sass_variables(entry) {
                 Ok(all) => (by_name(&all.all), all.diagnostics.clone()),
-                Err(error) => (IndexMap::new(), vec![Diagnostic::new(error.code, error.message)]),
+                Err(error) => (IndexMap::new(), vec![Diagnostic::from(error)]),
             };
             let failures: Vec<_> = diagnostics.iter().filter(|it| is_failure(it)).collect();
             let earlier = LAST_GOOD.recall(&snapshot.view, &key).filter(|_| !failures.is_empty());
@@ -102,12 +102,12 @@ impl Snapshot {
         if !name.starts_with('$') {
             let message =
                 format!("`{name}` shares its name with another variable. Pass `files` to edit it.");
-            return Err(Error::new("unsupported_candidate", message));
+            return Err(Error::of(Code::UnsupportedCandidate, message));
         }
         if let Some((map, _)) = name.split_once('.') {
             let message =
                 format!("`{name}` is an entry of a map. Set all of `{map}`, or pass `files`.");
-            return Err(Error::new("unsupported_candidate", message));
+            return Err(Error::of(Code::UnsupportedCandidate, message));
         }
         Ok(self.with_files([self.variable_overlay(name, expression)?]))
     }
@@ -186,7 +186,7 @@ impl Model {
         }
         let args = GetVariable { entry: self.entry.clone(), ..GetVariable::new(name) };
         match self.snapshot().get_variable(&args) {
-            Err(error) if error.code == "not_found" => Ok(None),
+            Err(error) if error.code == Code::NotFound => Ok(None),
             answer => answer.map(Some),
         }
     }
@@ -216,17 +216,13 @@ impl Model {
     /// The project's line that sets the Sass variable behind a library's custom property:
     /// one with the same value and the same name, less the library's prefix.
     pub(super) fn configured_at(&self, token: &Token) -> Option<Location> {
-        let is_compiled = stylescope_project::paths::has_extension(
-            token.source.file.as_ref().as_ref(),
-            &["scss", "sass"],
-        );
+        let is_compiled = FileKind::of(&*token.source.file).is_sass();
         let name = token.name.strip_prefix("--").filter(|_| is_compiled)?;
         let mut names = [name].into_iter().chain(name.split_once('-').map(|(_, rest)| rest));
         names.find_map(|name| {
             let variable = self.sass_variable(&format!("${name}")).ok()??;
             let place = variable.edit_at?;
-            same_value(&variable.value?, token.value.as_ref()?)
-                .then(|| Location::new(place.file, place.line))
+            same_value(&variable.value?, token.value.as_ref()?).then_some(place)
         })
     }
 }
@@ -245,7 +241,7 @@ pub(super) fn describe(detail: &mut TokenDetail, variable: Variable, is_stale: b
     }
     detail.unit = detail.value.as_deref().and_then(unit_of).map(str::to_owned);
     detail.deprecated = variable.deprecated;
-    detail.edit_at = variable.edit_at.map(|place| Location::new(place.file, place.line));
+    detail.edit_at = variable.edit_at;
     let definitions = variable.definitions.into_iter().map(|definition| TokenDefinition {
         value: Some(definition.value),
         selector: None,

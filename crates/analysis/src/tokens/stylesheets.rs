@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use stylescope_cascade::{Link, Rule, Sheet};
 use stylescope_project::cache::{Cache, LastGood};
-use stylescope_project::{Diagnostic, discovery};
+use stylescope_project::{Code, Diagnostic, FileKind, discovery};
 use stylescope_theme::internal::Sheets;
 
-use super::discovery::{STYLESHEETS, StylePackage, stands_alone};
+use super::discovery::{StylePackage, stands_alone};
 use super::model::Part;
 use super::sass::{as_problem, is_failure};
 use crate::sheets::{Selection, Styles};
@@ -32,7 +32,7 @@ impl Snapshot {
         self.cached(&PARTS, &entry.map(str::to_owned), |snapshot| {
             let mut part = Part::default();
             let page = snapshot.page_styles(entry).unwrap_or_else(|error| {
-                part.diagnostics.push(Diagnostic::new(error.code, error.message));
+                part.diagnostics.push(Diagnostic::from(error));
                 snapshot.styles_of(&[])
             });
             // An entry that is asked for by name answers alone.
@@ -68,12 +68,12 @@ impl Snapshot {
                     .is_ok_and(|way| way.iter().any(|it| it == &*themes))
             };
             let found = discovery::files_under(view, &package.folder);
-            let sheets = found.with_extension(&STYLESHEETS).filter(is_theme);
+            let sheets = found.of_kind(FileKind::is_css_or_sass).filter(is_theme);
             files.extend(sheets.filter(|path| stands_alone(view, path)).cloned());
         }
         if page.entry.is_some() {
             let found = discovery::files_under(view, view.root());
-            files.extend(found.with_extension(&["css"]).cloned());
+            files.extend(found.of_kind(|kind| kind == FileKind::Css).cloned());
             files.extend(self.sass_entries(view.root()).iter().cloned());
         }
         let loaded: FxHashSet<&PathBuf> = page.sources.iter().collect();
@@ -102,7 +102,7 @@ impl Snapshot {
                     part.is_stale = true;
                     let message =
                         format!("`{name}` no longer builds, so its last good tokens are used.");
-                    part.diagnostics.push(Diagnostic::new("stale", message).in_file(name));
+                    part.diagnostics.push(Diagnostic::of(Code::Stale, message).in_file(name));
                 }
             }
         }
@@ -138,7 +138,7 @@ impl Part {
                 "`css` cannot import `{}`. Pass `files` to edit a sheet that does.",
                 import.url
             );
-            Diagnostic::new("import_not_followed", message).in_file(name)
+            Diagnostic::of(Code::ImportNotFollowed, message).in_file(name)
         }));
         part
     }

@@ -1,11 +1,11 @@
 //! `list_themes`, `get_theme` and `search_themes`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use stylescope_project::{Diagnostic, discovery, paths};
+use stylescope_project::{Diagnostic, FileKind, discovery};
 use stylescope_scss_index::Sheet;
 use stylescope_theme::Theme;
 
@@ -140,8 +140,7 @@ impl Model {
     /// The project's Sass file of a theme's name in `folder`, where its sheets have only the built CSS.
     fn source_of_built(&self, theme: &Theme, folder: &str) -> Option<String> {
         let (view, built) = (&self.snapshot().view, &*theme.source.file);
-        if self.packages.origin_of(built) != PROJECT_ORIGIN
-            || !paths::has_extension(Path::new(built), &["css"])
+        if self.packages.origin_of(built) != PROJECT_ORIGIN || FileKind::of(built) != FileKind::Css
         {
             return None;
         }
@@ -151,7 +150,7 @@ impl Model {
                 && file.parent().is_some_and(|it| it.ends_with(folder))
         };
         let found = discovery::files_under(view, view.root());
-        found.with_extension(&["scss", "sass"]).find(is_source).map(|file| view.display(file))
+        found.of_kind(FileKind::is_sass).find(is_source).map(|file| view.display(file))
     }
 
     fn theme(&self, name: &str) -> Option<(ThemeItem, IndexMap<String, Option<String>>)> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic};
 use stylescope_theme::Problem;
 use stylescope_theme::internal::Sheets;
 
@@ -146,7 +146,7 @@ impl Model {
         let mut problems = self.problems();
         let is_foreign = |problem: &Problem| {
             let origin = problem.file.as_deref().map(|file| self.packages.origin_of(file));
-            problem.code != "missing_required" && origin.is_some_and(|it| it != PROJECT_ORIGIN)
+            problem.code != Code::MissingRequired && origin.is_some_and(|it| it != PROJECT_ORIGIN)
         };
         let identity = |it: &Problem| (it.code.clone(), it.token.clone(), it.file.clone());
         let known: Option<FxHashSet<_>> = (base.filter(|_| problems.iter().any(is_foreign)))
@@ -180,7 +180,7 @@ impl Model {
 
     /// The scripts that set the variable which a token cannot find.
     fn scripts_behind(&self, problem: &Problem) -> Vec<Diagnostic> {
-        let Some(name) = problem.token.as_ref().filter(|_| problem.code == "unknown_reference")
+        let Some(name) = problem.token.as_ref().filter(|_| problem.code == Code::UnknownReference)
         else {
             return Vec::new();
         };

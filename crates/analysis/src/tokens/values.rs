@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic};
 use stylescope_theme::color::{Color, Scheme};
 use stylescope_theme::internal::Sheets;
 use stylescope_theme::{Problem, Token, TokenSet, Tokens};
@@ -136,7 +136,7 @@ impl Values<'_> {
             .find_map(|it| Some(format!(" `{}` sets it to `{}`.", it.selector?, it.value)));
         let message =
             format!("`{}` has no value {place}.{}", token.name, elsewhere.unwrap_or_default());
-        Diagnostic::new("unset", message).in_file(&*token.source.file).at_line(token.source.line)
+        Diagnostic::of(Code::Unset, message).at(&token.source)
     }
 
     pub(super) fn in_families<'a>(
@@ -199,7 +199,7 @@ pub(super) fn abridge<'a>(problems: impl Iterator<Item = &'a Problem>) -> Vec<Di
     if others > 0 {
         let message =
             format!("{others} more tokens have such problems. `validate_theme` lists them all.");
-        diagnostics.push(Diagnostic::new("more_problems", message));
+        diagnostics.push(Diagnostic::of(Code::MoreProblems, message));
     }
     diagnostics
 }

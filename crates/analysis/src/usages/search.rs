@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use stylescope_cascade::{Confidence, Declaration, Query, Rule, Source};
-use stylescope_frontend::{NOT_MODELLED, Name};
+use stylescope_cascade::{Confidence, Declaration, Query, Rule};
+use stylescope_frontend::Name;
 use stylescope_project::discovery::{self, Found};
 use stylescope_project::lines::Lines;
-use stylescope_project::{paths, suggest};
+use stylescope_project::{Code, Location, paths, suggest};
 
 use super::Usage;
 use crate::sheets::{Selection, Styles};
@@ -70,7 +70,7 @@ impl<'a> Search<'a> {
                 search.token()?;
             }
         }
-        search.diagnostics.retain(|diagnostic| diagnostic.code != NOT_MODELLED);
+        search.diagnostics.retain(|diagnostic| diagnostic.code != Code::NotModelled);
         Diagnostic::dedup(&mut search.diagnostics);
         Ok(search)
     }
@@ -112,7 +112,7 @@ impl<'a> Search<'a> {
     }
 
     /// Adds a line of the compiled sheets, unless the text showed what it is.
-    fn add_compiled(&mut self, source: &Source, is_definition: bool) {
+    fn add_compiled(&mut self, source: &Location, is_definition: bool) {
         let path = self.snapshot.view.absolute(&*source.file);
         let is_known = self.found.contains_key(&(!is_definition, false, path.clone(), source.line));
         if !is_known {
@@ -271,7 +271,7 @@ impl<'a> Search<'a> {
             self.name,
             suggest::did_you_mean(&near)
         );
-        Error::new("not_found", message).suggesting(near).with_diagnostics(self.diagnostics)
+        Error::of(Code::NotFound, message).suggesting(near).with_diagnostics(self.diagnostics)
     }
 }
 

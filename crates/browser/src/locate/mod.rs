@@ -13,9 +13,9 @@ use data_encoding::BASE64;
 use indexmap::{IndexMap, IndexSet};
 use oxc_sourcemap::SourceMap;
 use serde_json::json;
-use stylescope_cascade::{Sheet, Source};
-use stylescope_project::View;
+use stylescope_cascade::Sheet;
 use stylescope_project::lines::Lines;
+use stylescope_project::{Location, View};
 use url::Url;
 
 use crate::declared::{Declared, Origin};
@@ -70,11 +70,11 @@ impl<'a, 't> Locator<'a, 't> {
         Self { view, compile, tab, world, page, sheets: IndexMap::new(), unplaced: IndexSet::new() }
     }
 
-    pub(crate) fn source(&mut self, level: &Level, declared: &Declared) -> Source {
+    pub(crate) fn source(&mut self, level: &Level, declared: &Declared) -> Location {
         let Some(id) =
             declared.block.sheet.as_ref().filter(|_| declared.block.origin == Origin::Rule)
         else {
-            return self.of_attribute(level).unwrap_or_else(|| Source::new(BY_SCRIPT, 1));
+            return self.of_attribute(level).unwrap_or_else(|| Location::new(BY_SCRIPT, 1));
         };
         if !self.sheets.contains_key(id) {
             let served = self.inspect(&self.tab.events.sheets.get(id).cloned().unwrap_or_default());
@@ -82,7 +82,8 @@ impl<'a, 't> Locator<'a, 't> {
         }
         let served = &self.sheets[id];
         let position = declared.position.unwrap_or_default();
-        let in_project = |(file, line): (&PathBuf, u32)| Source::new(self.view.display(file), line);
+        let in_project =
+            |(file, line): (&PathBuf, u32)| Location::new(self.view.display(file), line);
         let mapped = served.map.as_ref().and_then(|map| map.original(declared.position?));
         let verbatim =
             served.file.as_ref().zip(served.first_line.map(|first| first + position.line));
@@ -90,21 +91,21 @@ impl<'a, 't> Locator<'a, 't> {
         found
             .or_else(|| twin::find(declared, &(self.compile)(served.file.as_ref()?)))
             .unwrap_or_else(|| {
-                let Some(name) = &served.name else { return Source::new(BY_SCRIPT, 1) };
+                let Some(name) = &served.name else { return Location::new(BY_SCRIPT, 1) };
                 self.unplaced.insert(name.clone());
-                Source::new(name.as_str(), served.start_line + position.line + 1)
+                Location::new(name.as_str(), served.start_line + position.line + 1)
             })
     }
 
     /// The place of an element's `style` attribute, if the page's file has its text just once.
-    fn of_attribute(&self, level: &Level) -> Option<Source> {
+    fn of_attribute(&self, level: &Level) -> Option<Location> {
         let attribute = level.element.style_attribute.as_deref()?;
         let file = files::named_by(self.view, self.page.as_ref()?, attribute)?;
         let page = self.view.read(&file).ok()?;
         let is_whole = |&at: &usize| page[..at].trim_end_matches(['"', '\'']).ends_with("style=");
         let mut places = page.match_indices(attribute).map(|(at, _)| at).filter(is_whole);
         let at = places.next().filter(|_| places.next().is_none())?;
-        Some(Source::new(self.view.display(file), Lines::new(&page).line_of(at)))
+        Some(Location::new(self.view.display(file), Lines::new(&page).line_of(at)))
     }
 
     fn inspect(&mut self, header: &SheetHeader) -> Served {

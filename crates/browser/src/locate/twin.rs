@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use stylescope_cascade::{Sheet, Source};
+use stylescope_cascade::Sheet;
+use stylescope_project::Location;
 
 use crate::declared::Declared;
 
@@ -13,7 +14,7 @@ const WRAPPERS: [&str; 8] =
     ["is", "where", "global", "local", "deep", "v-deep", "ng-deep", "slotted"];
 
 /// The place of the declaration with the same name and selector, unless several different ones fit as well.
-pub(super) fn find(declared: &Declared, sheets: &[Arc<Sheet>]) -> Option<Source> {
+pub(super) fn find(declared: &Declared, sheets: &[Arc<Sheet>]) -> Option<Location> {
     let served = words(&declared.block.selector);
     let conditions = squashed(&declared.block.conditions.concat());
     let mut fits = Vec::new();

@@ -4,11 +4,10 @@ mod index;
 mod layers;
 mod theme;
 
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use stylescope_project::{Diagnostic, paths};
+use stylescope_project::{Code, Diagnostic, FileKind};
 
 pub(crate) use index::Posting;
 pub(crate) use layers::{LayerId, Ranks};
@@ -132,9 +131,8 @@ impl Cascade {
                         "`{}` is imported but was not loaded, so its rules are missing.",
                         import.url
                     );
-                    self.diagnostics.push(
-                        import.source.locate(Diagnostic::new("import_not_followed", message)),
-                    );
+                    self.diagnostics
+                        .push(Diagnostic::of(Code::ImportNotFollowed, message).at(&import.source));
                 }
             }
         }
@@ -261,8 +259,7 @@ impl Cascade {
     /// How many other declarations were compiled from the same line of Sass, as a mixin's or a loop's are.
     pub(crate) fn copies_of(&self, declaration: &Declaration) -> usize {
         let source = declaration.source();
-        let Some(name) = Name::of(declaration)
-            .filter(|_| paths::has_extension(Path::new(&*source.file), &["scss", "sass"]))
+        let Some(name) = Name::of(declaration).filter(|_| FileKind::of(&*source.file).is_sass())
         else {
             return 0;
         };

@@ -1,12 +1,12 @@
 //! Finding the themes that sheets name, and marking a page for one.
 
 use indexmap::IndexMap;
-use stylescope_project::{Diagnostic, suggest};
+use stylescope_project::{Code, Diagnostic, Location, suggest};
 
 use super::Placed;
 use crate::element::Tree;
 use crate::selector::{Attribute, Compound, Selector, Simple};
-use crate::sheet::{Group, GroupKind, Rule, Source};
+use crate::sheet::{Group, GroupKind, Rule};
 
 /// A theme: what `[data-theme=X]`, `[data-*-theme=X]`, `.theme-X`, `.dark`, `.light` or `prefers-color-scheme: X` names.
 ///
@@ -17,7 +17,7 @@ pub struct Theme {
     /// Its name.
     pub name: String,
     /// The first rule that names it.
-    pub source: Source,
+    pub source: Location,
     pub(crate) marks: Vec<Mark>,
 }
 
@@ -159,7 +159,7 @@ impl Theme {
         } else {
             format!("The sheets name: {}.", names.join(", "))
         };
-        Err(Diagnostic::new("not_found", format!("There is no theme `{name}`. {known}"))
+        Err(Diagnostic::of(Code::NotFound, format!("There is no theme `{name}`. {known}"))
             .suggesting(suggest::nearest(name, names)))
     }
 

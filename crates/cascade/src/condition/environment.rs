@@ -1,7 +1,7 @@
 //! What a question states about the viewport and the user.
 
 use serde::{Deserialize, Serialize};
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic};
 
 /// The viewport, preferences and theme. What is left out is unknown.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -35,7 +35,7 @@ impl Environment {
             if let Some(size) = size.filter(|size| !(0.0..f64::INFINITY).contains(size)) {
                 let message =
                     format!("`environment.{name}` is {size}. Give a size in px, from 0 up.");
-                return Err(Diagnostic::new("invalid_argument", message));
+                return Err(Diagnostic::of(Code::InvalidArgument, message));
             }
         }
         Ok(())

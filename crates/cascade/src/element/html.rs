@@ -6,13 +6,13 @@ use std::cell::{Cell, Ref, RefCell};
 use html5ever::interface::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::tendril::{StrTendril, TendrilSink};
 use html5ever::{Attribute, ParseOpts, QualName, local_name, ns};
-use stylescope_project::Diagnostic;
 use stylescope_project::limits::{self, MAX_DEPTH};
+use stylescope_project::{Code, Diagnostic, Location};
 
 use super::{Links, Node, Tree};
 use crate::matching::{Matcher, Owners, follows_the_user};
 use crate::selector::{Selector, Simple};
-use crate::sheet::{Declaration, Source};
+use crate::sheet::Declaration;
 
 /// Sibling selectors cost the square of this.
 const MOST_ELEMENTS: usize = 20_000;
@@ -36,7 +36,7 @@ pub(super) fn parse(html: &str) -> Result<Tree, Diagnostic> {
             let message = format!(
                 "`html` has more than {MOST_ELEMENTS} elements. Pass the part around the element."
             );
-            return Err(Diagnostic::new("too_large", message));
+            return Err(Diagnostic::of(Code::TooLarge, message));
         }
     }
     let mut tree = Tree { nodes: Vec::new(), subject: 0, is_whole: true };
@@ -112,7 +112,7 @@ fn copy_children(
         }
         node.inline = Declaration::parse_inline(
             node.element.attribute("style").unwrap_or_default(),
-            &Source::new(FILE, *line),
+            &Location::new(FILE, *line),
         )?;
         previous = Some(tree.push(node));
         copy_children(items, child, previous, tree)?;

@@ -1,14 +1,14 @@
 //! A question's element and its environment.
 
 use stylescope_project::limits::{self, MAX_DEPTH, Syntax};
-use stylescope_project::{Control, Diagnostic, suggest};
+use stylescope_project::{Code, Control, Diagnostic, Location, suggest};
 
 use super::minimal::{self, Step};
 use super::{Element, Tree, html};
 use crate::condition::Environment;
 use crate::matching::{Matcher, Owners};
 use crate::selector::{Combinator, Grammar, Invalid, List, Selector, Simple};
-use crate::sheet::{Source, excerpt};
+use crate::sheet::excerpt;
 
 /// The element that a question is about, and the environment that it is shown in.
 #[derive(Debug, Clone)]
@@ -21,7 +21,7 @@ pub struct Query {
     pub merged_away: Vec<String>,
     /// The lines at which Tailwind generates its utilities. An edit there would change none of them.
     #[doc(hidden)]
-    pub generated: Vec<Source>,
+    pub generated: Vec<Location>,
     /// What stops a long question early. Discard the answer of one that was stopped.
     pub control: Control,
     pub(crate) selector: Selector,
@@ -60,7 +60,7 @@ impl Query {
                     "`{}` is a list of selectors. Ask about one at a time.",
                     excerpt(selector)
                 );
-                Err(Diagnostic::new("invalid_selector", message)
+                Err(Diagnostic::of(Code::InvalidSelector, message)
                     .suggesting(list.iter().take(5).map(Selector::to_string).collect()))
             }
         }
@@ -108,7 +108,7 @@ impl Query {
                 excerpt(selector),
                 suggest::did_you_mean(&near)
             );
-            return Err(Diagnostic::new("no_match", message).suggesting(near));
+            return Err(Diagnostic::of(Code::NoMatch, message).suggesting(near));
         };
         html::select(&mut tree, subject, member);
         Ok(Self::with_shape(member.clone(), Shape::Markup(tree)))
@@ -245,6 +245,6 @@ fn parse(selector: &str) -> Result<List, Diagnostic> {
             "The selector `{}` does not parse at character {position}: {reason}.{hint}",
             excerpt(selector)
         );
-        Diagnostic::new("invalid_selector", message).suggesting(suggestions)
+        Diagnostic::of(Code::InvalidSelector, message).suggesting(suggestions)
     })
 }

@@ -1,7 +1,7 @@
 //! The summary of a resolution, and its advice on what to edit and what to beware of.
 
 use indexmap::{IndexMap, IndexSet};
-use stylescope_project::suggest;
+use stylescope_project::{Location, suggest};
 
 use super::prose::{count, some};
 use super::report::Reporter;
@@ -9,7 +9,7 @@ use super::resolve::Resolution;
 use crate::answer::{Entry, Outcome};
 use crate::cascade::Name;
 use crate::selector::Simple;
-use crate::sheet::{Source, excerpt};
+use crate::sheet::excerpt;
 
 /// How many things a sentence names.
 const FEW: usize = 3;
@@ -59,7 +59,7 @@ pub(super) fn note(
     reporter: &Reporter<'_, '_>,
     asked: &IndexMap<String, Name>,
     resolution: &Resolution,
-    generated: &[Source],
+    generated: &[Location],
 ) -> String {
     let outcomes: Vec<(&String, &Outcome)> = resolution
         .properties

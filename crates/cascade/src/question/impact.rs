@@ -1,7 +1,7 @@
 //! What an edit to one declaration would change, found by making it and evaluating again.
 
 use indexmap::IndexSet;
-use stylescope_project::{Diagnostic, suggest};
+use stylescope_project::{Code, Diagnostic, Location, suggest};
 
 use super::effect::Edit;
 use super::preview::{BlastRadius, Change, Impact, ImpactKind, Preview, RiskLevel};
@@ -12,7 +12,7 @@ use crate::cascade::{Cascade, Name, Position};
 use crate::condition::{self, Medium, Truth};
 use crate::element::Query;
 use crate::property::Property;
-use crate::sheet::{Declaration, Source, excerpt, media_of};
+use crate::sheet::{Declaration, excerpt, media_of};
 use crate::style::Evaluation;
 
 /// The most selectors, besides the edited one, that an edit of medium risk changes.
@@ -99,7 +99,7 @@ impl Cascade {
     }
 
     /// The declaration to edit, or the end of the rule to add it to; and where the selector declares the property besides.
-    fn edited(&self, query: &Query, name: &Name) -> Result<(Position, Vec<&Source>), Diagnostic> {
+    fn edited(&self, query: &Query, name: &Name) -> Result<(Position, Vec<&Location>), Diagnostic> {
         let has_selector = |sheet, rule| {
             self.rule(sheet, rule).selectors().iter().any(|it| it.is_named_by(&query.selector))
         };
@@ -153,7 +153,7 @@ impl Cascade {
             excerpt(query.selector.text()),
             suggest::did_you_mean(&near)
         );
-        Err(Diagnostic::new("not_found", message).suggesting(near))
+        Err(Diagnostic::of(Code::NotFound, message).suggesting(near))
     }
 }
 
@@ -162,7 +162,7 @@ fn replacement(
     name: &Name,
     current: Option<&Declaration>,
     value: Option<&str>,
-    source: &Source,
+    source: &Location,
 ) -> Result<Declaration, Diagnostic> {
     let stand_in = match name {
         Name::Custom(_) => "some-other-value",
@@ -183,7 +183,7 @@ fn replacement(
             excerpt(value),
             name.as_str()
         );
-        Diagnostic::new("invalid_value", message)
+        Diagnostic::of(Code::InvalidValue, message)
     })
 }
 
@@ -204,9 +204,9 @@ fn summary(change: &Change, impacts: &[Impact]) -> String {
 fn note(
     change: &Change,
     impacts: &[Impact],
-    namesakes: &[&Source],
+    namesakes: &[&Location],
     copies: usize,
-    generated: &[Source],
+    generated: &[Location],
 ) -> String {
     let mut sentences = vec![match change.current_value {
         _ if generated.contains(&change.source) => format!("{}.", super::advice::CHANGE_THE_CLASS),

@@ -6,13 +6,13 @@ use std::ops::Not;
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
-use stylescope_project::Diagnostic;
+use stylescope_project::{Diagnostic, Location};
 
 use super::prose::count;
 use crate::cascade::{Cascade, Name, Placed};
 use crate::element::Query;
 use crate::selector::Specificity;
-use crate::sheet::{Declaration, Source, excerpt, media_of};
+use crate::sheet::{Declaration, excerpt, media_of};
 use crate::value;
 
 /// The answer of [`Cascade::manifest`]. Its rankings are cut to one length, and have their totals beside them.
@@ -97,7 +97,7 @@ pub struct VariableSummary {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
     /// The declaration of that value, or else its first.
-    pub source: Source,
+    pub source: Location,
 }
 
 /// What is declared most often.
@@ -124,7 +124,7 @@ pub struct ContestedSelector {
     /// The properties that more than one of its rules declare.
     pub properties: Vec<String>,
     /// The last of those rules.
-    pub source: Source,
+    pub source: Location,
 }
 
 /// A property and how often it is declared.
@@ -161,7 +161,7 @@ pub struct SpecificSelector {
     /// Its specificity.
     pub specificity: Specificity,
     /// Its first rule.
-    pub source: Source,
+    pub source: Location,
 }
 
 /// Something, and how often it occurs.
@@ -254,7 +254,7 @@ impl Cascade {
 
     fn contested(&self, most: usize) -> Contested {
         let mut declared = rustc_hash::FxHashSet::default();
-        let mut repeats: IndexMap<&str, (IndexSet<&str>, &Source)> = IndexMap::new();
+        let mut repeats: IndexMap<&str, (IndexSet<&str>, &Location)> = IndexMap::new();
         for posting in self.postings() {
             let (rule, selector) =
                 (self.rule(posting.sheet, posting.rule), self.selector(posting).text());

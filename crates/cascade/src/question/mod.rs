@@ -13,7 +13,7 @@ pub(crate) mod report;
 mod resolve;
 mod trace;
 
-use stylescope_project::{Diagnostic, suggest};
+use stylescope_project::{Code, Diagnostic, suggest};
 
 pub use manifest::{
     Breakpoint, Contested, ContestedProperty, ContestedSelector, Count, Important, Manifest,
@@ -36,6 +36,6 @@ pub(crate) fn property_named(name: &str) -> Result<Name, Diagnostic> {
             excerpt(name),
             suggest::did_you_mean(&near)
         );
-        Diagnostic::new("unknown_property", message).suggesting(near)
+        Diagnostic::of(Code::UnknownProperty, message).suggesting(near)
     })
 }

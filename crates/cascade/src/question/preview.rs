@@ -3,10 +3,9 @@
 use std::ops::Not;
 
 use serde::Serialize;
-use stylescope_project::Diagnostic;
+use stylescope_project::{Diagnostic, Location};
 
 use crate::answer::Confidence;
-use crate::sheet::Source;
 
 /// The answer of [`Cascade::impact`](crate::Cascade::impact).
 #[derive(Debug, Clone, Serialize)]
@@ -52,7 +51,7 @@ pub struct Change {
     #[serde(skip_serializing_if = "Not::not")]
     pub important: bool,
     /// The declaration, or the rule that it is added to.
-    pub source: Source,
+    pub source: Location,
 }
 
 /// What an edit does to the minimal element of one selector.

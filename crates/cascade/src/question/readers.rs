@@ -1,9 +1,9 @@
 //! What reads a property besides the declarations of rules: keyframes and container queries.
 
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic, Location};
 
 use crate::cascade::{Cascade, Name};
-use crate::sheet::{Declaration, GroupKind, Keyframes, Rule, Source, excerpt};
+use crate::sheet::{Declaration, GroupKind, Keyframes, Rule, excerpt};
 
 impl Cascade {
     /// A diagnostic for the first keyframes, query and `if()` that an edit of `name` and its `variables` may move.
@@ -48,10 +48,10 @@ fn mentions(text: &str, variable: &str) -> bool {
     text.match_indices(variable).any(|(at, _)| !text[at + variable.len()..].starts_with(is_name))
 }
 
-fn unfollowed(reader: &str, source: &Source) -> Diagnostic {
+fn unfollowed(reader: &str, source: &Location) -> Diagnostic {
     let message = format!(
         "`{}` may depend on the edit, and its effect is not in `impacts`.",
         excerpt(reader)
     );
-    source.locate(Diagnostic::new("not_modelled", message))
+    Diagnostic::of(Code::NotModelled, message).at(source)
 }

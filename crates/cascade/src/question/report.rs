@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use indexmap::{IndexMap, IndexSet};
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic};
 
 use super::prose;
 use crate::answer::{Confidence, Entry, Outcome};
@@ -173,7 +173,7 @@ impl<'e, 'c> Reporter<'e, 'c> {
                     "`{name}` was not resolved: {failure}. Look for variables that repeat one another."
                 );
                 self.diagnostics
-                    .push(declaration.source().locate(Diagnostic::new("too_large", message)));
+                    .push(Diagnostic::of(Code::TooLarge, message).at(declaration.source()));
             }
             (Err(_), _) if declaration.is_custom() => {}
             (Err(failure), _) => {

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic};
 
 use super::report::Reporter;
 use super::{advice, property_named, related};
@@ -73,13 +73,13 @@ fn unknown_direction(tree: &Tree) -> Option<Diagnostic> {
     let message = "`dir=\"auto\"` is taken as left to right. Right-to-left text would swap the logical properties and `:dir()`.";
     let direction =
         tree.lineage(tree.subject).find_map(|node| tree.nodes[node].element.attribute("dir"))?;
-    direction.eq_ignore_ascii_case("auto").then(|| Diagnostic::new("not_modelled", message))
+    direction.eq_ignore_ascii_case("auto").then(|| Diagnostic::of(Code::NotModelled, message))
 }
 
 fn unread_style(tree: &Tree) -> Option<Diagnostic> {
     let message = "A `<style>` in `html` is not read, so its rules count only if that page is also the `entry`.";
     let has_style = tree.nodes.iter().any(|node| node.element.is(&["style"]) && node.has_text);
-    has_style.then(|| Diagnostic::new("not_modelled", message))
+    has_style.then(|| Diagnostic::of(Code::NotModelled, message))
 }
 
 fn by_name(reporter: &mut Reporter<'_, '_>, name: &Name) -> Option<Outcome> {

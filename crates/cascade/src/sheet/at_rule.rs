@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use cssparser::{ParseError, Parser, ParserInput, Token};
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic, Location};
 
 use super::parse::{Context, Reader, excerpt, prelude};
-use super::{Group, GroupKind, Import, Keyframes, LayerMention, Registration, Scope, Source};
+use super::{Group, GroupKind, Import, Keyframes, LayerMention, Registration, Scope};
 use crate::condition;
 use crate::selector::{Grammar, Selector};
 use crate::value::Syntax;
@@ -36,7 +36,7 @@ impl Reader<'_> {
         &mut self,
         input: &mut Parser<'_, '_>,
         name: &str,
-        source: &Source,
+        source: &Location,
         context: &Context,
     ) {
         let (text, has_block) = prelude(input, true);
@@ -91,7 +91,7 @@ impl Reader<'_> {
         name: &str,
         text: &str,
         has_block: bool,
-        source: &Source,
+        source: &Location,
     ) {
         match name {
             "keyframes" | "-webkit-keyframes" if has_block => {
@@ -117,7 +117,7 @@ impl Reader<'_> {
                     "`@{name}` is not modelled, so whatever a build step or a browser makes of it is missing here."
                 );
                 if self.sheet.diagnostics.iter().all(|reported| reported.message != message) {
-                    self.report(source, Diagnostic::new("not_modelled", message));
+                    self.report(source, Diagnostic::of(Code::NotModelled, message));
                 }
                 return;
             }
@@ -125,27 +125,27 @@ impl Reader<'_> {
         self.accepts_imports = false;
     }
 
-    fn namespace(&mut self, text: &str, source: &Source) {
+    fn namespace(&mut self, text: &str, source: &Location) {
         self.has_namespaces = true;
         let default = read(text, |input| Ok(input.expect_url_or_string()?.to_string()));
         if default.is_some_and(|url| url != "http://www.w3.org/1999/xhtml") {
             let message = "A default `@namespace` is not modelled: a browser applies these rules only to the elements of that namespace.";
-            self.report(source, Diagnostic::new("not_modelled", message));
+            self.report(source, Diagnostic::of(Code::NotModelled, message));
         }
     }
 
-    fn malformed(&mut self, name: &str, text: &str, source: &Source) {
+    fn malformed(&mut self, name: &str, text: &str, source: &Location) {
         let message = format!("`@{name} {}` is malformed, so a browser drops it.", excerpt(text));
-        self.report(source, Diagnostic::new("syntax_error", message));
+        self.report(source, Diagnostic::of(Code::SyntaxError, message));
     }
 
-    fn import(&mut self, text: &str, source: &Source, context: &Context) {
+    fn import(&mut self, text: &str, source: &Location, context: &Context) {
         if context.is_nested || !self.accepts_imports {
             let message = format!(
                 "`@import {}` follows another rule, so a browser ignores it. Move it to the top.",
                 excerpt(text)
             );
-            return self.report(source, Diagnostic::new("late_import", message));
+            return self.report(source, Diagnostic::of(Code::LateImport, message));
         }
         let parts = read(text, |input| {
             let url = input.expect_url_or_string()?.to_string();
@@ -183,7 +183,7 @@ impl Reader<'_> {
         });
     }
 
-    fn layer_statement(&mut self, text: &str, source: &Source, context: &Context) {
+    fn layer_statement(&mut self, text: &str, source: &Location, context: &Context) {
         let Some(names) = read(text, |input| input.parse_comma_separated(layer_name)) else {
             return self.malformed("layer", text, source);
         };
@@ -206,7 +206,7 @@ impl Reader<'_> {
         parent
     }
 
-    fn scope(&mut self, text: &str, source: &Source, context: &Context) -> Option<Scope> {
+    fn scope(&mut self, text: &str, source: &Location, context: &Context) -> Option<Scope> {
         fn bracketed<'i>(input: &mut Parser<'i, '_>) -> Parsed<'i, &'i str> {
             input.expect_parenthesis_block()?;
             input.parse_nested_block(rest)
@@ -236,7 +236,7 @@ impl Reader<'_> {
         &self,
         input: &mut Parser<'_, '_>,
         name: &str,
-        source: &Source,
+        source: &Location,
     ) -> Option<Registration> {
         let name = read(name, |input| Ok(input.expect_ident()?.to_string()))
             .filter(|name| name.starts_with("--"))?;

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use cssparser::{ParseError, Parser, Token};
+use stylescope_project::Location;
 
-use super::Source;
 use crate::property::Property;
 use crate::value;
 
@@ -17,13 +17,13 @@ pub struct Declaration {
     pub(crate) property: Option<Property>,
     value: Box<str>,
     is_important: bool,
-    source: Source,
+    source: Location,
     span: Range<usize>,
     is_valid: OnceLock<bool>,
 }
 
 impl Declaration {
-    pub(crate) fn new(name: &str, value: &str, is_important: bool, source: Source) -> Self {
+    pub(crate) fn new(name: &str, value: &str, is_important: bool, source: Location) -> Self {
         let is_custom = name.starts_with("--");
         Self {
             name: if is_custom { name.into() } else { name.to_ascii_lowercase().into() },
@@ -40,7 +40,7 @@ impl Declaration {
     pub(super) fn parse(
         input: &mut Parser<'_, '_>,
         text: &str,
-        source_at: impl FnOnce(usize) -> Source,
+        source_at: impl FnOnce(usize) -> Location,
     ) -> Result<Self, ()> {
         let start = input.position().byte_index();
         let name = input.expect_ident_cloned().map_err(drop)?;
@@ -96,7 +96,7 @@ impl Declaration {
     }
 
     /// The line of its property's name.
-    pub fn source(&self) -> &Source {
+    pub fn source(&self) -> &Location {
         &self.source
     }
 

@@ -6,11 +6,9 @@ mod group;
 mod parse;
 
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
 
-use serde::Serialize;
-use stylescope_project::{Diagnostic, paths};
+use stylescope_project::{Diagnostic, Location};
 
 pub use declaration::Declaration;
 pub(crate) use group::{Group, GroupKind, Scope, media_of};
@@ -41,17 +39,7 @@ pub struct ParseOptions<'a> {
     /// What confines the sheet to one component.
     pub scoping: Option<Scoping>,
     /// For CSS that was compiled or embedded: where each of its lines comes from.
-    pub origin: Option<&'a dyn Fn(u32) -> Option<Source>>,
-}
-
-/// A line of a file.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
-#[non_exhaustive]
-pub struct Source {
-    /// The name of the file.
-    pub file: Arc<str>,
-    /// Counted from 1.
-    pub line: u32,
+    pub origin: Option<&'a dyn Fn(u32) -> Option<Location>>,
 }
 
 /// Selectors and the declarations that they share. Nesting is flattened: a nested rule, and the
@@ -64,7 +52,7 @@ pub struct Rule {
     pub(crate) group: Option<Arc<Group>>,
     /// An index into the sheet's layers.
     pub(crate) layer: Option<usize>,
-    source: Source,
+    source: Location,
 }
 
 /// An `@import` rule that takes effect.
@@ -74,7 +62,7 @@ pub struct Import {
     /// The URL, as written.
     pub url: String,
     /// Where the rule is.
-    pub source: Source,
+    pub source: Location,
     pub(crate) group: Option<Arc<Group>>,
     pub(crate) layer: Option<usize>,
     /// How many of the sheet's layers are mentioned before the imported ones.
@@ -88,7 +76,7 @@ pub struct Keyframes {
     /// The name that `animation-name` refers to.
     pub name: String,
     /// Where the rule starts.
-    pub source: Source,
+    pub source: Location,
     /// The text between its braces.
     pub(crate) body: Box<str>,
 }
@@ -110,7 +98,7 @@ pub(crate) struct Registration {
     pub(crate) syntax: Arc<Syntax>,
     pub(crate) inherits: bool,
     pub(crate) initial: Option<String>,
-    pub(crate) source: Source,
+    pub(crate) source: Location,
 }
 
 impl Sheet {
@@ -173,7 +161,7 @@ impl Rule {
     }
 
     /// Where its selectors start.
-    pub fn source(&self) -> &Source {
+    pub fn source(&self) -> &Location {
         &self.source
     }
 
@@ -201,28 +189,6 @@ impl Rule {
     /// The at-rules around it, innermost first.
     pub(crate) fn groups(&self) -> impl Iterator<Item = &Group> + Clone {
         Group::outward(self.group.as_deref())
-    }
-}
-
-impl Source {
-    /// A line, counted from 1, of a file.
-    pub fn new(file: impl Into<Arc<str>>, line: u32) -> Self {
-        Self { file: file.into(), line }
-    }
-
-    /// Whether it is in an installed package, where an edit would not last.
-    pub(crate) fn is_installed(&self) -> bool {
-        paths::is_installed(Path::new(&*self.file))
-    }
-
-    pub(crate) fn locate(&self, diagnostic: Diagnostic) -> Diagnostic {
-        diagnostic.in_file(&*self.file).at_line(self.line)
-    }
-}
-
-impl fmt::Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
     }
 }
 

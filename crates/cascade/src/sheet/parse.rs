@@ -5,12 +5,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cssparser::{ParseError, Parser, ParserInput, Token};
-use stylescope_project::Diagnostic;
 use stylescope_project::limits::{self, Syntax};
 use stylescope_project::lines::Lines;
+use stylescope_project::{Code, Diagnostic, Location};
 
 use super::declaration::skip_block;
-use super::{Declaration, Group, ParseOptions, Rule, Sheet, Source};
+use super::{Declaration, Group, ParseOptions, Rule, Sheet};
 use crate::selector::{Grammar, List, Relation, ScopeKind, Simple};
 
 /// How many problems of one sheet are reported one by one.
@@ -20,7 +20,7 @@ const MOST_DIAGNOSTICS: usize = 8;
 #[derive(Clone, Default)]
 pub(super) struct Context {
     /// The selectors that declarations here belong to, and where they start.
-    pub(super) owner: Option<(List, Source)>,
+    pub(super) owner: Option<(List, Location)>,
     /// The selectors that `&` stands for, before any scoping.
     pub(super) parents: Option<List>,
     pub(super) is_in_scope: bool,
@@ -54,14 +54,14 @@ pub(super) fn sheet(name: &str, text: &str, options: &ParseOptions<'_>) -> Sheet
         let message = format!(
             "{unreported} more parts of `{name}` were left out. Mend those above to see them."
         );
-        sheet.diagnostics.push(Diagnostic::new("syntax_error", message).in_file(name));
+        sheet.diagnostics.push(Diagnostic::of(Code::SyntaxError, message).in_file(name));
     }
     sheet
 }
 
 impl Declaration {
     /// The declarations of a `style` attribute.
-    pub(crate) fn parse_inline(text: &str, source: &Source) -> Result<Vec<Self>, Diagnostic> {
+    pub(crate) fn parse_inline(text: &str, source: &Location) -> Result<Vec<Self>, Diagnostic> {
         limits::check_depth(text, Syntax::Css)?;
         Ok(Self::parse_list(&mut Parser::new(&mut ParserInput::new(text)), text, |_| {
             source.clone()
@@ -72,7 +72,7 @@ impl Declaration {
     pub(super) fn parse_list(
         input: &mut Parser<'_, '_>,
         text: &str,
-        source_at: impl Fn(usize) -> Source,
+        source_at: impl Fn(usize) -> Location,
     ) -> Vec<Self> {
         let mut declarations = Vec::new();
         while !input.is_exhausted() {
@@ -165,21 +165,21 @@ impl<'a> Reader<'a> {
             excerpt(text.get(opener.clone()).unwrap_or_default())
         );
         let source = self.source_at(self.last_rule + opener.start);
-        self.report(&source, Diagnostic::new("syntax_error", message));
+        self.report(&source, Diagnostic::of(Code::SyntaxError, message));
     }
 
-    fn source_of(&self, line: u32) -> Source {
+    fn source_of(&self, line: u32) -> Location {
         let mapped = self.options.origin.and_then(|origin| origin(line));
-        mapped.unwrap_or_else(|| Source::new(self.sheet.name.clone(), line))
+        mapped.unwrap_or_else(|| Location::new(self.sheet.name.clone(), line))
     }
 
-    fn source_at(&self, offset: usize) -> Source {
+    fn source_at(&self, offset: usize) -> Location {
         self.source_of(self.lines.line_of(offset))
     }
 
-    pub(super) fn report(&mut self, source: &Source, diagnostic: Diagnostic) {
+    pub(super) fn report(&mut self, source: &Location, diagnostic: Diagnostic) {
         if self.sheet.diagnostics.len() < MOST_DIAGNOSTICS {
-            self.sheet.diagnostics.push(source.locate(diagnostic));
+            self.sheet.diagnostics.push(diagnostic.at(source));
         } else {
             self.unreported += 1;
         }
@@ -275,7 +275,7 @@ impl<'a> Reader<'a> {
     fn style_rule(
         &mut self,
         input: &mut Parser<'_, '_>,
-        source: &Source,
+        source: &Location,
         context: &Context,
         run: &mut Vec<Declaration>,
     ) {
@@ -287,7 +287,7 @@ impl<'a> Reader<'a> {
                     "`{}` is neither a declaration nor a rule, so a browser skips it.",
                     excerpt(text)
                 );
-                self.report(source, Diagnostic::new("syntax_error", message));
+                self.report(source, Diagnostic::of(Code::SyntaxError, message));
             }
             return;
         }
@@ -316,7 +316,7 @@ impl<'a> Reader<'a> {
     pub(super) fn selectors(
         &mut self,
         text: &str,
-        source: &Source,
+        source: &Location,
         context: &Context,
     ) -> Option<List> {
         match self.grammar(context).parse(text) {
@@ -332,7 +332,7 @@ impl<'a> Reader<'a> {
                     format!("A browser drops the rule `{}`: {}.", excerpt(text), invalid.reason);
                 self.report(
                     source,
-                    Diagnostic::new("syntax_error", message).suggesting(invalid.suggestions),
+                    Diagnostic::of(Code::SyntaxError, message).suggesting(invalid.suggestions),
                 );
             }
         }

@@ -12,7 +12,7 @@ mod variables;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use stylescope_project::Diagnostic;
+use stylescope_project::{Diagnostic, Location};
 
 pub(crate) use contest::{Contest, Prospect};
 pub(crate) use evaluation::{Evaluation, Resolved};
@@ -23,7 +23,7 @@ pub(crate) use rivals::Reference;
 use crate::cascade::{Cascade, Name};
 use crate::element::Query;
 use crate::property::Property;
-use crate::sheet::{Declaration, Source};
+use crate::sheet::Declaration;
 use crate::value::{Failure, Substituted};
 
 /// The values that an element has as it stands: with no state or condition that its query leaves open.
@@ -44,7 +44,7 @@ pub struct Computed<'c> {
     /// Nothing for a `style` attribute, and for the initial value of `@property`.
     pub declaration: Option<&'c Declaration>,
     /// Where it is declared.
-    pub source: Source,
+    pub source: Location,
     /// The member of the selector list that matches.
     pub selector: String,
     /// Whether it is declared on an ancestor.

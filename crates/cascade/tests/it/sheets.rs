@@ -1,6 +1,7 @@
 //! Reading sheets: text, lines, and recovery from errors.
 
-use stylescope_cascade::{Cascade, ParseOptions, Sheet, Source};
+use stylescope_cascade::{Cascade, ParseOptions, Sheet};
+use stylescope_project::Location;
 
 /// Each rule as `selectors { declarations }`, and then each diagnostic as `code@line`.
 fn outline(css: &str) -> String {
@@ -67,7 +68,7 @@ fn rules_are_read_as_a_browser_reads_them() {
 
 #[test]
 fn lines_go_through_the_origin() {
-    let origin = |line| Some(Source::new("a.scss", line * 10));
+    let origin = |line| Some(Location::new("a.scss", line * 10));
     let mut options = ParseOptions::default();
     options.origin = Some(&origin);
     let css = "p {\r\n  top: 1px }\n@keyframes 'fade' {}";

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 use stylescope_cascade::{ScopeKind, Scoping};
 use stylescope_project::lines::Lines;
-use stylescope_project::{discovery, paths};
+use stylescope_project::{FileKind, discovery};
 
 use super::graph::{Edge, Graph, Lane, Role};
 use super::{glob, packages};
@@ -41,7 +41,7 @@ impl Graph<'_> {
         let mut edges = Vec::new();
         let follows = self.entry.is_some();
         // A component's own sheets come after those of its imports, wherever they are written.
-        let is_page = paths::has_extension(path, &["html", "htm"]);
+        let is_page = FileKind::of(path) == FileKind::Html;
         let (own, others): (Vec<_>, Vec<_>) =
             source.loads.iter().partition(|load| !is_page && matches!(load, Load::Style(_)));
         for load in others.into_iter().chain(own) {
@@ -117,7 +117,7 @@ impl Graph<'_> {
         let enters_package = self.is_installed(&file) && !specifier.starts_with('.');
         let is_followed = sheet::is_stylesheet(&file)
             || (Source::can_read(&file)
-                && !paths::has_extension(&file, &["html", "htm"])
+                && FileKind::of(&file) != FileKind::Html
                 && (!enters_package || self.may_load_styles(&file, import.is_bare)));
         let edge = if import.is_lazy || is_linked { Edge::Lazy } else { Edge::Eager };
         is_followed.then(|| edge(self.add_file(&file)))
@@ -222,7 +222,7 @@ impl Graph<'_> {
             self.add_scope(from, scope);
             self.add_scope(&sheet.path, scope);
         }
-        let is_page = paths::has_extension(from, &["html", "htm"]);
+        let is_page = FileKind::of(from) == FileKind::Html;
         let stays = if style.in_body { Lane::Body } else { Lane::Head };
         let lane = match (&style.content, style.component) {
             (_, Some(component)) => Lane::Rendered(component),

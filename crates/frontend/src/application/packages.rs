@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use stylescope_project::package::Package;
-use stylescope_project::{Diagnostic, View, paths};
+use stylescope_project::{Code, Diagnostic, FileKind, View, paths};
 
 use super::graph::Graph;
 use crate::resolve::{folder_of, has_scheme};
-use crate::script;
-use crate::sheet::{NOT_MODELLED, not_modelled};
+use crate::sheet::not_modelled;
 
 /// The packages, or their scopes, whose CSS is made by JavaScript.
 const STYLE_LIBRARIES: [&str; 29] = [
@@ -138,7 +137,8 @@ pub(super) fn unmodelled_plugins(view: &View, folder: &Path) -> Vec<Diagnostic> 
         let message = format!(
             "`{plugin}` is not run, so the build's CSS may differ from this answer. `live_resolve` reads the real one."
         );
-        Diagnostic::new(NOT_MODELLED, message).in_file(view.display(folder.join("package.json")))
+        Diagnostic::of(Code::NotModelled, message)
+            .in_file(view.display(folder.join("package.json")))
     };
     PLUGINS.into_iter().filter(|plugin| package.declares(plugin)).map(warning).collect()
 }
@@ -146,7 +146,7 @@ pub(super) fn unmodelled_plugins(view: &View, folder: &Path) -> Vec<Diagnostic> 
 impl Graph<'_> {
     /// Whether an installed module is worth following. Most load no styles, and some are large.
     pub(super) fn may_load_styles(&mut self, file: &Path, is_bare: bool) -> bool {
-        if is_bare || !paths::has_extension(file, &script::EXTENSIONS) {
+        if is_bare || FileKind::of(file) != FileKind::Script {
             return true;
         }
         if let Some(&known) = self.followed.get(file) {

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use stylescope_cascade::property::Property;
-use stylescope_cascade::{self as cascade, Class, Element, Relative};
-use stylescope_project::Diagnostic;
+use stylescope_cascade::{Class, Element, Relative};
+use stylescope_project::{Code, Diagnostic, Location};
 
 use self::names::definition_of;
 use self::trail::Trail;
@@ -85,7 +85,7 @@ impl Scopes<'_> {
             let message = format!(
                 "No element in {searched} is `{subject}`, so no ancestor or sibling was added. Name the files that write it."
             );
-            diagnostics.push(Diagnostic::new("not_in_components", message));
+            diagnostics.push(Diagnostic::of(Code::NotInComponents, message));
         }
         Surroundings {
             ancestors: ancestors.unwrap_or_default().relatives,
@@ -96,17 +96,13 @@ impl Scopes<'_> {
     }
 
     /// The properties that the `style` of an element in `files` sets, where that may be `subject`.
-    pub fn inline_styles(
-        &self,
-        subject: &Element,
-        files: &[PathBuf],
-    ) -> Vec<(Property, cascade::Source)> {
+    pub fn inline_styles(&self, subject: &Element, files: &[PathBuf]) -> Vec<(Property, Location)> {
         let mut styles = Vec::new();
         for file in self.with_partners(files) {
             let source = Source::read(self.view, &file);
             let nodes = source.template.nodes.iter().filter(|node| node.may_be(subject));
             styles.extend(nodes.flat_map(|node| &node.inline).map(|&(property, line)| {
-                (property, cascade::Source::new(self.view.display(&file), line))
+                (property, Location::new(self.view.display(&file), line))
             }));
         }
         styles

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use stylescope_project::discovery::files_under;
 use stylescope_project::package::Package;
-use stylescope_project::{Diagnostic, View, paths};
+use stylescope_project::{Diagnostic, FileKind, View, paths};
 
 use super::routes::is_layout;
 use super::{Build, Entry, is_fragment};
@@ -103,7 +103,7 @@ impl Home<'_> {
             let is_component = Dialect::of(path).is_some_and(|dialect| dialect != Dialect::Html);
             let is_test =
                 paths::has_extension(&path.with_extension(""), &["test", "spec", "stories", "d"]);
-            (is_component || paths::has_extension(path, &script::EXTENSIONS)) && !is_test
+            (is_component || FileKind::of(path) == FileKind::Script) && !is_test
         };
         let found = files_under(self.view, &self.folder.join(way));
         let mut sources: Vec<_> = found.files.iter().filter(is_source).cloned().collect();
@@ -133,7 +133,8 @@ impl Home<'_> {
             )
         };
         files_under(self.view, &self.folder.join(way))
-            .with_extension(&["mdx"])
+            .of_kind(|kind| kind == FileKind::Markdown)
+            .filter(|page| paths::has_extension(page, &["mdx"]))
             .filter_map(unread)
             .collect()
     }

@@ -8,6 +8,8 @@ pub(crate) mod server;
 mod tokens;
 mod tree;
 
+use stylescope_project::FileKind;
+
 pub(crate) use self::tree::read;
 
 /// A template language. Angular's is read as HTML, since its files are named so.
@@ -21,11 +23,11 @@ pub(crate) enum Dialect {
 
 impl Dialect {
     pub(crate) fn of(path: &std::path::Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "html" | "htm" => Some(Self::Html),
-            "vue" => Some(Self::Vue),
-            "svelte" => Some(Self::Svelte),
-            "astro" => Some(Self::Astro),
+        match FileKind::of(path) {
+            FileKind::Html => Some(Self::Html),
+            FileKind::Vue => Some(Self::Vue),
+            FileKind::Svelte => Some(Self::Svelte),
+            FileKind::Astro => Some(Self::Astro),
             _ => None,
         }
     }

@@ -1,7 +1,7 @@
 //! From the tokens of a template to its tree.
 
-use stylescope_project::Diagnostic;
 use stylescope_project::limits::{MAX_DEPTH, too_deep};
+use stylescope_project::{Code, Diagnostic};
 
 use super::tokens::{Tag, Token, Tokens};
 use super::{Dialect, attributes, blocks, pascal_case};
@@ -101,7 +101,7 @@ impl<'a> Tree<'a, '_> {
     fn fault(&mut self, cause: &str, offset: usize) {
         let message = format!("The template cannot be read in full: {cause}.");
         let line = self.excerpt.line_at(offset);
-        self.source.diagnostics.push(Diagnostic::new("syntax_error", message).at_line(line));
+        self.source.diagnostics.push(Diagnostic::of(Code::SyntaxError, message).at_line(line));
     }
 
     fn parent(&self) -> NodeId {

@@ -11,7 +11,7 @@ use oxc_ast::ast::{BinaryOperator, Expression, Program};
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::{LabeledSpan, SourceType, Span};
 use stylescope_project::lines::Lines;
-use stylescope_project::{Diagnostic, paths};
+use stylescope_project::{Code, Diagnostic, paths};
 
 /// The extensions of scripts, in the order that a bundler tries them.
 pub(crate) const EXTENSIONS: [&str; 8] = ["mjs", "js", "mts", "ts", "jsx", "tsx", "cjs", "cts"];
@@ -111,7 +111,7 @@ impl<'a> Excerpt<'a> {
             let message = format!(
                 "The script cannot be parsed ({cause}), so the styles that it loads or sets are missing."
             );
-            Err(Diagnostic::new("syntax_error", message).at_line(self.line_at(offset as usize)))
+            Err(Diagnostic::of(Code::SyntaxError, message).at_line(self.line_at(offset as usize)))
         });
         parsed.map_err(|deep| deep.at_line(self.line_at(0)))?
     }

@@ -12,7 +12,7 @@ use oxc_span::GetSpan;
 use stylescope_project::cache::Cache;
 use stylescope_project::lines::Lines;
 use stylescope_project::package::{Package, split_specifier};
-use stylescope_project::{Diagnostic, View, paths};
+use stylescope_project::{Code, Diagnostic, View, paths};
 
 use super::BuildSettings;
 use crate::script::literal::{Evaluator, Literal};
@@ -159,7 +159,7 @@ impl ConfigScript {
              (`[aliases]`, `sass.load_paths`, `sass.additional_data`), or pass `entry` or `files`.",
             setting.keys.join(".")
         );
-        Diagnostic::new("unreadable_setting", message)
+        Diagnostic::of(Code::UnreadableSetting, message)
             .in_file(view.display(&self.file))
             .at_line(setting.line)
     }

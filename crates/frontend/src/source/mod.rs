@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use stylescope_cascade::ScopeKind;
 use stylescope_project::cache::Cache;
 use stylescope_project::lines::Lines;
-use stylescope_project::{Diagnostic, View, paths};
+use stylescope_project::{Diagnostic, FileKind, View};
 
 use self::angular::AngularComponent;
 use self::classes::ClassName;
@@ -27,7 +27,7 @@ use self::template::{DEFAULT_EXPORT, Template};
 pub use self::variables::VariableWrite;
 use crate::markup::{self, Dialect};
 use crate::script::literal::Constants;
-use crate::script::{self, Excerpt, Flavor};
+use crate::script::{Excerpt, Flavor};
 use crate::sheet::{Embedded, is_stylesheet, not_modelled};
 
 /// Something that a file brings into the page.
@@ -127,7 +127,7 @@ pub struct Source {
 impl Source {
     /// Whether `path` names a script, a page or a component.
     pub fn can_read(path: &Path) -> bool {
-        paths::has_extension(path, &script::EXTENSIONS) || Dialect::of(path).is_some()
+        FileKind::of(path) == FileKind::Script || Dialect::of(path).is_some()
     }
 
     /// The file at an absolute `path`. One that cannot be read has only diagnostics.

@@ -1,6 +1,6 @@
 //! The custom properties that scripts and templates set.
 
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic};
 
 /// A place where a custom property is set at run time.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -17,7 +17,7 @@ impl VariableWrite {
         let message = format!(
             "`{name}` is set here at run time, so the page may show another value than the sheets give. `live_resolve` reads the real one."
         );
-        Self { name, diagnostic: Diagnostic::new("set_by_script", message).at_line(line) }
+        Self { name, diagnostic: Diagnostic::of(Code::SetByScript, message).at_line(line) }
     }
 
     /// Whether this may set the property `name`.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use stylescope_project::cache::Cache;
-use stylescope_project::{Diagnostic, View, discovery, paths};
+use stylescope_project::{Diagnostic, FileKind, View, discovery, paths};
 
 const TEMPLATES: &[&str] = &[
     "astro",
@@ -87,9 +87,10 @@ impl Candidates {
                     let found = discovery::files_under(view, place);
                     files.extend(
                         found
-                            .with_extension(TEMPLATES)
-                            .chain(found.with_extension(DOTTED_TEMPLATES))
-                            .chain(found.with_extension(&["css"]))
+                            .files
+                            .iter()
+                            .filter(|file| is_template(file))
+                            .chain(found.of_kind(|kind| kind == FileKind::Css))
                             .cloned(),
                     );
                     candidates.diagnostics.extend_from_slice(&found.diagnostics);
@@ -101,7 +102,7 @@ impl Candidates {
                 IN_FILE.get(view, path, |view| {
                     let is_dotted = paths::has_extension(path, DOTTED_TEMPLATES);
                     // A sheet has no classes to offer, but Tailwind emits the theme's variables that it reads.
-                    let is_sheet = paths::has_extension(path, &["css"]);
+                    let is_sheet = FileKind::of(path) == FileKind::Css;
                     let text = view.read(path)?;
                     let found =
                         words(&text, is_dotted).filter(|word| !is_sheet || word.starts_with("--"));

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use stylescope_project::package::Package;
 use stylescope_project::process::{Deadline, Node, RunError, Thrown};
-use stylescope_project::{Diagnostic, View, paths};
+use stylescope_project::{Code, Diagnostic, View, paths};
 
 use crate::{Resolver, explain_thrown};
 
@@ -225,7 +225,7 @@ fn read(
 fn not_run(error: &RunError) -> Diagnostic {
     let mut diagnostic = error.diagnostic(NOT_GENERATED);
     if *error == RunError::Forbidden {
-        "tailwind_not_run".clone_into(&mut diagnostic.code);
+        diagnostic.code = Code::TailwindNotRun.into();
     }
     diagnostic
 }
@@ -245,8 +245,8 @@ fn not_installed(view: &View, sheet: &Sheet, name: &str) -> Diagnostic {
     let mut diagnostic =
         match Package::holding(view, &sheet.path).filter(|package| package.declares(name)) {
             Some(package) => package.not_installed(view, &[name.to_owned()]),
-            None => Diagnostic::new(
-                "not_installed",
+            None => Diagnostic::of(
+                Code::NotInstalled,
                 format!(
                     "`{name}` is not installed. Run `npm install --save-dev {name}` in the project."
                 ),

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use stylescope_cascade::Confidence;
 use stylescope_project::lines::Lines;
-use stylescope_project::{Diagnostic, View, paths};
+use stylescope_project::{Code, Diagnostic, FileKind, View, paths};
 
 use crate::markup::Dialect;
 use crate::resolve::Resolver;
@@ -16,13 +16,6 @@ use crate::scoping::camel_case;
 use crate::sheet::{Language, is_stylesheet};
 use crate::source::{Content, Source};
 use crate::tailwind::candidates::is_template;
-
-/// The files that hold no styles or templates, whatever text is in them.
-const NO_SOURCES: [&str; 36] = [
-    "avif", "bin", "csv", "db", "eot", "exe", "gif", "gz", "ico", "jar", "jpeg", "jpg", "lock",
-    "log", "map", "mov", "mp3", "mp4", "ogg", "otf", "pdf", "png", "po", "psd", "snap", "sqlite",
-    "sum", "tgz", "ttf", "wasm", "wav", "webm", "webp", "woff", "woff2", "zip",
-];
 
 /// What is sought.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -79,10 +72,11 @@ impl Findings {
 impl Name<'_> {
     /// Searches the file at `path`, of any kind.
     pub fn find_in(self, view: &View, path: &Path) -> Usages {
-        let is_data = paths::has_extension(path, &["json", "yaml", "yml", "toml", "txt", "tokens"]);
+        let kind = FileKind::of(path);
+        let is_data = kind.is_data() || paths::has_extension(path, &["txt"]);
         let is_own_language = is_stylesheet(path) || Source::can_read(path);
         let is_searched = match self {
-            _ if paths::has_extension(path, &NO_SOURCES) => false,
+            _ if kind == FileKind::Asset => false,
             Self::Member(_) => Source::can_read(path),
             Self::Class(_) | Self::UtilityEnd(_) => !is_data,
             Self::Utilities(_) => is_template(path),
@@ -106,7 +100,8 @@ impl Name<'_> {
             );
         } else if Source::can_read(path) {
             let source = Source::read(view, path);
-            let is_fault = |it: &&Diagnostic| matches!(&*it.code, "syntax_error" | "too_deep");
+            let is_fault =
+                |it: &&Diagnostic| it.code == Code::SyntaxError || it.code == Code::TooDeep;
             diagnostics.extend(source.diagnostics.iter().filter(is_fault).cloned());
             let is_parsed_script = diagnostics.is_empty() && Dialect::of(path).is_none();
             self.search_source(&source, &text, is_parsed_script, &mut findings);

@@ -6,6 +6,7 @@ use std::process::{Command, ExitCode, Stdio};
 use clap::Args;
 use indexmap::IndexMap;
 use stylescope_analysis::Error;
+use stylescope_project::Code;
 
 use super::validate::Edit;
 use crate::cli::Console;
@@ -73,7 +74,7 @@ fn texts_at(root: &Path, reference: &str) -> Result<IndexMap<String, Option<Stri
 
 fn git(folder: &Path, arguments: &[&str]) -> Result<String, Error> {
     let failure = |why: &str| {
-        Error::new("git_failed", format!("`git {}` failed: {why}", arguments.join(" ")))
+        Error::of(Code::GitFailed, format!("`git {}` failed: {why}", arguments.join(" ")))
     };
     let output =
         (Command::new("git").current_dir(folder).args(arguments).stdin(Stdio::null()).output())

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use stylescope_analysis::internal::{RawToken, RawVerdict};
 use stylescope_analysis::{Error, RecipeId, Snapshot};
+use stylescope_project::Code;
 
 use crate::table::{NoArguments, Resource, Resources, Table, Tool, answer};
 
@@ -94,8 +95,8 @@ fn resolve_token(snapshot: &Snapshot, ByPath { path }: &ByPath) -> Result<RawTok
     let theme = snapshot.raw_refract()?;
     match theme.tokens().iter().find(|token| token.path == *path) {
         Some(token) if token.value.is_some() => Ok(token.clone()),
-        Some(_) => Err(Error::new(
-            "unknown_value",
+        Some(_) => Err(Error::of(
+            Code::UnknownValue,
             format!("refract resolves no single value for `{path}`."),
         )),
         None => {
@@ -154,7 +155,7 @@ fn diff_theme(snapshot: &Snapshot, args: &Candidate) -> Result<Value, Error> {
         Some(diff) => diff,
         None if ok => {
             let message = "The config's own theme does not build, so there is nothing to compare with. `validateTheme` says why.";
-            return Err(Error::new("stale", message));
+            return Err(Error::of(Code::Stale, message));
         }
         None => {
             let summary = json!({"tokensChanged": 0, "classesChanged": 0, "pairingsCrossed": 0});
@@ -185,6 +186,6 @@ fn guide_files() -> Vec<Resource> {
 fn read_guide(snapshot: &Snapshot, Resource { name, .. }: &Resource) -> Result<String, Error> {
     let text = snapshot.raw_refract()?.guide(name).map(str::to_owned);
     text.ok_or_else(|| {
-        Error::new("not_found", format!("The project's refract writes no `{name}`."))
+        Error::of(Code::NotFound, format!("The project's refract writes no `{name}`."))
     })
 }

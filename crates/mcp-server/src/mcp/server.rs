@@ -14,6 +14,7 @@ use rmcp::service::RequestContext;
 use rmcp::{RoleServer, ServerHandler};
 use serde_json::Value;
 use stylescope_analysis::{Control, Error, Snapshot};
+use stylescope_project::Code;
 
 use crate::session::Session;
 use crate::table::Tool;
@@ -49,8 +50,8 @@ impl Server {
         let mut seconds = 0.0;
         loop {
             tokio::select! {
-                answer = &mut work => return answer.unwrap_or_else(|error| Err(Error::new("internal_error", error.to_string()))),
-                () = context.ct.cancelled() => return Err(Error::new("cancelled", "The call was cancelled.")),
+                answer = &mut work => return answer.unwrap_or_else(|error| Err(Error::of(Code::InternalError, error.to_string()))),
+                () = context.ct.cancelled() => return Err(Error::of(Code::Cancelled, "The call was cancelled.")),
                 () = tokio::time::sleep(PROGRESS_EVERY) => seconds += PROGRESS_EVERY.as_secs_f64(),
             }
             if let Some(token) = context.meta.get_progress_token() {
@@ -166,7 +167,7 @@ impl ServerHandler for Server {
         });
         match contents.await {
             Ok(contents) => Ok(ReadResourceResult::new(vec![contents]).into()),
-            Err(error) if error.code == "not_found" => {
+            Err(error) if error.code == Code::NotFound => {
                 Err(ErrorData::resource_not_found(error.message, None))
             }
             Err(error) => Err(internal(&error)),

@@ -14,6 +14,7 @@ use rmcp::transport::Transport;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use stylescope_analysis::Error;
+use stylescope_project::Code;
 use stylescope_project::limits::{self, MAX_BYTES, MAX_MEGABYTES};
 use tokio::sync::{mpsc, oneshot};
 
@@ -208,8 +209,8 @@ fn decode(text: &str, output: &Output) -> Option<ClientJsonRpcMessage> {
     };
     let Request { id, method } = Request::read(text)?;
     let reply = if method == "tools/call" && cause.contains("recursion limit") {
-        let error = Error::new(
-            "too_deep",
+        let error = Error::of(
+            Code::TooDeep,
             format!(
                 "The arguments nest deeper than {} levels, so they were not read.",
                 limits::MAX_DEPTH

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use stylescope_analysis::Error;
 use stylescope_project::limits::{MAX_BYTES, MAX_MEGABYTES};
-use stylescope_project::suggest;
+use stylescope_project::{Code, suggest};
 
 use super::{Arguments, Schema, Type};
 
@@ -34,7 +34,7 @@ fn check_object(
             "`{owner}` has no argument `{unknown}`. It takes {takes}.{}",
             suggest::did_you_mean(&near)
         );
-        return Err(Error::new("unknown_argument", message).suggesting(near));
+        return Err(Error::of(Code::UnknownArgument, message).suggesting(near));
     }
     object.retain(|_, value| !value.is_null());
     if let Some((name, missing)) = properties
@@ -43,8 +43,8 @@ fn check_object(
     {
         let about =
             missing.description.as_deref().map(|text| format!(" {text}")).unwrap_or_default();
-        return Err(Error::new(
-            "missing_argument",
+        return Err(Error::of(
+            Code::MissingArgument,
             format!("`{owner}` needs the argument `{name}`, {}.{about}", expected(missing)),
         ));
     }
@@ -60,8 +60,8 @@ fn check_value(path: &str, schema: &Schema, value: &mut Value) -> Result<(), Err
     };
     let fits = match (schema.kind, &mut *value) {
         (_, Value::String(text)) if text.len() > MAX_BYTES => {
-            return Err(Error::new(
-                "too_large",
+            return Err(Error::of(
+                Code::TooLarge,
                 format!("The argument `{path}` is larger than {MAX_MEGABYTES} MB. Send less."),
             ));
         }

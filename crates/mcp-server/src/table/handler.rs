@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use stylescope_analysis::{Diagnostic, Error, Listing, Snapshot};
+use stylescope_project::Code;
 
 use super::{Arguments, Schema, fit};
 
@@ -101,7 +102,10 @@ struct Typed<R>(R, Option<Layout<R>>);
 impl<R: Serialize> Answer for Typed<R> {
     fn json(&self) -> Result<Value, Error> {
         serde_json::to_value(&self.0).map_err(|error| {
-            Error::new("internal_error", format!("The answer cannot be written as JSON: {error}."))
+            Error::of(
+                Code::InternalError,
+                format!("The answer cannot be written as JSON: {error}."),
+            )
         })
     }
 

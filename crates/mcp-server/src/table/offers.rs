@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use stylescope_analysis::{Error, Snapshot};
+use stylescope_project::Code;
 
 /// A text that a client can attach to a conversation.
 pub(crate) struct Resource {
@@ -58,8 +59,8 @@ impl Prompts {
             .iter()
             .find(|(argument, _, is_required)| *is_required && !arguments.contains_key(*argument))
         {
-            Some((argument, about, _)) => Err(Error::new(
-                "missing_argument",
+            Some((argument, about, _)) => Err(Error::of(
+                Code::MissingArgument,
                 format!("The prompt `{name}` needs `{argument}`. {about}"),
             )),
             None => (self.get)(snapshot, name, &arguments),

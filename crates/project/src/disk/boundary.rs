@@ -110,8 +110,10 @@ fn is_workspace(folder: &Path) -> bool {
         );
         manifest.is_ok_and(|manifest| manifest.has_workspaces())
     };
+    // Reading a pipe of that name would never end.
+    let manifest = folder.join("package.json");
     folder.join("pnpm-workspace.yaml").is_file()
-        || fs::read(folder.join("package.json")).is_ok_and(declares_workspaces)
+        || (manifest.is_file() && fs::read(manifest).is_ok_and(declares_workspaces))
 }
 
 pub(super) fn is_too_wide(real: &Path) -> bool {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub use self::manifest::Manifest;
 use crate::cache::Cache;
-use crate::{Diagnostic, View, json, paths};
+use crate::{Code, Diagnostic, View, json, paths};
 
 /// A folder with a `package.json`, or one installed in `node_modules`.
 #[derive(Debug, Clone)]
@@ -209,7 +209,8 @@ impl Package {
         let message = format!(
             "{subject} declared but not installed, so this answer is partial. Run `{manager} install` in {place}."
         );
-        Diagnostic::new("not_installed", message)
+        Diagnostic::of(Code::NotInstalled, message)
+            .about(names)
             .in_file(view.display(self.folder.join("package.json")))
     }
 }

@@ -19,7 +19,7 @@ pub use self::node::Node;
 pub use self::parent::{run, run_reusing};
 pub use self::thrown::Thrown;
 pub use self::worker::Parent;
-use crate::Diagnostic;
+use crate::{Code, Diagnostic};
 
 /// Starts each line that a child means for its parent. The project's own code may print other lines.
 const MARK: u8 = 0x1e;
@@ -91,19 +91,19 @@ pub enum RunError {
 
 impl RunError {
     /// The stable code of the cause.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::Forbidden => "no_exec",
-            Self::NoNode => "node_not_found",
-            Self::Timeout(_) => "timeout",
-            Self::Cancelled => "cancelled",
-            Self::NotStarted { .. } | Self::Failed(_) | Self::Crashed(_) => "compile_failed",
+            Self::Forbidden => Code::NoExec,
+            Self::NoNode => Code::NodeNotFound,
+            Self::Timeout(_) => Code::Timeout,
+            Self::Cancelled => Code::Cancelled,
+            Self::NotStarted { .. } | Self::Failed(_) | Self::Crashed(_) => Code::CompileFailed,
         }
     }
 
     /// The diagnostic `{outcome}: {cause}.`, as in "`app.scss` was not compiled: it was stopped after...".
     pub fn diagnostic(&self, outcome: &str) -> Diagnostic {
-        Diagnostic::new(
+        Diagnostic::of(
             self.code(),
             format!("{outcome}: {}.", self.to_string().trim_end_matches('.')),
         )

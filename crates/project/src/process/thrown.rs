@@ -5,7 +5,7 @@ use std::path::{MAIN_SEPARATOR, PathBuf};
 use serde::Deserialize;
 
 use crate::package::split_specifier;
-use crate::{Diagnostic, View, paths};
+use crate::{Code, Diagnostic, View, paths};
 
 /// The `message` and `stack` of an error that a script caught.
 #[derive(Debug, Clone, Deserialize)]
@@ -38,7 +38,7 @@ impl Thrown {
         let message = message.trim().trim_end_matches('.');
         let message =
             format!("{outcome}: {message}{}", if message.ends_with('?') { "" } else { "." });
-        let mut diagnostic = Diagnostic::new("compile_failed", message);
+        let mut diagnostic = Diagnostic::of(Code::CompileFailed, message);
         let frames = files.iter().filter_map(|path| {
             let name = format!("{}:", path.display());
             Some((self.stack.find(&name)? + name.len(), path))

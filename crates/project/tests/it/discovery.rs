@@ -1,5 +1,6 @@
 //! Which files are found.
 
+use stylescope_project::FileKind;
 use stylescope_project::discovery::files_under;
 use stylescope_testkit::Scratch;
 
@@ -8,7 +9,7 @@ use crate::open;
 fn found(scratch: &Scratch, folder: &str) -> Vec<String> {
     let view = open(scratch).view();
     files_under(&view, folder.as_ref())
-        .with_extension(&["css"])
+        .of_kind(|kind| kind == FileKind::Css)
         .map(|path| view.display(path))
         .collect()
 }

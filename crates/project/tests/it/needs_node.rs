@@ -51,7 +51,7 @@ fn each_way_to_fail_has_its_cause() {
         fails(PATIENT, "console.error('bye'); process.exit(3)"),
         RunError::Crashed("bye".into())
     );
-    assert_eq!(fails(Duration::from_millis(300), "for (;;);").code(), "timeout");
+    assert_eq!(fails(Duration::from_millis(300), "for (;;);").code().as_str(), "timeout");
 
     let forbidden: Result<Value, _> =
         Node::Forbidden.run(&view, view.root(), Deadline::after(PATIENT), "", &(), |(): ()| ());

@@ -1,6 +1,7 @@
 //! Holding the arguments of a call against the parameters of what it calls.
 
 use indexmap::IndexMap;
+use stylescope_project::Code;
 
 use super::Fault;
 use crate::graph::{Binding, Forwarding, Graph, builtin};
@@ -17,7 +18,7 @@ pub(super) fn check(graph: &Graph, callee: &Binding, call: &Reference) -> Vec<Fa
 
     if *positional > params.len() && site.declaration.rest_param().is_none() {
         let message = format!("`{name}` gets too many arguments ({positional}). {}", takes());
-        faults.push(Fault::new("too_many_arguments", message, span));
+        faults.push(Fault::new(Code::TooManyArguments, message, span));
     }
 
     let forwarding =
@@ -29,13 +30,13 @@ pub(super) fn check(graph: &Graph, callee: &Binding, call: &Reference) -> Vec<Fa
         let mut earlier = by_position.chain(named[..at].iter().map(|earlier| &earlier.text));
         if earlier.any(|earlier| same_name(earlier, text)) {
             let message = format!("`{name}` gets `{text}` twice. {}", takes());
-            faults.push(Fault::new("duplicate_argument", message, &argument.span));
+            faults.push(Fault::new(Code::DuplicateArgument, message, &argument.span));
         } else if !forwarding.is_open && !accepted().any(|param| same_name(&param.name, text)) {
             let passed_on = passed_on(&forwarding.params);
             let message = format!("`{name}` has no argument `{text}`. {}{passed_on}", takes());
             let names = accepted().map(|param| &param.name);
             faults.push(
-                Fault::new("unknown_argument", message, &argument.span).offering(text, names),
+                Fault::new(Code::UnknownArgument, message, &argument.span).offering(text, names),
             );
         }
     }
@@ -46,14 +47,14 @@ pub(super) fn check(graph: &Graph, callee: &Binding, call: &Reference) -> Vec<Fa
         unfilled.filter(|param| param.is_required() && !is_named(param)).collect();
     if !missing.is_empty() && spreads.is_empty() {
         let message = format!("`{name}` is missing {}. {}", listed(missing), takes());
-        faults.push(Fault::new("missing_argument", message, span));
+        faults.push(Fault::new(Code::MissingArgument, message, span));
     }
 
     // `meta.apply` hands its block on.
     let is_builtin = builtin::is_module(site.sheet.path());
     if call.has_content && !site.declaration.accepts_content() && !is_builtin {
         let message = format!("`{name}` takes no content block. End the `@include` with `;`.");
-        faults.push(Fault::new("unexpected_content", message, span));
+        faults.push(Fault::new(Code::UnexpectedContent, message, span));
     }
     faults
 }

@@ -6,7 +6,7 @@ mod names;
 use std::ops::Range;
 use std::sync::Arc;
 
-use stylescope_project::{Diagnostic, suggest};
+use stylescope_project::{Code, Diagnostic, suggest};
 
 use crate::graph::{Graph, Loader, Position, ScopeId, builtin};
 use crate::sheet::{Load, Reach, Reference, Statement, Target};
@@ -123,14 +123,14 @@ struct Checker<'a> {
 
 /// A problem before its certainty is known.
 struct Fault {
-    code: &'static str,
+    code: Code,
     message: String,
     suggestions: Vec<String>,
     span: Range<usize>,
 }
 
 impl Fault {
-    fn new(code: &'static str, message: String, span: &Range<usize>) -> Self {
+    fn new(code: Code, message: String, span: &Range<usize>) -> Self {
         Self { code, message, suggestions: Vec::new(), span: span.clone() }
     }
 
@@ -153,7 +153,7 @@ impl<'a> Checker<'a> {
 
     fn add(&mut self, fault: Fault, line: u32, certainty: Certainty) {
         let diagnostic =
-            Diagnostic::new(fault.code, fault.message).at_line(line).suggesting(fault.suggestions);
+            Diagnostic::of(fault.code, fault.message).at_line(line).suggesting(fault.suggestions);
         self.report.problems.push(Problem { diagnostic, span: fault.span, certainty });
     }
 
@@ -181,9 +181,9 @@ impl<'a> Checker<'a> {
     fn load(&mut self, load: &Load, outcome: Result<(), Diagnostic>) {
         if let Err(mut diagnostic) = outcome {
             let is_builtin = load.url.starts_with("sass:");
-            let certainty = match diagnostic.code.as_str() {
+            let certainty = match Code::named(&diagnostic.code) {
                 // Those are the index's limits, and none of Sass's.
-                "too_deep" | "too_large" => return,
+                Some(Code::TooDeep | Code::TooLarge) => return,
                 _ if is_builtin => Certainty::UnlessNewer,
                 _ => Certainty::Proven,
             };

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
+use stylescope_project::Code;
+
 use super::{Checker, Fault};
 use crate::graph::{ModuleId, builtin};
 use crate::name::is_private;
@@ -33,9 +35,9 @@ impl Checker<'_> {
         let hint = hint.or_else(|| self.elsewhere(kind, name));
         let hint = hint.or_else(|| self.hidden(module, kind, name)).unwrap_or_default();
         let code = match kind {
-            Kind::Mixin => "unknown_mixin",
-            Kind::Function => "unknown_function",
-            Kind::Variable => "unknown_variable",
+            Kind::Mixin => Code::UnknownMixin,
+            Kind::Function => Code::UnknownFunction,
+            Kind::Variable => Code::UnknownVariable,
         };
         Some(Fault::new(code, message + &hint, span).offering(name, self.names(namespace, kind)))
     }
@@ -55,7 +57,7 @@ impl Checker<'_> {
         };
         let message = format!("There is no module with the namespace `{wrong}`.{hint}");
         let start = span.start.saturating_sub(wrong.len() + 1);
-        Fault::new("unknown_namespace", message, &(start..span.end))
+        Fault::new(Code::UnknownNamespace, message, &(start..span.end))
             .offering(wrong, namespaces.keys())
     }
 
@@ -104,6 +106,6 @@ impl Checker<'_> {
         };
         let names = module.configurable.of(Kind::Variable).map(|binding| &*binding.name);
         let span = variable.span.start..variable.span.start + name.len();
-        Some(Fault::new("not_configurable", message, &span).offering(name, names))
+        Some(Fault::new(Code::NotConfigurable, message, &span).offering(name, names))
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 use stylescope_project::limits::{MAX_BYTES, MAX_MEGABYTES};
 use stylescope_project::lines::Lines;
-use stylescope_project::{Diagnostic, View, paths};
+use stylescope_project::{Code, Diagnostic, View, paths};
 
 use super::extends::{self, Source};
 use super::job::{Frame, Outcome, Output, Report, Request, Sheet, SheetId};
@@ -113,7 +113,7 @@ impl<'a> Loader<'a> {
     pub(super) fn suspicion(&self) -> Option<Diagnostic> {
         let file = self.view.display(&self.files[extends::suspect(&self.sources)?]);
         let message = "sasso may have left selectors out of a chain of `@extend` that crosses modules here. Install `sass` in the project to be sure.";
-        Some(Diagnostic::new("uncertain_extend", message).in_file(file))
+        Some(Diagnostic::of(Code::UncertainExtend, message).in_file(file))
     }
 
     /// The SCSS outside installed packages, each with its number.
@@ -148,7 +148,7 @@ impl<'a> Loader<'a> {
             }
             Outcome::Compiled { .. } => self.error(too_large("The compiled CSS"), &[]),
             Outcome::Failed(Report { text, stack }) => {
-                let own = || Diagnostic::new("compile_failed", text);
+                let own = || Diagnostic::of(Code::CompileFailed, text);
                 self.error(self.refusal.clone().unwrap_or_else(own), &stack)
             }
         };
@@ -178,10 +178,10 @@ impl<'a> Loader<'a> {
             0 => line.saturating_sub(self.prelude_lines + 1).saturating_add(self.input.first_line),
             _ => line,
         };
-        Some(Place { file: self.files.get_index(id)?.clone(), line })
+        Some(Place::new(self.files.get_index(id)?, line))
     }
 }
 
 fn too_large(subject: &str) -> Diagnostic {
-    Diagnostic::new("too_large", format!("{subject} is larger than {MAX_MEGABYTES} MB."))
+    Diagnostic::of(Code::TooLarge, format!("{subject} is larger than {MAX_MEGABYTES} MB."))
 }

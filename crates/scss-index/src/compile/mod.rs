@@ -12,7 +12,7 @@ mod output;
 mod second_opinion;
 
 use stylescope_project::process::{Deadline, RunError};
-use stylescope_project::{Diagnostic, View};
+use stylescope_project::{Code, Diagnostic, View};
 
 #[cfg(any(feature = "sasso", feature = "grass"))]
 pub use self::embedded::run_worker;
@@ -86,7 +86,7 @@ impl Turns<'_> {
                 }
                 _ => format!("This build lacks the feature `{engine}`."),
             };
-            return Err(Diagnostic::new("compile_failed", message).into());
+            return Err(Diagnostic::of(Code::CompileFailed, message).into());
         };
         match self.attempt(&*compiler) {
             Verdict::Final(result) | Verdict::Doubtful(result) => result,
@@ -188,5 +188,5 @@ fn is_doubtful(error: &CompileError) -> bool {
     let is_error_rule =
         ['"', '\''].iter().any(|&end| message.starts_with(end) && message.ends_with(end));
     let is_embedded = error.compiler.as_ref().is_some_and(|info| info.engine != Engine::DartSass);
-    is_embedded && code == "compile_failed" && !is_error_rule
+    is_embedded && *code == Code::CompileFailed && !is_error_rule
 }

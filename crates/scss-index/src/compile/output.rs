@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use indexmap::IndexSet;
 use serde::{Serialize, Serializer};
-use stylescope_project::Diagnostic;
+use stylescope_project::{Diagnostic, Location};
 
 use super::Engine;
 
@@ -87,15 +87,8 @@ impl Serialize for CompilerInfo {
     }
 }
 
-/// A line of a stylesheet.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Place {
-    /// The absolute path.
-    pub file: PathBuf,
-    /// The line, counted from 1.
-    pub line: u32,
-}
+/// A line of a stylesheet, which is named by its absolute path.
+pub type Place = Location<PathBuf>;
 
 /// From the lines of compiled CSS to the lines of Sass that wrote them.
 #[derive(Debug, Clone, Default)]

@@ -1,6 +1,6 @@
 //! What grass is asked where sasso's verdict is in doubt.
 
-use stylescope_project::{Diagnostic, paths};
+use stylescope_project::{Code, Diagnostic, paths};
 
 use super::loader::Loader;
 use super::{CompileError, CompileOptions, Compiled, Engine, Input, Turns};
@@ -26,9 +26,9 @@ impl Turns<'_> {
             }
             Err(_) => return Err(refusal),
         };
-        let note = |code: &str, finding: &str| {
+        let note = |code: Code, finding: &str| {
             let mut note = (*refusal.diagnostic).clone();
-            code.clone_into(&mut note.code);
+            note.code = code.into();
             note.message = format!(
                 "sasso refused this Sass ({}), {finding}. Install `sass` in the project to be sure.",
                 note.message.trim_end_matches('.')
@@ -36,12 +36,12 @@ impl Turns<'_> {
             note
         };
         if self.options.is_check && !is_own_fault {
-            let note = note("engines_disagree", "but grass compiles it, and dart-sass may too");
+            let note = note(Code::EnginesDisagree, "but grass compiles it, and dart-sass may too");
             refusal.diagnostics.push(note);
             return Err(refusal);
         }
         let finding = "so grass compiled it, which may differ from dart-sass";
-        compiled.diagnostics.push(note("compiled_with_grass", finding));
+        compiled.diagnostics.push(note(Code::CompiledWithGrass, finding));
         compiled.is_last_resort = true;
         Ok(compiled)
     }
@@ -63,13 +63,13 @@ impl Turns<'_> {
                 .then(|| Input::text("sheet.scss", format!("{STOP}{text}")))?;
             let error = self.alone_in_grass(&input)?;
             let Diagnostic { code, message, line, .. } = *error.diagnostic;
-            let is_error = code == "compile_failed"
+            let is_error = code == Code::CompileFailed
                 && !message.starts_with("Undefined variable")
                 && (is_unparsed || LASTING.iter().any(|words| message.contains(words)));
             let frames = [(id, line.filter(|_| is_error)?)];
             Some(CompileError {
                 compiler: error.compiler,
-                ..loader.error(Diagnostic::new(code, message), &frames)
+                ..loader.error(Diagnostic::of(Code::CompileFailed, message), &frames)
             })
         })
     }

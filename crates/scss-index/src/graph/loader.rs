@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use stylescope_project::limits::MAX_DEPTH;
-use stylescope_project::{Diagnostic, View, suggest};
+use stylescope_project::{Code, Diagnostic, View, suggest};
 
 use super::{
     Binding, Graph, ModuleData, ModuleId, Names, Scope, ScopeId, Site, Slot, SlotId, builtin,
@@ -131,7 +131,7 @@ impl<'a> Loader<'a> {
         if url.starts_with("sass:") {
             let near = suggest::nearest(url, builtin::MODULES.map(|(url, _)| url));
             let message = format!("Sass has no module `{url}`.{}", suggest::did_you_mean(&near));
-            return Err(Diagnostic::new("module_not_found", message).suggesting(near));
+            return Err(Diagnostic::of(Code::ModuleNotFound, message).suggesting(near));
         }
         let key = (from.parent().unwrap_or(from).to_path_buf(), url.to_owned(), rule);
         let resolve = || self.resolver.resolve(self.view, url, from, rule);
@@ -181,12 +181,12 @@ impl<'a> Loader<'a> {
                 "These files load one another, which Sass refuses: {}. Remove one of the rules.",
                 files.join(" -> ")
             );
-            return Err(Diagnostic::new("module_loop", message));
+            return Err(Diagnostic::of(Code::ModuleLoop, message));
         }
         if self.running.len() > MAX_DEPTH {
             let message =
                 format!("Loads nest deeper than {MAX_DEPTH} files, so `{url}` was not read.");
-            return Err(Diagnostic::new("too_deep", message));
+            return Err(Diagnostic::of(Code::TooDeep, message));
         }
         Ok(path)
     }
@@ -223,7 +223,7 @@ impl<'a> Loader<'a> {
             let message = format!(
                 "Two forwarded modules both define a {kind} `{name}`. Hide one, or give it a prefix."
             );
-            Err(Diagnostic::new("conflicting_members", message))
+            Err(Diagnostic::of(Code::ConflictingMembers, message))
         })
     }
 
@@ -232,7 +232,7 @@ impl<'a> Loader<'a> {
             let message = format!(
                 "This module runs more than {MOST_IMPORTS} imports. The rest were not read."
             );
-            return Err(Diagnostic::new("too_large", message));
+            return Err(Diagnostic::of(Code::TooLarge, message));
         }
         let sheet = Sheet::read(self.view, &self.target(at, &load.url, LoadRule::Import)?);
         let module = self.graph[at.scope].module;

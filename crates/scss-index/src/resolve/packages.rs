@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use stylescope_project::package::{Package, split_specifier};
-use stylescope_project::{Diagnostic, paths};
+use stylescope_project::{Code, Diagnostic, paths};
 
 use super::search::{Outcome, Search};
 use super::stylesheet::EXTENSIONS;
@@ -26,7 +26,7 @@ impl Search<'_> {
                 "`pkg:{specifier}` is exported as `{}`, which is no stylesheet. Name one of the package's Sass files.",
                 self.view.display(target)
             );
-            return Err(Diagnostic::new("module_not_found", message));
+            return Err(Diagnostic::of(Code::ModuleNotFound, message));
         }
         if subpath != "." {
             return self.at(&package.folder.join(subpath));
@@ -65,7 +65,7 @@ impl Search<'_> {
         let declarer = holders.find(|package| package.declares(name))?;
         let declarer = Some(declarer).filter(|package| !paths::is_installed(&package.folder))?;
         let message = declarer.not_installed(self.view, std::slice::from_ref(name)).message;
-        Some(Diagnostic::new("not_installed", message))
+        Some(Diagnostic::of(Code::NotInstalled, message))
     }
 
     /// The folders from which a package is sought. The root's stands for a load path.

@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use stylescope_project::{Diagnostic, Kind, View, paths, suggest};
+use stylescope_project::{Code, Diagnostic, Kind, View, paths, suggest};
 
 use super::LoadRule;
 use super::stylesheet::EXTENSIONS;
@@ -98,7 +98,7 @@ impl<'a> Search<'a> {
             "It is not clear which file to load: `{}`. Rename or remove one.",
             files.join("` or `")
         );
-        Diagnostic::new("ambiguous_module", message)
+        Diagnostic::of(Code::AmbiguousModule, message)
     }
 
     /// Says where `url` was looked for, and what may have been meant.
@@ -124,7 +124,7 @@ impl<'a> Search<'a> {
             places.join(", and for "),
             suggest::did_you_mean(&suggestions)
         );
-        Diagnostic::new("module_not_found", message).suggesting(suggestions)
+        Diagnostic::of(Code::ModuleNotFound, message).suggesting(suggestions)
     }
 
     /// `url` with its last part replaced by the nearest names in the folders that were searched.

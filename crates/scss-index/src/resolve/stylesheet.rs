@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use stylescope_project::{Diagnostic, Text, View, limits, paths};
+use stylescope_project::{Code, Diagnostic, Text, View, limits, paths};
 
 pub(super) const EXTENSIONS: [&str; 3] = ["scss", "sass", "css"];
 
@@ -49,7 +49,7 @@ pub(crate) fn read_stylesheet(
     Syntax::of(path).check_depth(&text).map_err(|deep| deep.in_file(view.display(path)))?;
     let encoding = (!text.is_utf8()).then(|| {
         let message = "This file is not valid UTF-8. It was read, but dart-sass refuses it: save it as UTF-8.";
-        Diagnostic::new("invalid_encoding", message).in_file(view.display(path))
+        Diagnostic::of(Code::InvalidEncoding, message).in_file(view.display(path))
     });
     Ok((text, encoding))
 }

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use oxc_css_parser::{Allocator, ParserBuilder, ast};
 use stylescope_project::cache::Cache;
 use stylescope_project::lines::Lines;
-use stylescope_project::{Diagnostic, View, limits};
+use stylescope_project::{Code, Diagnostic, View, limits};
 
 use self::comments::Comments;
 pub use self::comments::Doc;
@@ -136,7 +136,7 @@ impl Sheet {
                     "This file does not parse, so its members are missing: {}.",
                     error.kind
                 );
-                return broken(Diagnostic::new("syntax_error", message), offset);
+                return broken(Diagnostic::of(Code::SyntaxError, message), offset);
             }
         };
         spans.extend(parser.comments().iter().map(|comment| range(comment.span)));
@@ -146,7 +146,7 @@ impl Sheet {
         };
         if let Some(open) = spans.last().filter(is_open) {
             let message = "This comment is never closed, so the file does not parse and its members are missing.";
-            return broken(Diagnostic::new("syntax_error", message), open.start);
+            return broken(Diagnostic::of(Code::SyntaxError, message), open.start);
         }
         let comments = Comments::new(text, spans);
         let source = Arc::new(Source { text: text.clone(), code: comments.blanked(), lines });

@@ -6,15 +6,15 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_cascade::condition::Truth;
 use stylescope_cascade::{Declaration, Rule, Selector, Sheet};
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic, Location};
 
-use super::{Sheets, functions, location};
-use crate::{Definition, Location, Theme};
+use super::{Sheets, functions};
+use crate::{Definition, Theme};
 
 impl Sheets {
     /// Each declaration of a custom property in a token block, under any condition.
     pub fn declared(&self) -> impl Iterator<Item = (&str, Location)> {
-        self.token_declarations().map(|(_, it)| (it.name(), location(it.source())))
+        self.token_declarations().map(|(_, it)| (it.name(), it.source().clone()))
     }
 
     /// The names of the sheets that hold a block of a theme.
@@ -62,11 +62,7 @@ impl Sheets {
             first.selectors().first()?
         );
         let source = first.source();
-        Some(
-            Diagnostic::new("unrecognised_theme", message)
-                .in_file(&*source.file)
-                .at_line(source.line),
-        )
+        Some(Diagnostic::of(Code::UnrecognisedTheme, message).at(source))
     }
 
     pub(super) fn token_declarations(&self) -> impl Iterator<Item = (&Rule, &Declaration)> {
@@ -85,7 +81,10 @@ impl Sheets {
             }
         }
         let theme = |named: &stylescope_cascade::Theme| {
-            Theme::new(&named.name, location(places.get(&*named.name).unwrap_or(&&named.source)))
+            Theme::new(
+                &named.name,
+                places.get(&*named.name).copied().unwrap_or(&named.source).clone(),
+            )
         };
         let mut themes: Vec<Theme> = self.cascade().themes().iter().map(theme).collect();
         let two_sided =
@@ -93,7 +92,7 @@ impl Sheets {
         if let Some((_, declaration)) = two_sided {
             for name in ["light", "dark"] {
                 if themes.iter().all(|theme| theme.name != name) {
-                    themes.push(Theme::new(name, location(declaration.source())));
+                    themes.push(Theme::new(name, declaration.source().clone()));
                 }
             }
         }
@@ -125,7 +124,7 @@ impl Sheets {
         let definition = |(rule, declaration): (&Rule, &Declaration)| Definition {
             value: declaration.value().to_owned(),
             selector: Some(heading(rule)),
-            source: location(declaration.source()),
+            source: declaration.source().clone(),
         };
         declarations.map(definition).collect()
     }
@@ -135,7 +134,7 @@ impl Sheets {
         let holders = self.of_theme(theme).holders(theme).ok()?;
         let winner = holders.iter().find_map(|it| it.value(name)?.declaration)?;
         let (rule, _) = self.token_declarations().find(|(_, it)| std::ptr::eq(*it, winner))?;
-        Some(location(rule.source()))
+        Some(rule.source().clone())
     }
 
     /// A note on the tokens to which the body gives other values than the root's.
@@ -165,11 +164,7 @@ impl Sheets {
             "The body overrides `{name}`{others}, so the page's content does not get the root's value, \
              which is the one given here. `get_token` has both in `definitions`."
         );
-        Some(
-            Diagnostic::new("overridden_on_body", message)
-                .in_file(&*source.file)
-                .at_line(source.line),
-        )
+        Some(Diagnostic::of(Code::OverriddenOnBody, message).at(&source))
     }
 }
 

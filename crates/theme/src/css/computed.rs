@@ -4,14 +4,14 @@ use std::cell::LazyCell;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use stylescope_cascade::value::{self, Failure, WideKeyword};
-use stylescope_cascade::{Declaration, Rule, Style};
-use stylescope_project::Diagnostic;
+use stylescope_cascade::value::{Failure, WideKeyword};
+use stylescope_cascade::{Declaration, Rule, Style, value};
+use stylescope_project::{Code, Diagnostic};
 
 use super::blocks::heading;
-use super::{Sheets, functions, kind_of, location, scheme_of};
-use crate::problem::{self, Suggester};
-use crate::{Problem, Token, Tokens, graph};
+use super::{Sheets, functions, kind_of, scheme_of};
+use crate::problem::Suggester;
+use crate::{Problem, Token, Tokens, graph, problem};
 
 impl Sheets {
     pub(super) fn compute(&self, theme: Option<&str>) -> Tokens {
@@ -39,7 +39,7 @@ impl Sheets {
                         None
                     }
                 };
-                let mut token = Token::new(name, text, location(&computed.source));
+                let mut token = Token::new(name, text, computed.source.clone());
                 if declaration.value().contains('(') {
                     token.references = value::references(declaration.value());
                 }
@@ -123,5 +123,5 @@ fn out_of_reach(token: &str, missing: &str, setter: &Rule) -> Diagnostic {
         "`{token}` refers to `{missing}`, which has no value where `{token}` is set. `{}` gives it one elsewhere.",
         heading(setter)
     );
-    Diagnostic::new("unknown_reference", message)
+    Diagnostic::of(Code::UnknownReference, message)
 }

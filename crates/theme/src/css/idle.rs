@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_cascade::{Declaration, Rule};
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic};
 
 use super::Sheets;
 use super::blocks::heading;
@@ -25,7 +25,7 @@ impl Sheets {
             heading(rule)
         );
         let source = first.source();
-        Some(Diagnostic::new("not_compared", message).in_file(&*source.file).at_line(source.line))
+        Some(Diagnostic::of(Code::NotCompared, message).at(source))
     }
 
     /// The declarations that `other` lacks, less those that win in some theme.

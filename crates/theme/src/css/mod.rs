@@ -12,7 +12,7 @@ use stylescope_project::Diagnostic;
 
 pub use self::rules::{RuleComparison, StyledRule};
 use crate::color::{Color, Scheme};
-use crate::{Location, Problem, Token, Tokens, problem};
+use crate::{Problem, Token, Tokens, problem};
 
 /// What `light-dark()` depends on, as if it were a variable.
 const COLOR_SCHEME: &str = "color-scheme";
@@ -162,8 +162,4 @@ pub fn scheme_of(style: &Style<'_>, theme: Option<&str>) -> Scheme {
     let supports = |name| supported.split_whitespace().any(|word| word.eq_ignore_ascii_case(name));
     let is_dark = supports("dark") && (theme == Some("dark") || !supports("light"));
     if is_dark { Scheme::Dark } else { Scheme::Light }
-}
-
-fn location(source: &stylescope_cascade::Source) -> Location {
-    Location::new(source.file.clone(), source.line)
 }

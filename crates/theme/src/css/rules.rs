@@ -7,7 +7,7 @@ use stylescope_cascade::property::Property;
 use stylescope_cascade::{Declaration, Query, Rule, Selector, Style, value};
 
 use super::blocks::{is_token_block, variables};
-use super::{COLOR_SCHEME, Sheets, functions, location, scheme_of};
+use super::{COLOR_SCHEME, Sheets, functions, scheme_of};
 use crate::problem::Suggester;
 use crate::{ChangeKind, ClassChange, Problem, same_value};
 
@@ -152,7 +152,7 @@ impl Sheets {
                 {
                     found.entry(name).or_insert_with_key(|name| {
                         Problem::from(suggester.unknown(&selector, name, &declared))
-                            .at(&location(declaration.source()))
+                            .at(&declaration.source().clone())
                     });
                 }
             }

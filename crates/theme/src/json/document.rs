@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use stylescope_project::Location;
+
 use super::studio;
 use super::tree::{Json, Member};
-use crate::Location;
 
 /// Whose rules give a token its value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

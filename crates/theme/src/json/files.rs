@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_project::cache::{Cache, LastGood};
-use stylescope_project::{Diagnostic, MemoryFiles, View, paths};
+use stylescope_project::{Code, Diagnostic, MemoryFiles, View, paths};
 
 use super::document::{Dialect, Document};
 use super::layers::{Layer, Layers};
@@ -103,7 +103,7 @@ fn read_tree(view: &View, path: &Path) -> (Option<Json>, Option<Diagnostic>) {
             LAST_GOOD.keep(view, path, Arc::new(tree.clone()));
             (Some(tree.clone()), None)
         }
-        Err(fault) if fault.code == "file_not_found" => (None, Some(fault.clone())),
+        Err(fault) if fault.code == Code::FileNotFound => (None, Some(fault.clone())),
         Err(fault) => (LAST_GOOD.recall(view, &path).as_deref().cloned(), Some(fault.clone())),
     }
 }
@@ -183,7 +183,7 @@ fn read_loose(builder: &mut Builder<'_>, files: &[PathBuf]) {
             let message = format!(
                 "`{file}` holds no token that can be read. A token is an object with a `$value` or a `value`."
             );
-            builder.reading.notes.push(Diagnostic::new("no_tokens", message).in_file(&**file));
+            builder.reading.notes.push(Diagnostic::of(Code::NoTokens, message).in_file(&**file));
         }
         builder.layers.layers.push(Layer::new(Arc::new(document), None));
     }
@@ -199,7 +199,7 @@ pub(super) fn note_repeats(builder: &mut Builder<'_>, advice: &str) {
             definition.name, earlier.file
         );
         let source = &definition.source;
-        Diagnostic::new("duplicate_token", message).in_file(&*source.file).at_line(source.line)
+        Diagnostic::of(Code::DuplicateToken, message).at(source)
     });
     builder.reading.notes.extend(repeats);
 }

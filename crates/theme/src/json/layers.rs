@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stylescope_project::Diagnostic;
+use stylescope_project::{Diagnostic, Location};
 
 use super::document::{Definition, Document};
 use super::merge::Merged;
 use super::resolve::resolve;
 use super::tree::Json;
-use crate::{Location, Token, Tokens};
+use crate::{Token, Tokens};
 
 #[derive(Debug, Clone)]
 pub(super) struct Layer {

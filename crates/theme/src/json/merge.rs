@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use stylescope_project::Code;
 use stylescope_project::limits::MAX_DEPTH;
 
 use super::document::{Definition, Document, Group};
@@ -109,7 +110,7 @@ impl Expansion<'_> {
             self.merged.problems.extend(problems);
         } else if self.open.len() > MAX_DEPTH {
             let message = format!("`$extends` leads through more than {MAX_DEPTH} groups here.");
-            self.report(&group, "too_deep", message);
+            self.report(&group, Code::TooDeep, message);
         } else {
             // The group's own subgroups outrank its base, and the base must be whole.
             let extending = &self.merged.extending;
@@ -132,13 +133,13 @@ impl Expansion<'_> {
             if !self.merged.problems.iter().rev().take(MAX_DEPTH).any(is_cycle) {
                 let message =
                     format!("`{}` extends `{base}`, which is no group of tokens.", group.name);
-                self.report(group, "unknown_reference", message);
+                self.report(group, Code::UnknownReference, message);
             }
             return;
         }
         if self.names.len() + inherited.len() > MAX_TOKENS {
             let message = format!("`{}` would make more than {MAX_TOKENS} tokens.", group.name);
-            return self.report(group, "too_large", message);
+            return self.report(group, Code::TooLarge, message);
         }
         if let Some(kind) = self.merged.group_kinds.get(base).cloned() {
             self.merged.group_kinds.entry(group.name.clone()).or_insert(kind);
@@ -153,8 +154,8 @@ impl Expansion<'_> {
         }
     }
 
-    fn report(&mut self, group: &Group, code: &str, message: String) {
-        self.merged.problems.push(Problem::new(code, message).of_token(&group.name, &group.source));
+    fn report(&mut self, group: &Group, code: Code, message: String) {
+        self.merged.problems.push(Problem::of(code, message).of_token(&group.name, &group.source));
     }
 }
 

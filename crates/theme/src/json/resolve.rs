@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use stylescope_project::Diagnostic;
 use stylescope_project::limits::{MAX_BYTES, MAX_DEPTH};
+use stylescope_project::{Code, Diagnostic};
 
 use super::document::{Definition, Dialect};
 use super::merge::{Merged, ancestors};
@@ -104,7 +104,7 @@ fn refers_to_group(name: &str, group: &str, member: &str) -> Diagnostic {
     let message = format!(
         "`{name}` refers to the group `{group}`. Name one of its tokens, such as `{member}`."
     );
-    Diagnostic::new("unknown_reference", message).suggesting(vec![member.to_owned()])
+    Diagnostic::of(Code::UnknownReference, message).suggesting(vec![member.to_owned()])
 }
 
 fn token(
@@ -185,7 +185,7 @@ impl Resolver<'_> {
         }
         if extent.depth > MAX_DEPTH {
             let message = format!("`{}` nests more than {MAX_DEPTH} levels deep.", definition.name);
-            return Err(Diagnostic::new("too_deep", message));
+            return Err(Diagnostic::of(Code::TooDeep, message));
         }
 
         let mut missing = None;
@@ -196,7 +196,7 @@ impl Resolver<'_> {
                 "`{}` refers to `{missing}`, which is no part of that token's value.",
                 definition.name
             );
-            return Err(Diagnostic::new("unknown_reference", message));
+            return Err(Diagnostic::of(Code::UnknownReference, message));
         }
         let kind = self.kind_of(definition, &json);
         if definition.dialect == Dialect::Studio {

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use stylescope_project::limits::MAX_DEPTH;
-use stylescope_project::{paths, suggest};
+use stylescope_project::{Code, Location, paths, suggest};
 
 use super::document::Document;
 use super::files::Builder;
 use super::layers::Layer;
 use super::tree::{Json, pointer_steps};
-use crate::{Location, Problem, Theme};
+use crate::{Problem, Theme};
 
 /// The most references that one resolver may follow: sets that use sets can double them at each step.
 const MAX_REFERENCES: usize = 20_000;
@@ -41,7 +41,7 @@ pub(super) fn read(builder: &mut Builder<'_>, path: &Path) {
         Reader { builder, open: Vec::new(), followed: 0, documents: FxHashMap::default(), axes: 0 };
     let Some(Json::List(order)) = root.json.get("resolutionOrder") else {
         let message = "A resolver needs a `resolutionOrder`: a list of its sets and modifiers.";
-        return reader.report(&root, Problem::new("invalid_value", message));
+        return reader.report(&root, Problem::of(Code::InvalidValue, message));
     };
     for step in order.iter() {
         reader.follow(root.with(step), &mut |reader, step| {
@@ -77,18 +77,18 @@ impl Reader<'_, '_> {
         let place = (part.file_of(reference), pointer.to_owned());
         self.followed += 1;
         let refusal = if reference.contains("://") {
-            Some(("unknown_reference", "is on the network, which is never read"))
+            Some((Code::UnknownReference, "is on the network, which is never read"))
         } else if self.open.contains(&place) {
-            Some(("circular_reference", "leads back to itself"))
+            Some((Code::CircularReference, "leads back to itself"))
         } else if self.open.len() >= MAX_DEPTH {
-            Some(("too_deep", "lies behind too many other references"))
+            Some((Code::TooDeep, "lies behind too many other references"))
         } else if self.followed > MAX_REFERENCES {
-            Some(("too_large", "is one of too many references"))
+            Some((Code::TooLarge, "is one of too many references"))
         } else {
             None
         };
         if let Some((code, why)) = refusal {
-            return self.report(&part, Problem::new(code, format!("`{reference}` {why}.")));
+            return self.report(&part, Problem::of(code, format!("`{reference}` {why}.")));
         }
         let Some(tree) = self.builder.tree(&place.0) else { return };
         let mut steps = pointer_steps(pointer);
@@ -97,7 +97,7 @@ impl Reader<'_, '_> {
             let siblings = tree.at(&steps).map(Json::members).unwrap_or_default();
             let near = suggest::nearest(&wrong, siblings.iter().map(|member| &member.key));
             let message = format!("`{reference}` leads nowhere.{}", suggest::did_you_mean(&near));
-            return self.report(&part, Problem::new("unknown_reference", message));
+            return self.report(&part, Problem::of(Code::UnknownReference, message));
         };
         // Keys beside a `$ref` replace those of its target.
         let local = part.json.members().iter().filter(|member| &*member.key != "$ref");
@@ -120,7 +120,7 @@ impl Reader<'_, '_> {
         let default = contexts.iter().position(|context| Some(&*context.key) == stated);
         if let Some(stated) = stated.filter(|_| default.is_none()) {
             let message = format!("The default of `{name}`, `{stated}`, is none of its contexts.");
-            self.report(modifier, Problem::new("unknown_reference", message));
+            self.report(modifier, Problem::of(Code::UnknownReference, message));
         }
         for (place, context) in contexts.iter().enumerate() {
             let source = Location::new(self.builder.file_name(&modifier.path), context.line);
@@ -149,7 +149,7 @@ impl Reader<'_, '_> {
                 "A source is an object of tokens or `{{\"$ref\": \"file.json\"}}`, not {}.",
                 source.json
             );
-            return self.report(source, Problem::new("invalid_value", message));
+            return self.report(source, Problem::of(Code::InvalidValue, message));
         }
         let file = self.builder.file_name(&source.path);
         let read = || Arc::new(Document::read(&source.json, &file, None));

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
-use stylescope_project::Diagnostic;
 use stylescope_project::limits::{Syntax, check_depth};
 use stylescope_project::lines::Lines;
+use stylescope_project::{Code, Diagnostic};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) enum Json {
@@ -39,12 +39,12 @@ impl Json {
         match parsed {
             Ok(parsed) => parsed.value.map(|root| Self::from_ast(root, &lines)).ok_or_else(|| {
                 let message = format!("`{file}` is not valid JSON: it is empty.");
-                Diagnostic::new("syntax_error", message).in_file(file).at_line(1)
+                Diagnostic::of(Code::SyntaxError, message).in_file(file).at_line(1)
             }),
             Err(error) => {
                 let message = format!("`{file}` is not valid JSON: {}.", error.kind());
                 let line = lines.line_of(error.range().start);
-                Err(Diagnostic::new("syntax_error", message).in_file(file).at_line(line))
+                Err(Diagnostic::of(Code::SyntaxError, message).in_file(file).at_line(line))
             }
         }
     }

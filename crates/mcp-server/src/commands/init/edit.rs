@@ -3,6 +3,7 @@
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstRootNode};
 use stylescope_analysis::Error;
+use stylescope_project::Code;
 use stylescope_project::limits::{Syntax, check_depth};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
 
@@ -26,7 +27,7 @@ pub(super) fn with_server(
         Err(cause) => {
             let message =
                 format!("{} cannot be edited, so nothing was written: {cause}", client.file());
-            Err(Error::new("invalid_config", message))
+            Err(Error::of(Code::InvalidConfig, message))
         }
     }
 }

@@ -15,7 +15,7 @@ use std::{env, fs, io};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 use stylescope_analysis::{Control, Error};
-use stylescope_project::View;
+use stylescope_project::{Code, View};
 
 use self::client::Client;
 use crate::cli::{Console, complain, print};
@@ -137,7 +137,7 @@ fn save(path: &Path, text: &str) -> io::Result<()> {
 }
 
 fn failure(what: &str, error: &io::Error) -> Error {
-    Error::new("unreadable", format!("{what} cannot be used: {error}."))
+    Error::of(Code::Unreadable, format!("{what} cannot be used: {error}."))
 }
 
 fn layout(done: &Connected) -> String {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use stylescope_analysis::internal::{DeclaredCallable, MainLibrary};
 use stylescope_analysis::{Error, GetMember, Listing, Snapshot};
-use stylescope_project::{Diagnostic, suggest};
+use stylescope_project::{Code, Diagnostic, suggest};
 
 use super::library;
 use super::records::{DEFAULT_LIMIT, Record, Reshaped, listed, stem, with};
@@ -66,7 +66,10 @@ fn records(
         let text = format!("{}\n{}", callable.doc, callable.body).into();
         Record { json: with(item, additions(&declared, kind, recipes)), text }
     });
-    for (field, wanted) in [("category", &filter.category), ("component", &filter.component)] {
+    for (field, unknown, wanted) in [
+        ("category", Code::UnknownCategory, &filter.category),
+        ("component", Code::UnknownComponent, &filter.component),
+    ] {
         let Some(wanted) = wanted else { continue };
         let near =
             suggest::nearest(wanted, records.items.iter().filter_map(|it| it.json[field].as_str()));
@@ -78,9 +81,7 @@ fn records(
                 "None of these has the {field} `{wanted}`.{}",
                 suggest::did_you_mean(&near)
             );
-            records
-                .diagnostics
-                .push(Diagnostic::new(format!("unknown_{field}"), message).suggesting(near));
+            records.diagnostics.push(Diagnostic::of(unknown, message).suggesting(near));
         }
     }
     Ok(records)

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use stylescope_project::{Diagnostic, paths};
+use stylescope_project::{Code, Diagnostic, Location, paths};
 
+use crate::Theme;
 use crate::json::document::{Dialect, Document};
 use crate::json::files::{Builder, note_repeats};
 use crate::json::layers::Layer;
 use crate::json::reference;
 use crate::json::tree::Json;
-use crate::{Location, Theme};
 
 type Sets = IndexMap<String, Arc<Document>>;
 
@@ -110,7 +110,7 @@ fn add_themes(builder: &mut Builder<'_>, sets: &Sets, themes: &[Json], file: &Ar
             } else {
                 let message =
                     format!("The theme `{name}` uses the set `{set}`, which does not exist.");
-                let note = Diagnostic::new("unknown_set", message).in_file(&**file).at_line(line);
+                let note = Diagnostic::of(Code::UnknownSet, message).in_file(&**file).at_line(line);
                 builder.reading.notes.push(note);
             }
         }
