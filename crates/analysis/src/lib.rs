@@ -23,70 +23,74 @@
 //! # Ok::<(), stylescope_analysis::Error>(())
 //! ```
 
-mod application;
 mod check;
-mod config;
 mod contents;
 mod contrast;
-mod error;
 mod listing;
 mod live;
 mod loading;
 mod members;
-mod options;
-mod refract;
-mod sass;
 mod search;
-mod sheets;
 mod snapshot;
 mod styles;
 mod survey;
-mod tailwind;
+mod themes;
 mod tokens;
 mod usages;
 
-pub use check::{CheckScss, Finding, ScssCheck};
-pub(crate) use config::{Layout, SassEngine};
-pub use contents::{
-    Animation, AnimationDetail, AssemblePrompt, AssembledPrompt, Chosen, Component,
-    ComponentDetail, ComponentMixin, Document, DocumentDetail, GetContent, Hit, ListContents,
-    Recipe, RecipeDetail, RecipeKind, ResolveSize, SearchContents, Size,
+pub use crate::check::{CheckScss, Finding, ScssCheck};
+pub use crate::contents::{
+    AssemblePrompt, AssembledPrompt, Chosen, GetContent, Hit, ListContents, ResolveSize,
+    SearchContents, Size,
 };
-pub use contrast::{CheckContrast, ContrastReport, Level, MinWcag, Pair, Pairing};
-pub use error::Error;
-pub use listing::{Listing, PROJECT_ORIGIN};
-pub use live::LiveResolve;
-pub use members::{
-    Callable, CallableItem, GetMember, GetVariable, ListCallables, ListVariables, SearchMembers,
-    Variable, VariableDefinition, VariableItem,
+pub use crate::contrast::{CheckContrast, ContrastReport, MinWcag};
+pub use crate::listing::Listing;
+pub use crate::live::LiveResolve;
+pub use crate::members::{
+    Callable, CallableItem, GetMember, ListCallables, ListVariables, SearchMembers, VariableItem,
 };
-pub use options::Options;
-pub use refract::{RecipeClass, RecipeCss, RecipeId};
-pub use sass::run_sass_worker;
-pub use snapshot::{Analysis, Snapshot};
-pub use styles::{
+pub use crate::snapshot::{Analysis, Snapshot};
+pub use crate::styles::{
     Answered, Asked, ImpactPreview, ResolveStyles, Sheets, StyleManifest, TraceProperty,
 };
+pub use crate::themes::{GetTheme, ListThemes, SearchThemes, ThemeDetail};
+pub use crate::tokens::{ListTokens, SearchTokens};
+pub use crate::usages::{FindUsages, Usages};
 pub use stylescope_browser::{Ancestor, Bounds, Cause, Effect, Live};
 pub use stylescope_cascade as cascade;
+pub use stylescope_model::compare::{
+    Changes, ContrastChange, ContrastFigures, ThemeChange, ThemeDiff,
+};
+pub use stylescope_model::contents::{
+    Animation, AnimationDetail, Component, ComponentDetail, ComponentMixin, Document,
+    DocumentDetail, Recipe, RecipeDetail, RecipeKind,
+};
+pub use stylescope_model::contrast::{Pair, Pairing};
+pub use stylescope_model::library::{GetVariable, Variable, VariableDefinition};
+pub use stylescope_model::names::Usage;
+pub use stylescope_model::refract::{RecipeClass, RecipeCss, RecipeId};
+pub use stylescope_model::sass::run_sass_worker;
+pub use stylescope_model::themes::{
+    Candidate, GetToken, Referrer, Reloaded, TargetVerdict, ThemeItem, TokenDefinition,
+    TokenDetail, TokenItem, Validation,
+};
+pub use stylescope_model::{Error, Options, PROJECT_ORIGIN};
 pub use stylescope_project::{
     Code, Control, Diagnostic, Files, Location, Location as SourceLine, MemoryFiles,
 };
 pub use stylescope_scss_index::{ForwardedParam, Param};
 pub use stylescope_theme::color::Color;
+pub use stylescope_theme::contrast::Level;
 pub use stylescope_theme::{ChangeKind, ClassChange, Problem, TokenChange};
-pub use tokens::{
-    Candidate, Changes, ContrastChange, ContrastFigures, GetTheme, GetToken, ListThemes,
-    ListTokens, Referrer, Reloaded, SearchThemes, SearchTokens, TargetVerdict, ThemeChange,
-    ThemeDetail, ThemeDiff, ThemeItem, TokenDefinition, TokenDetail, TokenItem, Validation,
-};
-pub use usages::{FindUsages, Usage, Usages};
 
 /// What the binary and `verify` need beyond the questions. Like every hidden method, it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::config::{Config, Layout, SassConfig, SassEngine, SizeConfig, VerifyConfig};
+    pub use stylescope_model::config::{
+        Config, Layout, SassConfig, SassEngine, SizeConfig, VerifyConfig,
+    };
+    pub use stylescope_model::refract::{RawRefract, RawToken, RawTrial, RawVerdict};
+
     pub use crate::contents::{DeclaredCallable, Intent, MainLibrary, snippet};
-    pub use crate::refract::{RawRefract, RawToken, RawTrial, RawVerdict};
     pub use crate::survey::{Area, Survey};
 }

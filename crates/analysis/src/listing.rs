@@ -2,13 +2,10 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
+use stylescope_model::{Error, PROJECT_ORIGIN};
 use stylescope_project::{Code, Diagnostic, suggest};
 
-use crate::Error;
-use crate::search::Query;
-
-/// The origin of what is in the project's own files. Any other origin is a package's name.
-pub const PROJECT_ORIGIN: &str = "project";
+use crate::search::SearchQuery;
 
 /// All the items that match a question.
 #[derive(Debug, Clone, Serialize)]
@@ -36,7 +33,7 @@ impl<T> Listing<T> {
     /// Keeps the items whose name or text, as `read` gives them, matches `query`, best first.
     #[doc(hidden)]
     pub fn search(self, query: &str, read: impl Fn(&T) -> (&str, &str)) -> Result<Self, Error> {
-        let words = Query::new(query)?;
+        let words = SearchQuery::new(query)?;
         let ranked = self.items.into_iter().filter_map(|item| {
             let (name, text) = read(&item);
             Some((words.rank(name, &[text])?, item))

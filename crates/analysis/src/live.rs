@@ -6,8 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use stylescope_browser::{Live, Page, Question};
 use stylescope_cascade::condition::Environment;
+use stylescope_model::sheets::styles_of;
+use stylescope_model::{Context, Error};
 
-use crate::{Answered, Asked, Error, Snapshot};
+use crate::styles::{Answered, Asked};
 
 /// The largest side of a viewport, in px.
 const LARGEST_VIEWPORT: f64 = 10_000.0;
@@ -51,33 +53,30 @@ impl LiveResolve {
     }
 }
 
-impl Snapshot {
-    /// The declarations that a real browser applies to an element, its box, and the ancestors that confine it.
-    pub fn live_resolve(&self, args: &LiveResolve) -> Result<Answered<Live, LiveResolve>, Error> {
-        let environment = args.environment.clone().unwrap_or_default();
-        let mut sides = environment.width.iter().chain(&environment.height);
-        if !sides.all(|side| (1.0..=LARGEST_VIEWPORT).contains(side)) {
-            let message = format!(
-                "The `width` and `height` of `environment` must be from 1 to {LARGEST_VIEWPORT}."
-            );
-            return Err(Error::invalid_argument(message));
-        }
-        let question = Question {
-            page: args.page()?,
-            selector: &args.selector,
-            properties: &args.properties,
-            environment: &environment,
-            allowed_hosts: &self.options().allow_hosts,
-            timeout: self.options().timeout,
-        };
-        let compile =
-            |file: &Path| self.styles_of(&[file.to_owned()]).cascade.sheets().cloned().collect();
-        let answer = stylescope_browser::resolve(&self.view, &question, &compile)?;
-        let query = Asked {
-            arguments: args.clone(),
-            application: None,
-            files_analyzed: answer.sheets.clone(),
-        };
-        Ok(Answered { answer, query })
+pub(crate) fn live_resolve(
+    context: &Context,
+    args: &LiveResolve,
+) -> Result<Answered<Live, LiveResolve>, Error> {
+    let environment = args.environment.clone().unwrap_or_default();
+    let mut sides = environment.width.iter().chain(&environment.height);
+    if !sides.all(|side| (1.0..=LARGEST_VIEWPORT).contains(side)) {
+        let message = format!(
+            "The `width` and `height` of `environment` must be from 1 to {LARGEST_VIEWPORT}."
+        );
+        return Err(Error::invalid_argument(message));
     }
+    let question = Question {
+        page: args.page()?,
+        selector: &args.selector,
+        properties: &args.properties,
+        environment: &environment,
+        allowed_hosts: &context.options().allow_hosts,
+        timeout: context.options().timeout,
+    };
+    let compile =
+        |file: &Path| styles_of(context, &[file.to_owned()]).cascade.sheets().cloned().collect();
+    let answer = stylescope_browser::resolve(&context.view, &question, &compile)?;
+    let query =
+        Asked { arguments: args.clone(), application: None, files_analyzed: answer.sheets.clone() };
+    Ok(Answered { answer, query })
 }

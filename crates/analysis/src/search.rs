@@ -1,19 +1,19 @@
 //! How well an item answers a search. Case does not count, and `_` and `-` are one.
 
-use crate::Error;
+use stylescope_model::Error;
 
 /// What is searched for.
-pub(crate) struct Query {
+pub(crate) struct SearchQuery {
     phrase: String,
     words: Vec<String>,
 }
 
 /// How good a match is. The best sorts first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Rank(Found, usize);
+pub(crate) struct Rank(Closeness, usize);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Found {
+enum Closeness {
     WholeName,
     StartOfName,
     WordsOfName,
@@ -22,7 +22,7 @@ enum Found {
     WordsAnywhere,
 }
 
-impl Query {
+impl SearchQuery {
     /// Fails on a query with nothing in it.
     pub(crate) fn new(query: &str) -> Result<Self, Error> {
         let phrase = fold(query.trim());
@@ -39,20 +39,20 @@ impl Query {
         let wanted = without_sigil(&wanted);
         let is_word = |word: &String| bare.split(['-', '.']).any(|part| part == word);
         let found = if bare == wanted {
-            Found::WholeName
+            Closeness::WholeName
         } else if bare.starts_with(wanted) {
-            Found::StartOfName
+            Closeness::StartOfName
         } else if self.words.iter().all(is_word) {
-            Found::WordsOfName
+            Closeness::WordsOfName
         } else if self.words.iter().all(|word| name.contains(word)) {
-            Found::InName
+            Closeness::InName
         } else {
             let text = fold(&texts.join("\n"));
             if let Some(at) = text.find(&self.phrase) {
-                return Some(Rank(Found::PhraseInText, at));
+                return Some(Rank(Closeness::PhraseInText, at));
             }
             let has = |word: &String| name.contains(word) || text.contains(word);
-            self.words.iter().all(has).then_some(Found::WordsAnywhere)?
+            self.words.iter().all(has).then_some(Closeness::WordsAnywhere)?
         };
         Some(Rank(found, name.len()))
     }
@@ -68,7 +68,7 @@ fn without_sigil(name: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
-    use super::Query;
+    use super::SearchQuery;
 
     #[test]
     fn names_rank_before_texts_and_whole_words_before_parts() {
@@ -80,7 +80,7 @@ mod tests {
             ("halo", "Ring around a control"),
             ("glow", "A softer ring"),
         ];
-        let query = Query::new("ring").unwrap();
+        let query = SearchQuery::new("ring").unwrap();
         let ranks = best_first.map(|(name, doc)| query.rank(name, &[doc]).unwrap());
         assert!(ranks.is_sorted_by(|a, b| a < b), "{ranks:?}");
         assert_eq!(query.rank("stack", &["Piles children"]), None);
@@ -88,7 +88,7 @@ mod tests {
 
     #[test]
     fn every_word_must_be_somewhere() {
-        let query = Query::new("keyboard ring").unwrap();
+        let query = SearchQuery::new("keyboard ring").unwrap();
         assert!(query.rank("focus-ring", &["For keyboard users"]).is_some());
         assert_eq!(query.rank("focus-ring", &["For pointers"]), None);
     }

@@ -4,14 +4,19 @@ use std::process::Command;
 
 use indexmap::IndexSet;
 use serde::Serialize;
+use stylescope_model::config::{SassEngine, config};
+use stylescope_model::sheets::{Selection, load_styles};
+use stylescope_model::themes::token_model;
+use stylescope_model::{Context, Error};
 use stylescope_project::package::Package;
-use stylescope_project::{Code, paths};
+use stylescope_project::{Code, Diagnostic, paths};
 
-use crate::sheets::Selection;
-use crate::{Diagnostic, Error, ListCallables, ListTokens, SassEngine, Snapshot};
+use crate::members::{ListCallables, list_functions, list_mixins};
+use crate::tokens::{ListTokens, list_tokens};
 
 /// The oldest Node that runs our scripts.
 const MIN_NODE: u32 = 20;
+
 /// How many files an area names.
 const NAMED: usize = 8;
 
@@ -53,119 +58,106 @@ impl Area {
     }
 }
 
-impl Snapshot {
-    /// Looks at every kind of source, and for the programs that some questions need.
-    #[doc(hidden)]
-    pub fn survey(&self) -> Result<Survey, Error> {
-        let mut diagnostics = Vec::new();
-        let areas = vec![
-            self.survey_sheets(&mut diagnostics)?,
-            self.survey_libraries(&mut diagnostics)?,
-            self.survey_tokens(&mut diagnostics)?,
-            self.survey_engines()?,
-            self.survey_node(),
-            survey_chromium(),
-        ];
-        Diagnostic::dedup(&mut diagnostics);
-        let ok = !diagnostics.iter().any(is_unusable);
-        let summary = match (ok, diagnostics.is_empty()) {
-            (false, _) => {
-                "Some sources cannot be used, so answers will be partial: see the diagnostics."
-            }
-            (true, false) => "Every source can be used, with the limits that the diagnostics give.",
-            (true, true) => "Every source that was found can be used.",
-        };
-        let root = self.view.root().display().to_string();
-        Ok(Survey { summary: summary.to_owned(), ok, root, areas, diagnostics })
-    }
-
-    fn survey_sheets(&self, diagnostics: &mut Vec<Diagnostic>) -> Result<Area, Error> {
-        let styles = self.styles(&Selection::default())?;
-        diagnostics.extend(styles.diagnostics.iter().chain(styles.cascade.diagnostics()).cloned());
-        let entry = styles.entry.iter().map(|entry| format!("loaded by {entry}"));
-        let advice = "Start in the project's folder or pass `--root DIR`. A package's sheets are named with `files`.";
-        let mut area =
-            Area::new("sheets", abridged(&styles.files).into_iter().chain(entry), advice);
-        area.advice = area.advice.or_else(|| styles.application.note.clone());
-        Ok(area)
-    }
-
-    fn survey_libraries(&self, diagnostics: &mut Vec<Diagnostic>) -> Result<Area, Error> {
-        let everything = ListCallables::default();
-        let mut found = Vec::new();
-        for listing in [self.list_mixins(&everything)?, self.list_functions(&everything)?] {
-            found.extend((!listing.items.is_empty()).then_some(listing.population));
-            diagnostics.extend(listing.diagnostics);
+pub(crate) fn survey(context: &Context) -> Result<Survey, Error> {
+    let mut diagnostics = Vec::new();
+    let areas = vec![
+        survey_sheets(context, &mut diagnostics)?,
+        survey_libraries(context, &mut diagnostics)?,
+        survey_tokens(context, &mut diagnostics)?,
+        survey_engines(context)?,
+        survey_node(context),
+        survey_chromium(),
+    ];
+    Diagnostic::dedup(&mut diagnostics);
+    let ok = !diagnostics.iter().any(is_unusable);
+    let summary = match (ok, diagnostics.is_empty()) {
+        (false, _) => {
+            "Some sources cannot be used, so answers will be partial: see the diagnostics."
         }
-        let advice = "No Sass mixins or functions. A library counts once package.json declares it and it is installed.";
-        Ok(Area::new("libraries", found, advice))
-    }
+        (true, false) => "Every source can be used, with the limits that the diagnostics give.",
+        (true, true) => "Every source that was found can be used.",
+    };
+    let root = context.view.root().display().to_string();
+    Ok(Survey { summary: summary.to_owned(), ok, root, areas, diagnostics })
+}
 
-    fn survey_tokens(&self, diagnostics: &mut Vec<Diagnostic>) -> Result<Area, Error> {
-        let listing = self.list_tokens(&ListTokens::default())?;
-        let (absent, others): (Vec<_>, Vec<_>) =
-            listing.diagnostics.into_iter().partition(|it| it.code == Code::NoTokens);
-        diagnostics.extend(others);
-        let files: IndexSet<String> =
-            listing.items.iter().map(|it| it.source.file.to_string()).collect();
-        let themes = self.token_model()?.theme_names();
-        let mut found = abridged(&Vec::from_iter(files));
-        found.extend((!found.is_empty()).then_some(listing.population));
-        found.extend(
-            (!themes.is_empty()).then(|| format!("themes: {}", abridged(&themes).join(", "))),
-        );
-        Ok(Area::new(
-            "tokens",
-            found,
-            absent.first().map_or("No tokens were found.", |it| &it.message),
-        ))
-    }
+fn survey_sheets(context: &Context, diagnostics: &mut Vec<Diagnostic>) -> Result<Area, Error> {
+    let styles = load_styles(context, &Selection::default())?;
+    diagnostics.extend(styles.diagnostics.iter().chain(styles.cascade.diagnostics()).cloned());
+    let entry = styles.entry.iter().map(|entry| format!("loaded by {entry}"));
+    let advice = "Start in the project's folder or pass `--root DIR`. A package's sheets are named with `files`.";
+    let mut area = Area::new("sheets", abridged(&styles.files).into_iter().chain(entry), advice);
+    area.advice = area.advice.or_else(|| styles.application.note.clone());
+    Ok(area)
+}
 
-    fn survey_engines(&self) -> Result<Area, Error> {
-        let (view, nested) = (&self.view, Package::below_root(&self.view));
-        let folders = nested.iter().map(|package| package.folder.as_path());
-        let own = [view.root()].into_iter().chain(folders).filter_map(|folder| {
-            let mut names = ["sass-embedded", "sass"].into_iter();
-            let Package { name, folder, manifest, .. } =
-                names.find_map(|name| Package::find(view, name, folder))?;
-            let version = manifest.text("version").unwrap_or_default();
-            Some(format!("the project's {name} {version}, in {}", view.display(folder)))
-        });
-        let own = abridged(&Vec::from_iter(own.collect::<IndexSet<_>>()));
-        let advice = "The project has no dart-sass. Install `sass` in it to have that decide what sasso refuses.";
-        let mut area = Area::new("engines", own, advice);
-        area.found.push("sasso and grass, built in".to_owned());
-        let chosen = match self.config()?.sass.engine {
-            SassEngine::Auto => return Ok(area),
-            SassEngine::Sasso => "sasso",
-            SassEngine::DartSass => "dart-sass",
-            SassEngine::Grass => "grass",
-        };
-        area.found.push(format!("stylescope.toml chooses {chosen}"));
-        area.advice.take_if(|_| chosen != "dart-sass");
-        Ok(area)
+fn survey_libraries(context: &Context, diagnostics: &mut Vec<Diagnostic>) -> Result<Area, Error> {
+    let everything = ListCallables::default();
+    let mut found = Vec::new();
+    for listing in [list_mixins(context, &everything)?, list_functions(context, &everything)?] {
+        found.extend((!listing.items.is_empty()).then_some(listing.population));
+        diagnostics.extend(listing.diagnostics);
     }
+    let advice = "No Sass mixins or functions. A library counts once package.json declares it and it is installed.";
+    Ok(Area::new("libraries", found, advice))
+}
 
-    fn survey_node(&self) -> Area {
-        let output =
-            Command::new("node").arg("--version").output().ok().filter(|it| it.status.success());
-        let version =
-            output.map(|output| String::from_utf8_lossy(&output.stdout).trim().to_owned());
-        let major = version
-            .as_ref()
-            .and_then(|it| it.trim_start_matches('v').split('.').next()?.parse().ok());
-        let advice = if self.options().no_exec {
-            Some(
-                "`--no-exec` keeps the project's dart-sass, Tailwind and refract from running."
-                    .to_owned(),
-            )
-        } else {
-            major.is_none_or(|major: u32| major < MIN_NODE).then(|| {
-                format!("Install Node.js {MIN_NODE} or later for the project's dart-sass, Tailwind and refract.")
-            })
-        };
-        Area { name: "node", found: version.into_iter().collect(), advice }
-    }
+fn survey_tokens(context: &Context, diagnostics: &mut Vec<Diagnostic>) -> Result<Area, Error> {
+    let listing = list_tokens(context, &ListTokens::default())?;
+    let (absent, others): (Vec<_>, Vec<_>) =
+        listing.diagnostics.into_iter().partition(|it| it.code == Code::NoTokens);
+    diagnostics.extend(others);
+    let files: IndexSet<String> =
+        listing.items.iter().map(|it| it.source.file.to_string()).collect();
+    let themes = token_model(context)?.theme_names();
+    let mut found = abridged(&Vec::from_iter(files));
+    found.extend((!found.is_empty()).then_some(listing.population));
+    found.extend((!themes.is_empty()).then(|| format!("themes: {}", abridged(&themes).join(", "))));
+    Ok(Area::new("tokens", found, absent.first().map_or("No tokens were found.", |it| &it.message)))
+}
+
+fn survey_engines(context: &Context) -> Result<Area, Error> {
+    let (view, nested) = (&context.view, Package::below_root(&context.view));
+    let folders = nested.iter().map(|package| package.folder.as_path());
+    let own = [view.root()].into_iter().chain(folders).filter_map(|folder| {
+        let mut names = ["sass-embedded", "sass"].into_iter();
+        let Package { name, folder, manifest, .. } =
+            names.find_map(|name| Package::find(view, name, folder))?;
+        let version = manifest.text("version").unwrap_or_default();
+        Some(format!("the project's {name} {version}, in {}", view.display(folder)))
+    });
+    let own = abridged(&Vec::from_iter(own.collect::<IndexSet<_>>()));
+    let advice = "The project has no dart-sass. Install `sass` in it to have that decide what sasso refuses.";
+    let mut area = Area::new("engines", own, advice);
+    area.found.push("sasso and grass, built in".to_owned());
+    let chosen = match config(context)?.sass.engine {
+        SassEngine::Auto => return Ok(area),
+        SassEngine::Sasso => "sasso",
+        SassEngine::DartSass => "dart-sass",
+        SassEngine::Grass => "grass",
+    };
+    area.found.push(format!("stylescope.toml chooses {chosen}"));
+    area.advice.take_if(|_| chosen != "dart-sass");
+    Ok(area)
+}
+
+fn survey_node(context: &Context) -> Area {
+    let output =
+        Command::new("node").arg("--version").output().ok().filter(|it| it.status.success());
+    let version = output.map(|output| String::from_utf8_lossy(&output.stdout).trim().to_owned());
+    let major =
+        version.as_ref().and_then(|it| it.trim_start_matches('v').split('.').next()?.parse().ok());
+    let advice = if context.options().no_exec {
+        Some(
+            "`--no-exec` keeps the project's dart-sass, Tailwind and refract from running."
+                .to_owned(),
+        )
+    } else {
+        major.is_none_or(|major: u32| major < MIN_NODE).then(|| {
+            format!("Install Node.js {MIN_NODE} or later for the project's dart-sass, Tailwind and refract.")
+        })
+    };
+    Area { name: "node", found: version.into_iter().collect(), advice }
 }
 
 fn survey_chromium() -> Area {

@@ -2,20 +2,27 @@
 //! so an invented one compiles.
 
 use std::ops::Range;
+use std::path::Path;
 
 use indexmap::IndexMap;
 use stylescope_cascade::property::is_css_function;
 use stylescope_project::lines::Lines;
-use stylescope_project::{Code, Diagnostic, suggest};
-use stylescope_scss_index::Compiled;
+use stylescope_project::{Code, Diagnostic, View, suggest};
+use stylescope_scss_index::{Compiled, Report};
 
-use super::{Check, Finding};
+use super::finding::Finding;
 
 /// Past this many different names, the rest are not reported.
 const MOST_NAMES: usize = 100;
 
 /// The warnings for one part of the CSS.
-pub(super) fn findings(check: &Check, compiled: &Compiled, part: &Range<usize>) -> Vec<Finding> {
+pub(super) fn invented_functions(
+    view: &View,
+    path: &Path,
+    report: &Report,
+    compiled: &Compiled,
+    part: &Range<usize>,
+) -> Vec<Finding> {
     let mut by_name: IndexMap<&str, Vec<usize>> = IndexMap::new();
     let calls = calls_in(&compiled.css[part.clone()]).into_iter();
     for (offset, name) in calls.filter(|(_, name)| !is_known(name)) {
@@ -24,7 +31,7 @@ pub(super) fn findings(check: &Check, compiled: &Compiled, part: &Range<usize>) 
     let lines = Lines::new(&compiled.css);
     let mut findings = Vec::new();
     for (name, offsets) in by_name.into_iter().take(MOST_NAMES) {
-        let near = check.report.nearest_functions(name.rsplit('.').next().unwrap_or(name));
+        let near = report.nearest_functions(name.rsplit('.').next().unwrap_or(name));
         let advice = if near.iter().any(|function| function == name) {
             " In a custom property, Sass evaluates only what is inside `#{...}`.".to_owned()
         } else {
@@ -36,7 +43,7 @@ pub(super) fn findings(check: &Check, compiled: &Compiled, part: &Range<usize>) 
             .suggesting(bare.map(str::to_owned).collect());
 
         let known = findings.len();
-        let calls = check.report.plain_calls.iter().filter(|call| call.name == name);
+        let calls = report.plain_calls.iter().filter(|call| call.name == name);
         findings.extend(calls.map(|call| Finding {
             diagnostic: warning.clone().at_line(call.line),
             span: Some(call.span.clone()),
@@ -48,8 +55,7 @@ pub(super) fn findings(check: &Check, compiled: &Compiled, part: &Range<usize>) 
             let mut warning = warning.clone();
             if let Some(place) = compiled.lines.origin(lines.line_of(offset)) {
                 warning.line = Some(place.line);
-                warning.file =
-                    (place.file != check.path).then(|| check.snapshot.view.display(&place.file));
+                warning.file = (place.file != path).then(|| view.display(&place.file));
             }
             findings.push(warning.into());
         }

@@ -1,17 +1,19 @@
 //! What an engine is given to judge a source: the source itself, or the entry that loads it.
 
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
+use stylescope_model::Context;
+use stylescope_model::sass::{Compilation, Prelude};
 use stylescope_scss_index::{Input, Syntax};
-
-use super::Check;
-use crate::Snapshot;
-use crate::sass::{Compilation, Prelude};
 
 /// Comments that show where an imported source's CSS is among its entry's.
 const START: &str = "/* stylescope-start */";
+
 const END: &str = "/* stylescope-end */";
+
+pub(super) type Compiler = fn(&Context, &Input, Prelude) -> Arc<Compilation>;
 
 pub(super) enum Subject {
     Alone(Prelude),
@@ -35,24 +37,21 @@ impl Subject {
         let text = css[part.clone()].replace(START, "").replace(END, "").trim().to_owned();
         (part, text)
     }
-}
 
-impl Check<'_> {
     /// Compiles the subject, with `source` as the file that is checked.
     pub(super) fn compile(
         &self,
+        context: &Context,
+        path: &Path,
         source: &str,
-        by: fn(&Snapshot, &Input, Prelude) -> Arc<Compilation>,
+        by: Compiler,
     ) -> Arc<Compilation> {
-        match &self.subject {
-            Subject::Alone(prelude) => {
-                by(self.snapshot, &Input::text(&self.path, source), *prelude)
-            }
-            Subject::Within(entry) => {
-                let compile = |text: &str| {
-                    by(&self.snapshot.with_files([(&self.path, text)]), entry, Prelude::With)
-                };
-                if Syntax::of(&self.path) != Syntax::Scss {
+        match self {
+            Self::Alone(prelude) => by(context, &Input::text(path, source), *prelude),
+            Self::Within(entry) => {
+                let compile =
+                    |text: &str| by(&context.with_files([(path, text)]), entry, Prelude::With);
+                if Syntax::of(path) != Syntax::Scss {
                     return compile(source);
                 }
                 let marked = compile(&format!("{START}{source}\n;{END}"));

@@ -1,68 +1,23 @@
-//! What a library holds beside its members and tokens: animations, components, recipes and docs.
+//! Questions about what a library holds beside its members and tokens.
 
-mod animations;
-mod components;
-mod docs;
-mod front_matter;
-mod keyframes;
+mod browse;
+mod lengths;
 mod main_library;
 mod prompt;
-mod recipes;
-mod shelf;
+mod questions;
 mod size;
 mod spacing;
 
-use std::path::{Path, PathBuf};
-
-use stylescope_project::{Diagnostic, discovery};
-
-pub use self::animations::{Animation, AnimationDetail};
-pub use self::components::{Component, ComponentDetail, ComponentMixin};
-pub use self::docs::{Document, DocumentDetail};
+pub use self::browse::{Chosen, GetContent, Hit, ListContents, SearchContents, snippet};
 pub use self::main_library::{DeclaredCallable, MainLibrary};
+pub(crate) use self::main_library::{
+    choices_in, declared_functions, declared_mixins, declared_variables, main_library,
+};
+pub(crate) use self::prompt::assemble_prompt;
 pub use self::prompt::{AssemblePrompt, AssembledPrompt, Intent};
-pub use self::recipes::{Recipe, RecipeDetail, RecipeKind};
-pub use self::shelf::{Chosen, GetContent, Hit, ListContents, SearchContents, snippet};
+pub(crate) use self::questions::{
+    get_animation, get_component, get_doc, get_recipe, list_animations, list_components, list_docs,
+    list_recipes, search_animations, search_components, search_docs, search_recipes,
+};
+pub(crate) use self::size::resolve_size;
 pub use self::size::{ResolveSize, Size};
-use crate::members::Library;
-use crate::{Error, Snapshot};
-
-/// Each library with its own files, and what hid any.
-struct Holdings {
-    libraries: Vec<(Library, Vec<PathBuf>)>,
-    diagnostics: Vec<Diagnostic>,
-}
-
-impl Snapshot {
-    fn holdings(&self) -> Result<Holdings, Error> {
-        let libraries = self.libraries()?;
-        let mut holdings =
-            Holdings { libraries: Vec::new(), diagnostics: libraries.diagnostics.clone() };
-        for library in &libraries.all {
-            // A workspace's root holds its packages too.
-            let folders = libraries.all.iter().map(|other| &other.folder);
-            let inner: Vec<_> = folders
-                .filter(|folder| **folder != library.folder && folder.starts_with(&library.folder))
-                .collect();
-            let found = discovery::files_under(&self.view, &library.folder);
-            let own =
-                found.files.iter().filter(|file| !inner.iter().any(|at| file.starts_with(at)));
-            holdings.libraries.push((library.clone(), own.cloned().collect()));
-            holdings.diagnostics.extend_from_slice(&found.diagnostics);
-        }
-        Ok(holdings)
-    }
-}
-
-/// Whether a dependency's file is for its own site or its tests, and so no part of what it offers.
-fn is_aside(library: &Library, file: &Path) -> bool {
-    const FOLDERS: [&str; 6] = ["docs", "demo", "examples", "test", "tests", "__tests__"];
-    let mut way = file.strip_prefix(&library.folder).unwrap_or(file).iter();
-    !library.is_project() && way.any(|folder| FOLDERS.iter().any(|name| folder == *name))
-}
-
-/// A file's name without its extension, and without the `_` of a partial.
-fn stem(file: &Path) -> &str {
-    let stem = file.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
-    stem.strip_prefix('_').unwrap_or(stem)
-}

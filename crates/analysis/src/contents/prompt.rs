@@ -2,11 +2,16 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use stylescope_model::contents::{AGENT_GUIDES, RecipeKind, animations, docs};
+use stylescope_model::library::libraries;
+use stylescope_model::{Context, Error};
 use stylescope_project::{Diagnostic, suggest};
 
-use super::docs::AGENT_GUIDES;
-use super::{GetContent, ListContents};
-use crate::{Error, GetMember, GetTheme, ListThemes, ListTokens, Snapshot};
+use super::browse::{GetContent, ListContents, list_collection};
+use super::questions::{get_component, get_recipe, list_components};
+use crate::members::{GetMember, get_mixin};
+use crate::themes::{GetTheme, ListThemes, get_theme, list_themes};
+use crate::tokens::{ListTokens, list_tokens};
 
 /// Asks for a prompt.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -43,7 +48,7 @@ pub struct Intent {
     pub description: &'static str,
     /// Whether it is about one thing, as in `mixin:NAME`.
     pub takes_name: bool,
-    write: fn(&Snapshot, &str, &mut Draft) -> Result<(), Error>,
+    write: fn(&Context, &str, &mut Draft) -> Result<(), Error>,
 }
 
 impl Intent {
@@ -53,39 +58,44 @@ impl Intent {
             name: "overview",
             description: "The libraries' guides for agents, and the themes.",
             takes_name: false,
-            write: overview,
+            write: write_overview,
         },
         Self {
             name: "tokens",
             description: "Every token, with its value.",
             takes_name: false,
-            write: tokens,
+            write: write_tokens,
         },
         Self {
             name: "animations",
             description: "Every animation, and how to play it.",
             takes_name: false,
-            write: animations,
+            write: write_animations,
         },
         Self {
             name: "mixin",
             description: "How to call one mixin.",
             takes_name: true,
-            write: mixin,
+            write: write_mixin,
         },
         Self {
             name: "component",
             description: "The mixins of one component.",
             takes_name: true,
-            write: component,
+            write: write_component,
         },
         Self {
             name: "theme",
             description: "The tokens that one theme sets.",
             takes_name: true,
-            write: theme,
+            write: write_theme,
         },
-        Self { name: "recipe", description: "One recipe, whole.", takes_name: true, write: recipe },
+        Self {
+            name: "recipe",
+            description: "One recipe, whole.",
+            takes_name: true,
+            write: write_recipe,
+        },
     ];
 }
 
@@ -117,31 +127,29 @@ impl Draft {
     }
 }
 
-impl Snapshot {
-    /// What an agent should know for one intent, gathered into a prompt.
-    pub fn assemble_prompt(&self, args: &AssemblePrompt) -> Result<AssembledPrompt, Error> {
-        let (word, target) = args.intent.split_once(':').unwrap_or((&args.intent, ""));
-        let (word, target) = (word.trim(), target.trim());
-        let is_meant =
-            |intent: &&Intent| intent.name == word && intent.takes_name != target.is_empty();
-        let intent =
-            Intent::ALL.iter().find(is_meant).ok_or_else(|| unknown(&args.intent, word))?;
-        let mut draft = Draft::default();
-        (intent.write)(self, target, &mut draft)?;
+pub(crate) fn assemble_prompt(
+    context: &Context,
+    args: &AssemblePrompt,
+) -> Result<AssembledPrompt, Error> {
+    let (word, target) = args.intent.split_once(':').unwrap_or((&args.intent, ""));
+    let (word, target) = (word.trim(), target.trim());
+    let is_meant = |intent: &&Intent| intent.name == word && intent.takes_name != target.is_empty();
+    let intent = Intent::ALL.iter().find(is_meant).ok_or_else(|| unknown(&args.intent, word))?;
+    let mut draft = Draft::default();
+    (intent.write)(context, target, &mut draft)?;
 
-        let mut diagnostics = std::mem::take(&mut draft.diagnostics);
-        Diagnostic::dedup(&mut diagnostics);
-        draft.list("## What this may be missing", diagnostics.iter().map(ToString::to_string));
-        if let Some(task) = args.args.as_ref().filter(|task| !task.trim().is_empty()) {
-            draft.paragraphs.extend(["## Task".to_owned(), task.clone()]);
-        }
-        Ok(AssembledPrompt {
-            intent: args.intent.clone(),
-            target: intent.takes_name.then(|| target.to_owned()),
-            prompt: draft.paragraphs.join("\n\n"),
-            diagnostics,
-        })
+    let mut diagnostics = std::mem::take(&mut draft.diagnostics);
+    Diagnostic::dedup(&mut diagnostics);
+    draft.list("## What this may be missing", diagnostics.iter().map(ToString::to_string));
+    if let Some(task) = args.args.as_ref().filter(|task| !task.trim().is_empty()) {
+        draft.paragraphs.extend(["## Task".to_owned(), task.clone()]);
     }
+    Ok(AssembledPrompt {
+        intent: args.intent.clone(),
+        target: intent.takes_name.then(|| target.to_owned()),
+        prompt: draft.paragraphs.join("\n\n"),
+        diagnostics,
+    })
 }
 
 fn unknown(asked: &str, word: &str) -> Error {
@@ -160,11 +168,11 @@ fn described(name: &str, description: &str) -> String {
     }
 }
 
-fn overview(snapshot: &Snapshot, _: &str, draft: &mut Draft) -> Result<(), Error> {
+fn write_overview(context: &Context, _: &str, draft: &mut Draft) -> Result<(), Error> {
     draft.say("# The styles of this project");
-    let docs = snapshot.docs()?;
+    let docs = docs(context)?;
     let mut loads = Vec::new();
-    for library in &snapshot.libraries()?.all {
+    for library in &libraries(context)?.all {
         loads.extend(library.api.as_ref().map(|api| format!("{}: `{}`", library.name, api.rule())));
         let is_guide = |name: &str| {
             docs.records.iter().find(|it| it.origin == library.origin && it.name == name)
@@ -175,9 +183,9 @@ fn overview(snapshot: &Snapshot, _: &str, draft: &mut Draft) -> Result<(), Error
         }
     }
     draft.list("## Sass libraries", loads);
-    let themes = snapshot.list_themes(&ListThemes::default())?;
+    let themes = list_themes(context, &ListThemes::default())?;
     draft.list("## Themes", themes.items.iter().map(|it| described(&it.name, &it.description)));
-    let components = snapshot.list_components(&ListContents::default())?;
+    let components = list_components(context, &ListContents::default())?;
     draft.list(
         "## Components",
         components.items.iter().map(|it| described(&it.name, &it.description)),
@@ -188,8 +196,8 @@ fn overview(snapshot: &Snapshot, _: &str, draft: &mut Draft) -> Result<(), Error
     Ok(())
 }
 
-fn tokens(snapshot: &Snapshot, _: &str, draft: &mut Draft) -> Result<(), Error> {
-    let tokens = snapshot.list_tokens(&ListTokens::default())?;
+fn write_tokens(context: &Context, _: &str, draft: &mut Draft) -> Result<(), Error> {
+    let tokens = list_tokens(context, &ListTokens::default())?;
     draft.say(format!(
         "# Tokens\n\nUse these in place of literal values. They are the {}.",
         tokens.population
@@ -210,9 +218,9 @@ fn tokens(snapshot: &Snapshot, _: &str, draft: &mut Draft) -> Result<(), Error> 
     Ok(())
 }
 
-fn animations(snapshot: &Snapshot, _: &str, draft: &mut Draft) -> Result<(), Error> {
-    let animations = snapshot.animations()?;
-    let listing = animations.list(&ListContents::default());
+fn write_animations(context: &Context, _: &str, draft: &mut Draft) -> Result<(), Error> {
+    let animations = animations(context)?;
+    let listing = list_collection(&animations, &ListContents::default());
     draft.say(format!("# Animations\n\nThese are the {}.", listing.population));
     draft.list("", listing.items.iter().map(|it| format!("`{}`: `{}`", it.name, it.call)));
     if let Some(example) = animations.records.iter().min_by_key(|it| it.alias.is_none()) {
@@ -222,8 +230,8 @@ fn animations(snapshot: &Snapshot, _: &str, draft: &mut Draft) -> Result<(), Err
     Ok(())
 }
 
-fn mixin(snapshot: &Snapshot, name: &str, draft: &mut Draft) -> Result<(), Error> {
-    let mixin = snapshot.get_mixin(&GetMember { name: name.to_owned(), ..GetMember::default() })?;
+fn write_mixin(context: &Context, name: &str, draft: &mut Draft) -> Result<(), Error> {
+    let mixin = get_mixin(context, &GetMember { name: name.to_owned(), ..GetMember::default() })?;
     draft.say(format!("# The mixin `{}`", mixin.name));
     draft.say(&mixin.doc);
     if let Some(advice) = &mixin.deprecated {
@@ -241,8 +249,8 @@ fn mixin(snapshot: &Snapshot, name: &str, draft: &mut Draft) -> Result<(), Error
     Ok(())
 }
 
-fn component(snapshot: &Snapshot, name: &str, draft: &mut Draft) -> Result<(), Error> {
-    let found = snapshot.get_component(&GetContent::named(name))?;
+fn write_component(context: &Context, name: &str, draft: &mut Draft) -> Result<(), Error> {
+    let found = get_component(context, &GetContent::named(name))?;
     let component = &found.item.component;
     draft.say(format!("# The component `{}`, in `{}`", component.name, component.path));
     draft.say(&component.description);
@@ -253,8 +261,8 @@ fn component(snapshot: &Snapshot, name: &str, draft: &mut Draft) -> Result<(), E
     Ok(())
 }
 
-fn theme(snapshot: &Snapshot, name: &str, draft: &mut Draft) -> Result<(), Error> {
-    let theme = snapshot.get_theme(&GetTheme { name: name.to_owned() })?;
+fn write_theme(context: &Context, name: &str, draft: &mut Draft) -> Result<(), Error> {
+    let theme = get_theme(context, &GetTheme { name: name.to_owned() })?;
     draft.say(format!("# The theme `{}`, in `{}`", theme.item.name, theme.item.path));
     draft.say(&theme.item.description);
     let tokens = theme.tokens.iter();
@@ -266,8 +274,8 @@ fn theme(snapshot: &Snapshot, name: &str, draft: &mut Draft) -> Result<(), Error
     Ok(())
 }
 
-fn recipe(snapshot: &Snapshot, name: &str, draft: &mut Draft) -> Result<(), Error> {
-    let found = snapshot.get_recipe(&GetContent::named(name))?;
+fn write_recipe(context: &Context, name: &str, draft: &mut Draft) -> Result<(), Error> {
+    let found = get_recipe(context, &GetContent::named(name))?;
     let recipe = &found.item.recipe;
     draft.say(format!("# The recipe `{}`, in `{}`", recipe.name, recipe.path));
     draft.say(&recipe.description);
@@ -275,7 +283,7 @@ fn recipe(snapshot: &Snapshot, name: &str, draft: &mut Draft) -> Result<(), Erro
         draft.say(format!("Apply it with `{usage}`"));
     }
     match recipe.kind {
-        super::RecipeKind::Md => draft.say(&found.item.body),
+        RecipeKind::Md => draft.say(&found.item.body),
         _ => draft.code(&found.item.body),
     }
     draft.diagnostics = found.diagnostics;

@@ -2,13 +2,13 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use stylescope_model::config::config;
+use stylescope_model::{Context, Error};
 use stylescope_project::Diagnostic;
 
-use super::spacing::{Spacing, pixels};
-use crate::{Error, Snapshot};
+use super::lengths::{REM, rounded, same};
+use super::spacing::Spacing;
 
-/// A browser's default font size.
-pub(super) const REM: f64 = 16.0;
 const MAX_PIXELS: f64 = 1e9;
 
 /// Asks how to write a size.
@@ -51,59 +51,42 @@ pub struct Size {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-impl Snapshot {
-    /// How to write a size: with the library's `grid()` and `px()`, else a spacing token, else in rem.
-    pub fn resolve_size(&self, args: &ResolveSize) -> Result<Size, Error> {
-        let (px, base) = (args.px, args.base.unwrap_or(self.config()?.size.grid));
-        if !(-MAX_PIXELS..=MAX_PIXELS).contains(&px) {
-            return Err(Error::invalid_argument(format!(
-                "`px` must be a size within {MAX_PIXELS} pixels."
-            )));
-        }
-        if !(MAX_PIXELS.recip()..=MAX_PIXELS).contains(&base) {
-            return Err(Error::invalid_argument("`base` must be a positive number of pixels."));
-        }
-        let step = rounded((px / base).round());
-        let snapped = rounded(step * base);
-        let (exact, rem) = (same(snapped, px), rounded(snapped / REM));
-
-        let mut spacing = Spacing::new(self)?;
-        let on_grid = spacing.on_grid(snapped)?;
-        let (scss_call, alternative, mut notes) = if exact {
-            (
-                on_grid.clone(),
-                None,
-                format!("{px}px ({rem}rem) is on the {base}px grid. Write {on_grid}."),
-            )
-        } else {
-            let call = spacing.off_grid(px)?;
-            let notes = format!(
-                "{px}px ({}rem) is off the {base}px grid. Prefer {on_grid}, which snaps it to {snapped}px ({rem}rem). \
-                 Write {call} only where the design needs the very size.",
-                rounded(px / REM)
-            );
-            (call, Some(format!("{on_grid}  // snaps to {snapped}px ({rem}rem)")), notes)
-        };
-        let (rules, diagnostics) = spacing.finish();
-        if !rules.is_empty() {
-            notes = format!("{notes} The stylesheet needs: {}", rules.join(" "));
-        }
-        Ok(Size { px, base, step, exact, rem, scss_call, alternative, notes, diagnostics })
+pub(crate) fn resolve_size(context: &Context, args: &ResolveSize) -> Result<Size, Error> {
+    let (px, base) = (args.px, args.base.unwrap_or(config(context)?.size.grid));
+    if !(-MAX_PIXELS..=MAX_PIXELS).contains(&px) {
+        return Err(Error::invalid_argument(format!(
+            "`px` must be a size within {MAX_PIXELS} pixels."
+        )));
     }
-}
+    if !(MAX_PIXELS.recip()..=MAX_PIXELS).contains(&base) {
+        return Err(Error::invalid_argument("`base` must be a positive number of pixels."));
+    }
+    let step = rounded((px / base).round());
+    let snapped = rounded(step * base);
+    let (exact, rem) = (same(snapped, px), rounded(snapped / REM));
 
-/// To the ten decimals that Sass keeps, and with no negative zero.
-pub(super) fn rounded(number: f64) -> f64 {
-    (number * 1e10).round() / 1e10 + 0.0
-}
-
-pub(super) fn same(one: f64, other: f64) -> bool {
-    (one - other).abs() < 1e-6
-}
-
-/// Whether a CSS length is that many pixels.
-pub(super) fn measures(length: &str, px: f64) -> bool {
-    pixels(length).is_some_and(|found| same(found, px))
+    let mut spacing = Spacing::new(context)?;
+    let on_grid = spacing.on_grid(snapped)?;
+    let (scss_call, alternative, mut notes) = if exact {
+        (
+            on_grid.clone(),
+            None,
+            format!("{px}px ({rem}rem) is on the {base}px grid. Write {on_grid}."),
+        )
+    } else {
+        let call = spacing.off_grid(px)?;
+        let notes = format!(
+            "{px}px ({}rem) is off the {base}px grid. Prefer {on_grid}, which snaps it to {snapped}px ({rem}rem). \
+             Write {call} only where the design needs the very size.",
+            rounded(px / REM)
+        );
+        (call, Some(format!("{on_grid}  // snaps to {snapped}px ({rem}rem)")), notes)
+    };
+    let (rules, diagnostics) = spacing.finish();
+    if !rules.is_empty() {
+        notes = format!("{notes} The stylesheet needs: {}", rules.join(" "));
+    }
+    Ok(Size { px, base, step, exact, rem, scss_call, alternative, notes, diagnostics })
 }
 
 /// Writes a whole number with no `.0`.

@@ -3,19 +3,25 @@
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use stylescope_model::library::{
+    Catalogue, CatalogueEntry, catalogue, libraries, rules_and_name, use_rule_for, use_rule_of,
+};
+use stylescope_model::sass::{ROOT_SNIPPET, compile_sass, sass_entries, sass_resolver};
+use stylescope_model::themes::{GetToken, get_token};
+use stylescope_model::{Context, Error};
 use stylescope_project::Diagnostic;
 use stylescope_scss_index::{Index, Input, Kind, MessageKind};
 
-use super::size::{REM, measures, rounded, same};
-use crate::members::{AT_ROOT, Catalogue, Entry};
-use crate::{Error, GetToken, ListTokens, Snapshot};
+use super::lengths::{REM, measures, pixels, rounded, same};
+use crate::tokens::{ListTokens, list_tokens};
 
 const SPACING_WORDS: [&str; 4] = ["space", "spacing", "spacer", "spacers"];
+
 const SCALE_WORDS: [&str; 9] =
     ["base", "unit", "small", "medium", "large", "sm", "md", "lg", "default"];
 
 pub(super) struct Spacing<'a> {
-    snapshot: &'a Snapshot,
+    context: &'a Context,
     catalogue: Arc<Catalogue>,
     /// The `@use` rules that the answers so far need.
     rules: IndexSet<String>,
@@ -23,10 +29,10 @@ pub(super) struct Spacing<'a> {
 }
 
 impl<'a> Spacing<'a> {
-    pub(super) fn new(snapshot: &'a Snapshot) -> Result<Self, Error> {
-        let catalogue = snapshot.catalogue()?;
+    pub(super) fn new(context: &'a Context) -> Result<Self, Error> {
+        let catalogue = catalogue(context)?;
         Ok(Self {
-            snapshot,
+            context,
             diagnostics: catalogue.diagnostics.clone(),
             catalogue,
             rules: IndexSet::new(),
@@ -76,14 +82,18 @@ impl<'a> Spacing<'a> {
     }
 
     /// What a function gives as the application configures it, else as it is.
-    fn evaluate(&mut self, function: &Entry, argument: f64) -> Result<Option<String>, Error> {
-        let (url, name) = (self.snapshot.load_for(function)?.url, function.member.name());
+    fn evaluate(
+        &mut self,
+        function: &CatalogueEntry,
+        argument: f64,
+    ) -> Result<Option<String>, Error> {
+        let (url, name) = (use_rule_for(self.context, function)?.url, function.member.name());
         let probe = format!("@use \"{url}\" as stylescope;\n@debug stylescope.{name}({argument});");
         let configured = self
             .configuring_url(function)?
             .map(|app| format!("@use \"{app}\" as stylescope-app;\n{probe}"));
         for source in configured.into_iter().chain([probe]) {
-            match &*self.snapshot.compile_sass(&Input::text(AT_ROOT, source)) {
+            match &*compile_sass(self.context, &Input::text(ROOT_SNIPPET, source)) {
                 Ok(compiled) => {
                     let said = compiled.messages.iter().rfind(|it| it.kind == MessageKind::Debug);
                     return Ok(said.map(|message| message.text.clone()));
@@ -97,15 +107,16 @@ impl<'a> Spacing<'a> {
     }
 
     /// The URL of the first Sass entry that loads the function.
-    fn configuring_url(&self, function: &Entry) -> Result<Option<String>, Error> {
-        let (snapshot, view) = (self.snapshot, &self.snapshot.view);
-        for entry in snapshot.sass_entries(view.root()).iter() {
-            let modules = Index::new(view, &snapshot.sass_resolver(entry)?)
+    fn configuring_url(&self, function: &CatalogueEntry) -> Result<Option<String>, Error> {
+        let (context, view) = (self.context, &self.context.view);
+        for entry in sass_entries(context, view.root()).iter() {
+            let modules = Index::new(view, &sass_resolver(context, entry)?)
                 .module_at(entry)
                 .with_dependencies();
             if modules.iter().any(|module| module.path() == function.member.owner()) {
-                let libraries = snapshot.libraries()?;
-                let load = libraries.all.first().map(|project| snapshot.load_of(project, entry));
+                let libraries = libraries(context)?;
+                let load =
+                    libraries.all.first().map(|project| use_rule_of(context, project, entry));
                 return Ok(load.transpose()?.map(|load| load.url));
             }
         }
@@ -114,10 +125,10 @@ impl<'a> Spacing<'a> {
 
     /// A step of the project's spacing scale that is `px`.
     fn token(&mut self, px: f64) -> Result<Option<String>, Error> {
-        let tokens = self.snapshot.list_tokens(&ListTokens::default())?;
+        let tokens = list_tokens(self.context, &ListTokens::default())?;
         self.diagnostics.extend(tokens.diagnostics);
         let catalogue = self.catalogue.clone();
-        let libraries = self.snapshot.libraries()?;
+        let libraries = libraries(self.context)?;
         let packages: Vec<_> =
             libraries.all.iter().flat_map(|library| library.name.split(['@', '/', '-'])).collect();
         for token in &tokens.items {
@@ -133,10 +144,10 @@ impl<'a> Spacing<'a> {
                 }
                 continue;
             }
-            let asked = GetToken { name: token.name.clone(), ..GetToken::default() };
+            let asked = GetToken::new(&token.name);
             let own_name = token.name.starts_with("--").then(|| token.name.clone());
             if let Some(property) =
-                own_name.or_else(|| self.snapshot.get_token(&asked).ok()?.var_name)
+                own_name.or_else(|| get_token(self.context, &asked).ok()?.var_name)
             {
                 return Ok(Some(format!("var({property})")));
             }
@@ -145,29 +156,23 @@ impl<'a> Spacing<'a> {
     }
 
     /// Whether a variable is `px` after the rules that load it. `@import` gives a copy that the application has not configured.
-    fn is_reached_as(&self, variable: &Entry, px: f64) -> Result<bool, Error> {
-        let (rules, name) = self.snapshot.reach(variable)?;
+    fn is_reached_as(&self, variable: &CatalogueEntry, px: f64) -> Result<bool, Error> {
+        let (rules, name) = rules_and_name(self.context, variable)?;
         if !rules.starts_with("@import") {
             return Ok(true);
         }
-        let compiled =
-            self.snapshot.compile_sass(&Input::text(AT_ROOT, format!("{rules}\n@debug {name};")));
+        let compiled = compile_sass(
+            self.context,
+            &Input::text(ROOT_SNIPPET, format!("{rules}\n@debug {name};")),
+        );
         let said = compiled.as_ref().as_ref().ok().and_then(|compiled| compiled.messages.last());
         Ok(said.is_some_and(|message| measures(&message.text, px)))
     }
 
-    fn reach(&mut self, entry: &Entry) -> Result<String, Error> {
-        let (rule, name) = self.snapshot.reach(entry)?;
+    fn reach(&mut self, entry: &CatalogueEntry) -> Result<String, Error> {
+        let (rule, name) = rules_and_name(self.context, entry)?;
         self.rules.insert(rule);
         Ok(name)
-    }
-}
-
-/// The pixels of a length in `px` or `rem`.
-pub(super) fn pixels(length: &str) -> Option<f64> {
-    match length.strip_suffix("rem") {
-        Some(number) => Some(number.parse::<f64>().ok()? * REM),
-        None => length.strip_suffix("px").or((length == "0").then_some(length))?.parse().ok(),
     }
 }
 

@@ -3,12 +3,16 @@
 use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use stylescope_model::config::config;
+use stylescope_model::library::{
+    CatalogueEntry, access, ambiguous, catalogue_of, deprecation, usage_snippet, use_rule_for,
+};
+use stylescope_model::{Context, Error};
 use stylescope_project::{Code, Diagnostic, suggest};
-use stylescope_scss_index::{Doc, ForwardedParam, Kind, Param};
+use stylescope_scss_index::{ForwardedParam, Kind, Param};
 
-use super::Entry;
-use super::lookup::counted;
-use crate::{Error, Listing, Snapshot};
+use super::search::{SearchMembers, population, search_members};
+use crate::listing::Listing;
 
 /// The arguments of `list_mixins` and `list_functions`.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -41,19 +45,6 @@ impl GetMember {
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), module: None }
     }
-}
-
-/// The arguments of `search_mixins`, `search_functions` and `search_variables`.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct SearchMembers {
-    /// Words to find.
-    pub query: String,
-    /// A Sass URL: only what `@use` of it exposes.
-    pub module: Option<String>,
-    /// `project`, or a package's name.
-    pub origin: Option<String>,
 }
 
 /// A mixin or a function in a list.
@@ -120,146 +111,129 @@ pub struct Callable {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-impl Snapshot {
-    /// The public mixins of the project and its Sass dependencies, or of one module.
-    pub fn list_mixins(&self, args: &ListCallables) -> Result<Listing<CallableItem>, Error> {
-        self.list_callables(Kind::Mixin, args)
-    }
+pub(crate) fn list_mixins(
+    context: &Context,
+    args: &ListCallables,
+) -> Result<Listing<CallableItem>, Error> {
+    list_callables(context, Kind::Mixin, args)
+}
 
-    /// The public functions of the project and its Sass dependencies, or of one module.
-    pub fn list_functions(&self, args: &ListCallables) -> Result<Listing<CallableItem>, Error> {
-        self.list_callables(Kind::Function, args)
-    }
+pub(crate) fn list_functions(
+    context: &Context,
+    args: &ListCallables,
+) -> Result<Listing<CallableItem>, Error> {
+    list_callables(context, Kind::Function, args)
+}
 
-    /// One mixin. A name that several modules have is the failure `ambiguous_name`.
-    pub fn get_mixin(&self, args: &GetMember) -> Result<Callable, Error> {
-        self.get_callable(Kind::Mixin, args)
-    }
+pub(crate) fn get_mixin(context: &Context, args: &GetMember) -> Result<Callable, Error> {
+    get_callable(context, Kind::Mixin, args)
+}
 
-    /// One function. A name that several modules have is the failure `ambiguous_name`.
-    pub fn get_function(&self, args: &GetMember) -> Result<Callable, Error> {
-        self.get_callable(Kind::Function, args)
-    }
+pub(crate) fn get_function(context: &Context, args: &GetMember) -> Result<Callable, Error> {
+    get_callable(context, Kind::Function, args)
+}
 
-    /// The mixins whose name or doc has every word of the query, best first.
-    pub fn search_mixins(&self, args: &SearchMembers) -> Result<Listing<CallableItem>, Error> {
-        self.search_members(Kind::Mixin, args, Self::callable_item)
-    }
+pub(crate) fn search_mixins(
+    context: &Context,
+    args: &SearchMembers,
+) -> Result<Listing<CallableItem>, Error> {
+    search_members(context, Kind::Mixin, args, callable_item)
+}
 
-    /// The functions whose name or doc has every word of the query, best first.
-    pub fn search_functions(&self, args: &SearchMembers) -> Result<Listing<CallableItem>, Error> {
-        self.search_members(Kind::Function, args, Self::callable_item)
-    }
+pub(crate) fn search_functions(
+    context: &Context,
+    args: &SearchMembers,
+) -> Result<Listing<CallableItem>, Error> {
+    search_members(context, Kind::Function, args, callable_item)
+}
 
-    pub(super) fn search_members<T>(
-        &self,
-        kind: Kind,
-        args: &SearchMembers,
-        item: fn(&Self, &Entry) -> T,
-    ) -> Result<Listing<T>, Error> {
-        let catalogue = self.catalogue_of(args.module.as_deref())?;
-        let found = catalogue.search(kind, &args.query)?;
-        Ok(Listing::new(
-            &format!("{}, matching `{}`", counted(kind, args.module.as_deref()), args.query),
-            found.into_iter().map(|entry| (&entry.origin, item(self, entry))),
-            args.origin.as_deref(),
-            catalogue.diagnostics.clone(),
-        ))
-    }
+fn list_callables(
+    context: &Context,
+    kind: Kind,
+    args: &ListCallables,
+) -> Result<Listing<CallableItem>, Error> {
+    let (catalogue, config) = (catalogue_of(context, args.module.as_deref())?, config(context)?);
+    let mut filtered = Filtered {
+        entries: catalogue.of_kind(kind).collect(),
+        population: population(kind, args.module.as_deref()),
+        diagnostics: catalogue.diagnostics.clone(),
+    };
+    filtered.keep(("category", Code::UnknownCategory), args.category.as_deref(), |entry| {
+        Some(entry.category())
+    });
+    filtered.keep(("component", Code::UnknownComponent), args.component.as_deref(), |it| {
+        it.component(&config.layout)
+    });
+    let items = filtered.entries.iter().map(|entry| (&entry.origin, callable_item(context, entry)));
+    Ok(Listing::new(&filtered.population, items, args.origin.as_deref(), filtered.diagnostics))
+}
 
-    fn list_callables(
-        &self,
-        kind: Kind,
-        args: &ListCallables,
-    ) -> Result<Listing<CallableItem>, Error> {
-        let (catalogue, config) = (self.catalogue_of(args.module.as_deref())?, self.config()?);
-        let mut selection = Selection {
-            entries: catalogue.of_kind(kind).collect(),
-            counted: counted(kind, args.module.as_deref()),
-            diagnostics: catalogue.diagnostics.clone(),
-        };
-        selection.keep(("category", Code::UnknownCategory), args.category.as_deref(), |entry| {
-            Some(entry.category())
-        });
-        selection.keep(("component", Code::UnknownComponent), args.component.as_deref(), |it| {
-            it.component(&config.layout)
-        });
-        let items =
-            selection.entries.iter().map(|entry| (&entry.origin, self.callable_item(entry)));
-        Ok(Listing::new(&selection.counted, items, args.origin.as_deref(), selection.diagnostics))
-    }
-
-    fn callable_item(&self, Entry { member, .. }: &Entry) -> CallableItem {
-        let declaration = member.declaration();
-        CallableItem {
-            name: member.name().to_owned(),
-            signature: member.signature(),
-            summary: declaration.doc().summary().to_owned(),
-            path: self.view.display(member.path()),
-            line: declaration.line(),
-            deprecated: declaration.doc().deprecated.is_some(),
-            access: access(declaration.doc()),
-        }
-    }
-
-    fn get_callable(&self, kind: Kind, args: &GetMember) -> Result<Callable, Error> {
-        let catalogue = self.catalogue_of(args.module.as_deref())?;
-        match catalogue.candidates(kind, &args.name)?[..] {
-            [entry] => Ok(Callable {
-                diagnostics: catalogue.diagnostics_for(entry),
-                ..self.describe(entry)?
-            }),
-            ref several => Err(self.ambiguous(several)),
-        }
-    }
-
-    /// All about an entry that is a mixin or a function.
-    pub(crate) fn describe(&self, entry: &Entry) -> Result<Callable, Error> {
-        let (member, declaration) = (&entry.member, entry.member.declaration());
-        Ok(Callable {
-            name: member.name().to_owned(),
-            signature: member.signature(),
-            params: declaration.params().to_vec(),
-            forwarded_params: member.forwarded_params(),
-            accepts_content: declaration.accepts_content(),
-            doc: declaration.doc().text.clone(),
-            deprecated: deprecation(declaration.doc()),
-            access: access(declaration.doc()),
-            usage: self.usage(entry)?,
-            module: self.load_for(entry)?.url,
-            path: self.view.display(member.path()),
-            start_line: declaration.line(),
-            end_line: declaration.end_line(),
-            body: declaration.body().to_owned(),
-            diagnostics: Vec::new(),
-        })
+fn callable_item(
+    context: &Context,
+    CatalogueEntry { member, .. }: &CatalogueEntry,
+) -> CallableItem {
+    let declaration = member.declaration();
+    CallableItem {
+        name: member.name().to_owned(),
+        signature: member.signature(),
+        summary: declaration.doc().summary().to_owned(),
+        path: context.view.display(member.path()),
+        line: declaration.line(),
+        deprecated: declaration.doc().deprecated.is_some(),
+        access: access(declaration.doc()),
     }
 }
 
-pub(super) fn access(doc: &Doc) -> Option<&'static str> {
-    doc.is_private.then_some("private")
+fn get_callable(context: &Context, kind: Kind, args: &GetMember) -> Result<Callable, Error> {
+    let catalogue = catalogue_of(context, args.module.as_deref())?;
+    match catalogue.candidates(kind, &args.name)?[..] {
+        [entry] => Ok(Callable {
+            diagnostics: catalogue.diagnostics_for(entry),
+            ..describe_callable(context, entry)?
+        }),
+        ref several => Err(ambiguous(context, several)),
+    }
 }
 
-/// Never empty, so that a client can test it for truth.
-pub(super) fn deprecation(doc: &Doc) -> Option<String> {
-    let reason = doc.deprecated.as_deref()?;
-    Some(if reason.is_empty() { "Deprecated." } else { reason }.to_owned())
+/// All about an entry that is a mixin or a function.
+pub(crate) fn describe_callable(
+    context: &Context,
+    entry: &CatalogueEntry,
+) -> Result<Callable, Error> {
+    let (member, declaration) = (&entry.member, entry.member.declaration());
+    Ok(Callable {
+        name: member.name().to_owned(),
+        signature: member.signature(),
+        params: declaration.params().to_vec(),
+        forwarded_params: member.forwarded_params(),
+        accepts_content: declaration.accepts_content(),
+        doc: declaration.doc().text.clone(),
+        deprecated: deprecation(declaration.doc()),
+        access: access(declaration.doc()),
+        usage: usage_snippet(context, entry)?,
+        module: use_rule_for(context, entry)?.url,
+        path: context.view.display(member.path()),
+        start_line: declaration.line(),
+        end_line: declaration.end_line(),
+        body: declaration.body().to_owned(),
+        diagnostics: Vec::new(),
+    })
 }
 
 /// The entries of a listing, as its filters narrow them.
-struct Selection<'a> {
-    entries: Vec<&'a Entry>,
-    counted: String,
+struct Filtered<'a> {
+    entries: Vec<&'a CatalogueEntry>,
+    population: String,
     diagnostics: Vec<Diagnostic>,
 }
 
-impl<'a> Selection<'a> {
+impl<'a> Filtered<'a> {
     /// Keeps the entries whose `field` is `wanted`, and says so if there are none.
     fn keep(
         &mut self,
         (field, unknown): (&str, Code),
         wanted: Option<&str>,
-        of: impl Fn(&'a Entry) -> Option<&'a str>,
+        of: impl Fn(&'a CatalogueEntry) -> Option<&'a str>,
     ) {
         let Some(wanted) = wanted else { return };
         let known: IndexSet<&str> = self.entries.iter().filter_map(|entry| of(entry)).collect();
@@ -272,6 +246,6 @@ impl<'a> Selection<'a> {
             self.diagnostics.push(Diagnostic::of(unknown, message).suggesting(near));
         }
         self.entries.retain(|entry| of(entry) == Some(wanted));
-        self.counted = format!("{}, in the {field} `{wanted}`", self.counted);
+        self.population = format!("{}, in the {field} `{wanted}`", self.population);
     }
 }

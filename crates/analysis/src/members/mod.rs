@@ -1,25 +1,14 @@
-//! The mixins, functions and variables of the project and of its Sass dependencies.
+//! Questions about Sass mixins, functions and variables.
 
 mod callables;
-mod catalogue;
-mod context;
-mod libraries;
-mod load;
-mod lookup;
-mod probe;
-mod role;
-mod usage;
-mod usages;
-mod values;
+mod search;
 mod variables;
 
-pub use self::callables::{Callable, CallableItem, GetMember, ListCallables, SearchMembers};
-pub(crate) use self::catalogue::{Catalogue, Entry};
-pub(crate) use self::libraries::Library;
-pub(crate) use self::role::Role;
-pub use self::values::VariableDefinition;
-pub(crate) use self::variables::SassVariable;
-pub use self::variables::{GetVariable, ListVariables, Variable, VariableItem};
-
-/// The name of a stylesheet at the root, from which the `module` argument and every `usage` load.
-pub(crate) const AT_ROOT: &str = "snippet.scss";
+pub use self::callables::{Callable, CallableItem, GetMember, ListCallables};
+pub(crate) use self::callables::{
+    describe_callable, get_function, get_mixin, list_functions, list_mixins, search_functions,
+    search_mixins,
+};
+pub use self::search::SearchMembers;
+pub use self::variables::{ListVariables, VariableItem};
+pub(crate) use self::variables::{list_variables, search_variables};

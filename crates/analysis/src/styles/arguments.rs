@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use stylescope_cascade::condition::Environment;
-
-use crate::sheets::Selection;
+use stylescope_model::elements::ElementQuestion;
+use stylescope_model::sheets::Selection;
 
 /// Which sheets a question is about. With none of these, those of the project's application.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -106,6 +106,20 @@ impl From<&Sheets> for Selection {
             project_root: project_root.clone(),
             entry: entry.clone(),
             ..Self::default()
+        }
+    }
+}
+
+impl From<&ResolveStyles> for ElementQuestion {
+    fn from(args: &ResolveStyles) -> Self {
+        Self {
+            selector: args.selector.clone(),
+            html: args.html.clone(),
+            environment: args.environment.clone().unwrap_or_default(),
+            file: args.file.clone(),
+            component_files: args.component_files.clone(),
+            properties: args.properties.clone(),
+            selection: Selection::from(&args.sheets),
         }
     }
 }

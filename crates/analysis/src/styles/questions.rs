@@ -1,0 +1,120 @@
+//! What applies to an element, and why: the cascade's questions, put to a project's sheets.
+
+use serde::Serialize;
+use stylescope_cascade::{Cascade, Manifest, Preview, Query, Resolution, Trace};
+use stylescope_model::elements::{ElementQuestion, place_element};
+use stylescope_model::sheets::{Selection, Styles, required_styles};
+use stylescope_model::{Context, Error};
+
+use super::arguments::{ImpactPreview, ResolveStyles, Sheets, StyleManifest, TraceProperty};
+
+/// The length of a manifest's rankings.
+const RANKED: usize = 10;
+
+/// The cascade's answer, and the question that it answers.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Answered<T, A> {
+    /// The answer.
+    #[serde(flatten)]
+    pub answer: T,
+    /// The question.
+    pub query: Asked<A>,
+}
+
+/// The arguments of a question, and the sheets that they led to.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Asked<A> {
+    /// The arguments.
+    #[serde(flatten)]
+    pub arguments: A,
+    /// The entry that was used, and its kind.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub application: Option<String>,
+    /// The sheets, in order.
+    pub files_analyzed: Vec<String>,
+}
+
+pub(crate) fn resolve_styles(
+    context: &Context,
+    args: &ResolveStyles,
+) -> Result<Answered<Resolution, ResolveStyles>, Error> {
+    let element = place_element(context, &ElementQuestion::from(args))?;
+    let properties: Vec<&str> = args.properties.iter().map(String::as_str).collect();
+    let (mut answer, styles) = (element.resolve(&properties)?, &element.styles);
+    styles.qualify(&mut answer.summary, &mut answer.diagnostics, &answer.variables);
+    Ok(answered(styles, answer, args))
+}
+
+pub(crate) fn trace_property(
+    context: &Context,
+    args: &TraceProperty,
+) -> Result<Answered<Trace, TraceProperty>, Error> {
+    let query = args.selector.as_deref().map(Query::new).transpose()?;
+    let styles = required_styles(
+        context,
+        &query.iter().fold(Selection::from(&args.sheets), Selection::with_classes_of),
+    )?;
+    let start = args.offset.unwrap_or(0);
+    let mut answer = styles.cascade.trace(
+        &args.property,
+        query.as_ref(),
+        start..start.saturating_add(args.limit.unwrap_or(usize::MAX)),
+    )?;
+    styles.qualify(
+        &mut answer.summary,
+        &mut answer.diagnostics,
+        std::slice::from_ref(&args.property),
+    );
+    Ok(answered(&styles, answer, args))
+}
+
+pub(crate) fn impact_preview(
+    context: &Context,
+    args: &ImpactPreview,
+) -> Result<Answered<Preview, ImpactPreview>, Error> {
+    let mut query = Query::new(&args.selector)?;
+    query.control = context.view.control().clone();
+    let styles = required_styles(context, &Selection::from(&args.sheets).with_classes_of(&query))?;
+    query.generated.clone_from(&styles.utilities.directives);
+    let mut answer = styles
+        .cascade
+        .impact(&query, &args.property, args.new_value.as_deref())
+        .map_err(|error| styles.failure(error))?;
+    styles.qualify(&mut answer.summary, &mut answer.diagnostics, &answer.variables);
+    answer.safe_to_change &= answer.diagnostics.is_empty();
+    Ok(answered(&styles, answer, args))
+}
+
+pub(crate) fn style_manifest(
+    context: &Context,
+    args: &StyleManifest,
+) -> Result<Answered<Manifest, StyleManifest>, Error> {
+    let styles = required_styles(context, &Selection::from(&args.sheets))?;
+    let mut answer = styles.cascade.manifest(args.max_selectors.unwrap_or(RANKED));
+    styles.qualify(&mut answer.summary, &mut answer.diagnostics, &[]);
+    Ok(answered(&styles, answer, args))
+}
+
+pub(crate) fn with_cascade<T>(
+    context: &Context,
+    sheets: &Sheets,
+    read: impl FnOnce(&Cascade, &[String]) -> T,
+) -> Result<T, Error> {
+    let styles = required_styles(context, &Selection::from(sheets))?;
+    Ok(read(&styles.cascade, &styles.files))
+}
+
+fn answered<T, A: Clone>(styles: &Styles, answer: T, arguments: &A) -> Answered<T, A> {
+    let application = styles.entry.clone();
+    Answered {
+        answer,
+        query: Asked {
+            arguments: arguments.clone(),
+            application,
+            files_analyzed: styles.files.clone(),
+        },
+    }
+}

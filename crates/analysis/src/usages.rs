@@ -1,0 +1,92 @@
+//! `find_usages`: where a class, a variable, a token or a Sass member is defined and used.
+
+use std::fmt::Write;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use stylescope_cascade::Confidence;
+use stylescope_model::config::config;
+use stylescope_model::names::{Usage, UsageSearch};
+use stylescope_model::plural::counted;
+use stylescope_model::{Context, Error};
+use stylescope_project::Diagnostic;
+
+/// The arguments of [`Snapshot::find_usages`].
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct FindUsages {
+    /// `.class`, `--property`, `$variable`, a token, or a mixin or function.
+    pub name: String,
+    /// The most uses to give.
+    pub limit: Option<usize>,
+    /// How many uses to skip.
+    pub offset: Option<usize>,
+}
+
+/// Where a name is defined and used.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Usages {
+    /// The answer in a sentence.
+    pub summary: String,
+    /// How many lines use it, on all pages.
+    pub total: usize,
+    /// What was searched.
+    pub population: String,
+    /// The lines that define it, the project's own first.
+    pub definitions: Vec<Usage>,
+    /// The lines that use it, the project's own first.
+    pub items: Vec<Usage>,
+    /// The `offset` of the next page, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
+    /// The sources that could not be searched in full.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub(crate) fn find_usages(context: &Context, args: &FindUsages) -> Result<Usages, Error> {
+    config(context)?;
+    let name = args.name.trim();
+    context.view.control().set_activity(format!("searching for {name}"));
+    let search = UsageSearch::run(context, name)?;
+    let (definitions, all) = (search.lines(true), search.lines(false));
+    if definitions.is_empty() && all.is_empty() {
+        return Err(search.not_found());
+    }
+
+    let total = all.len();
+    let files = all.chunk_by(|a, b| a.file == b.file).count();
+    let mut summary = format!(
+        "`{name}` has {} and {} in {}.",
+        counted(definitions.len(), "definition", "definitions"),
+        counted(total, "use", "uses"),
+        counted(files, "file", "files")
+    );
+    match all.iter().filter(|usage| usage.confidence == Confidence::Possible).count() {
+        0 => {}
+        1 => summary += " One use is only possible: read it before you rename.",
+        many => {
+            _ = write!(summary, " {many} uses are only possible: read them before you rename.");
+        }
+    }
+    if !search.utilities.is_empty() {
+        summary += " They include the lines with a Tailwind utility that depends on it.";
+    }
+    if !search.diagnostics.is_empty() {
+        summary += " The answer is partial: see `diagnostics`.";
+    }
+    let start = args.offset.unwrap_or(0);
+    let items: Vec<_> = all.into_iter().skip(start).take(args.limit.unwrap_or(total)).collect();
+    Ok(Usages {
+        summary,
+        total,
+        population: search.population(),
+        definitions,
+        next_offset: Some(start.saturating_add(items.len())).filter(|&next| next < total),
+        items,
+        diagnostics: search.diagnostics,
+    })
+}

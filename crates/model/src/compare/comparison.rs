@@ -1,0 +1,179 @@
+//! Comparing two evaluations, in each theme.
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxHashMap, FxHashSet};
+use stylescope_theme::internal::RuleComparison;
+use stylescope_theme::{ChangeKind, ClassChange, TokenChange, same_value};
+
+use super::changes::{Changes, ContrastChange, ContrastFigures, ThemeChange};
+use crate::Error;
+use crate::contrast::{Pairing, found_pairings};
+use crate::refract::Refract;
+use crate::themes::{Family, TokenModel, page_styles};
+
+pub(super) struct Comparison<'a> {
+    models: [&'a TokenModel; 2],
+    theme_names: [IndexSet<String>; 2],
+    /// The families that the edit can reach.
+    families: Vec<Family>,
+    rules: Option<RuleComparison<'a>>,
+    /// The Tailwind utility of each generated selector.
+    utilities: FxHashMap<String, String>,
+}
+
+impl<'a> Comparison<'a> {
+    pub(super) fn new(before: &'a TokenModel, after: &'a TokenModel) -> Self {
+        let models = [before, after];
+        let differs = |family: &Family| match family {
+            Family::Sass if models.iter().all(|it| !it.context().view.has_overlay()) => false,
+            _ => !Arc::ptr_eq(before.part(*family), after.part(*family)),
+        };
+        let families: Vec<Family> = Family::ALL.into_iter().filter(differs).collect();
+        let sheets =
+            before.sheets().zip(after.sheets()).filter(|_| families.contains(&Family::Css));
+        Self {
+            models,
+            theme_names: models.map(|model| model.theme_names().into_iter().collect()),
+            rules: sheets.map(|(before, after)| RuleComparison::new(before, after)),
+            utilities: (models.iter().filter(|_| sheets.is_some()))
+                .filter_map(|model| page_styles(model.context(), None).ok())
+                .flat_map(|page| page.utilities.by_selector())
+                .collect(),
+            families,
+        }
+    }
+
+    pub(super) fn changes(&self) -> Result<Changes, Error> {
+        let [old_names, new_names] = &self.theme_names;
+        let added = new_names.difference(old_names).map(|name| (name, ChangeKind::Added));
+        let removed = old_names.difference(new_names).map(|name| (name, ChangeKind::Removed));
+        let default = Changes {
+            summary: String::new(),
+            tokens: self.tokens(None),
+            classes: self.classes(None, &FxHashSet::default()),
+            contrast: self.contrast(None)?,
+            themes: added
+                .chain(removed)
+                .map(|(name, kind)| ThemeChange { name: name.clone(), kind })
+                .collect(),
+        };
+        let known_tokens: FxHashSet<&TokenChange> = default.tokens.iter().collect();
+        let known_classes: FxHashSet<&str> = default.classes.iter().map(|it| &*it.name).collect();
+
+        let mut all = default.clone();
+        for name in new_names.union(old_names) {
+            let theme = Some(name.clone());
+            let mut tokens = self.tokens(Some(name));
+            let classes = self.classes(Some(name), &known_classes);
+            if !(tokens.is_empty() && classes.is_empty() && default.classes.is_empty()) {
+                let mut contrast = self.contrast(Some(name))?;
+                contrast.retain(|change| !default.contrast.contains(change));
+                all.contrast.extend(
+                    contrast.into_iter().map(|it| ContrastChange { theme: theme.clone(), ..it }),
+                );
+            }
+            tokens.retain(|change| !known_tokens.contains(change));
+            for mut change in tokens {
+                change.theme.clone_from(&theme);
+                all.tokens.push(change);
+            }
+            for mut change in classes {
+                change.theme.clone_from(&theme);
+                all.classes.push(change);
+            }
+        }
+        Ok(all)
+    }
+
+    fn tokens(&self, theme: Option<&str>) -> Vec<TokenChange> {
+        // Sass variables have no themes.
+        let families: Vec<Family> = self
+            .families
+            .iter()
+            .copied()
+            .filter(|it| theme.is_none() || *it != Family::Sass)
+            .collect();
+        let [before, after] = self.models.map(|model| model.values_or_default(theme));
+        stylescope_theme::diff(before.in_families(&families), after.in_families(&families))
+    }
+
+    fn classes(&self, theme: Option<&str>, known: &FxHashSet<&str>) -> Vec<ClassChange> {
+        let mut changes = class_changes(self.models.map(TokenModel::refract), theme);
+        changes.retain(|change| !known.contains(&*change.name));
+        let has_theme = |model: &&TokenModel| {
+            model.part(Family::Css).sets.iter().any(|set| theme.is_none_or(|it| set.has_theme(it)))
+        };
+        if let Some(rules) = self.rules.as_ref().filter(|_| self.models.iter().any(has_theme)) {
+            let mut named = FxHashSet::default();
+            for change in rules.changes(theme, |selector| known.contains(self.class_name(selector)))
+            {
+                let change = ClassChange::new(self.class_name(&change.name), change.kind);
+                if named.insert(change.name.clone()) {
+                    changes.push(change);
+                }
+            }
+        }
+        changes
+    }
+
+    /// A Tailwind utility goes by its class, and any other rule by its selector.
+    fn class_name<'s>(&'s self, selector: &'s str) -> &'s str {
+        self.utilities.get(selector).map_or(selector, String::as_str)
+    }
+
+    fn contrast(&self, theme: Option<&str>) -> Result<Vec<ContrastChange>, Error> {
+        // Components may have selectors that read alike, which are matched in order.
+        let figures = |side: usize| -> Result<IndexMap<(String, usize), ContrastFigures>, Error> {
+            let theme = theme.filter(|name| self.theme_names[side].contains(*name));
+            let mut counts: FxHashMap<String, usize> = FxHashMap::default();
+            let keyed = |it: Pairing| {
+                let count = counts.entry(it.label.clone()).or_default();
+                *count += 1;
+                (
+                    (it.label, *count),
+                    ContrastFigures { ratio: it.ratio, level: it.level, pass: it.pass },
+                )
+            };
+            Ok(found_pairings(self.models[side], theme)?.into_iter().map(keyed).collect())
+        };
+        let (old, new) = (figures(0)?, figures(1)?);
+        let labels = new.keys().chain(old.keys().filter(|key| !new.contains_key(*key)));
+        let change = |key: &(String, usize)| {
+            let [before, after] = [&old, &new].map(|figures| figures.get(key).copied());
+            let crossed = before.map(|it| it.level) != after.map(|it| it.level);
+            let moves =
+                before.zip(after).is_none_or(|(old, new)| (old.ratio - new.ratio).abs() > 1e-6);
+            (moves || crossed).then(|| ContrastChange {
+                label: key.0.clone(),
+                before,
+                after,
+                crossed,
+                theme: None,
+            })
+        };
+        Ok(labels.filter_map(change).collect())
+    }
+}
+
+/// The recipes whose resolved CSS differs in a mode, each named by its whole `className` in that CSS.
+fn class_changes(sides: [Option<&Refract>; 2], mode: Option<&str>) -> Vec<ClassChange> {
+    let [before, after] = sides.map(|refract| -> IndexMap<String, (String, &String)> {
+        let recipes =
+            refract.and_then(|it| it.theme.as_ref()).into_iter().flat_map(|it| &it.recipes);
+        let entries = recipes.map(|recipe| {
+            let css = mode.and_then(|mode| recipe.modes.get(mode)).unwrap_or(&recipe.resolved_css);
+            let name = recipe.rendered_name.as_ref().or(recipe.class_name.as_ref());
+            (recipe.id(), (name.cloned().unwrap_or_else(|| recipe.id()), css))
+        });
+        entries.collect()
+    });
+    let kept = after.iter().filter_map(|(id, (name, css))| match before.get(id) {
+        None => Some(ClassChange::new(name, ChangeKind::Added)),
+        Some((old_name, old_css)) if old_name == name && same_value(old_css, css) => None,
+        Some(_) => Some(ClassChange::new(name, ChangeKind::Changed)),
+    });
+    let gone = before.iter().filter(|(id, _)| !after.contains_key(*id));
+    kept.chain(gone.map(|(_, (name, _))| ClassChange::new(name, ChangeKind::Removed))).collect()
+}

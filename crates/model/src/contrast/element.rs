@@ -1,0 +1,91 @@
+//! The pairing of one element: its own text, on what is behind it.
+
+use indexmap::IndexSet;
+use stylescope_cascade::{Cascade, Entry, Query, Style};
+use stylescope_project::{Code, Diagnostic, suggest};
+
+use super::paint::painted;
+use super::pairing::{Measurement, Pairing, unmeasured};
+use crate::elements::{ElementQuestion, place_element};
+use crate::{Context, Error};
+
+const COLORS: [&str; 2] = ["color", "background-color"];
+
+/// The contrast of an element's text. There is none if the theme `may_be_absent` from the element's
+/// sheets, and is.
+pub fn measure_element(
+    context: &Context,
+    question: &ElementQuestion,
+    may_be_absent: bool,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Option<Measurement>, Error> {
+    let (selector, theme) = (&question.selector, question.environment.theme.as_deref());
+    let element = place_element(context, question)?;
+    let (query, styles) = (&element.query, &element.styles);
+    diagnostics.extend_from_slice(&styles.diagnostics);
+
+    let cascade = &styles.cascade;
+    let style = match cascade.style(query) {
+        Err(_) if may_be_absent => return Ok(None),
+        style => style?,
+    };
+    let variables = variables_behind(&style);
+    diagnostics
+        .extend(styles.application.variable_diagnostics(variables.iter().map(String::as_str)));
+    let resolution = element.resolve(&COLORS)?;
+    diagnostics.extend(resolution.diagnostics);
+    let open: Vec<&Entry> = resolution.properties.values().flat_map(|it| &it.conditional).collect();
+    if question.html.is_none()
+        && open.is_empty()
+        && COLORS.iter().all(|name| style.own_value(name).is_none())
+    {
+        check_classes(cascade, query)
+            .map_err(|error| error.with_diagnostics(styles.diagnostics.iter().cloned()))?;
+    }
+
+    let is_scoped = |entry: &&&Entry| {
+        cascade
+            .sheets()
+            .any(|sheet| sheet.scoping().is_some() && sheet.name() == &*entry.source.file)
+    };
+    let colors = match open.iter().find(is_scoped).filter(|_| question.file.is_none()) {
+        Some(scoped) => Err(format!(
+            "`{}` colours it in one component only. Pass `file` to say which one it is in",
+            scoped.source.file
+        )),
+        None => painted(&style, theme),
+    };
+    let source = style.value("color").map(|it| it.source);
+    Ok(Some(match colors {
+        Ok(colors) => {
+            let conditions: IndexSet<&String> =
+                open.iter().filter_map(|it| it.when.as_ref()).collect();
+            let mut pairing = Pairing::new(selector, colors, source);
+            pairing.differs_when = conditions.into_iter().cloned().collect();
+            Ok(pairing)
+        }
+        Err(reason) => Err(unmeasured(selector, &reason, source.as_ref())),
+    }))
+}
+
+/// The custom properties that the colours of the element and of its ancestors read.
+fn variables_behind(style: &Style<'_>) -> Vec<String> {
+    let lineage = std::iter::successors(Some(style.clone()), Style::parent);
+    let values = lineage.flat_map(|style| COLORS.map(|name| style.own_value(name))).flatten();
+    values.flat_map(|value| value.chain).collect()
+}
+
+/// A misspelt class would inherit the page's colours, and pass.
+fn check_classes(cascade: &Cascade, query: &Query) -> Result<(), Error> {
+    let queries = cascade.rules().flat_map(|rule| rule.selectors().iter().filter_map(Query::of));
+    let known: IndexSet<String> = queries.flat_map(|query| query.classes()).collect();
+    match query.classes().iter().find(|class| !known.contains(*class)) {
+        Some(class) => {
+            let near = suggest::nearest(class, known.iter().map(|name| format!(".{name}")));
+            let message =
+                format!("No rule has the class `.{class}`.{}", suggest::did_you_mean(&near));
+            Err(Error::of(Code::NotFound, message).suggesting(near))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,13 @@
+//! Pairings of text and background, and their contrast.
+
+mod element;
+mod found;
+mod paint;
+mod pairing;
+mod pairs;
+
+pub use self::element::measure_element;
+pub use self::found::found_measurements;
+pub(crate) use self::found::found_pairings;
+pub use self::pairing::{Measurement, Pairing};
+pub use self::pairs::Pair;

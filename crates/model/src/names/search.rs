@@ -1,0 +1,330 @@
+//! Gathering the lines that have a name: from the files' text, the compiled sheets, the Sass index
+//! and the tokens.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+use stylescope_cascade::{Confidence, Declaration, Query, Rule};
+use stylescope_frontend::Name;
+use stylescope_project::discovery::Found;
+use stylescope_project::lines::Lines;
+use stylescope_project::{Code, Diagnostic, Location, discovery, paths, suggest};
+
+use crate::library::{catalogue, member_usages};
+use crate::sheets::{Selection, Styles, load_styles};
+use crate::themes::{GetToken, get_token};
+use crate::{Context, Error};
+
+/// The most bytes of a line that are shown.
+const SHOWN: usize = 160;
+
+/// The namespaces of Tailwind's theme. `--color-brand` makes `bg-brand`, `text-brand` and so on.
+const THEME_NAMESPACES: [&str; 14] = [
+    "animate",
+    "aspect",
+    "blur",
+    "color",
+    "container",
+    "drop-shadow",
+    "ease",
+    "font",
+    "leading",
+    "radius",
+    "shadow",
+    "spacing",
+    "text",
+    "tracking",
+];
+
+/// One line that has a name.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Usage {
+    /// The file, relative to the root.
+    pub file: String,
+    /// The line, counted from 1.
+    pub line: u32,
+    /// The line's text, or the part of a long one that has the name.
+    pub text: String,
+    /// `possible` where the name may be built from a prefix, or may be a mere word.
+    pub confidence: Confidence,
+}
+
+/// The lines that define and use one name.
+pub struct UsageSearch<'a> {
+    context: &'a Context,
+    name: &'a str,
+    files: Arc<Found>,
+    styles: Option<Arc<Styles>>,
+    /// By whether it defines the name, whether the file is installed, the file and the line.
+    found: BTreeMap<(bool, bool, PathBuf, u32), Confidence>,
+    /// The Tailwind utilities whose CSS depends on the name.
+    pub utilities: BTreeSet<String>,
+    /// The sources that could not be searched in full.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> UsageSearch<'a> {
+    /// Searches for a class, a custom property, a token or a Sass member.
+    pub fn run(context: &'a Context, name: &'a str) -> Result<Self, Error> {
+        let files = discovery::files_under(&context.view, context.view.root());
+        let diagnostics = files.diagnostics.clone();
+        let (styles, found, utilities) = Default::default();
+        let mut search = Self { context, name, files, styles, found, utilities, diagnostics };
+        match name.as_bytes() {
+            [b'.', _, ..] => search.class()?,
+            [b'-', b'-', _, ..] => search.property(name)?,
+            [] | [b'.' | b'-' | b'$'] | [b'-', b'-'] => {
+                return Err(Error::invalid_argument(
+                    "`name` must be a `.class`, a `--property`, a `$variable`, a token, a mixin or a function.",
+                ));
+            }
+            [b'$', ..] => search.member()?,
+            _ => {
+                search.member()?;
+                search.token()?;
+            }
+        }
+        search.diagnostics.retain(|diagnostic| diagnostic.code != Code::NotModelled);
+        Diagnostic::dedup(&mut search.diagnostics);
+        Ok(search)
+    }
+
+    fn add(&mut self, path: &Path, line: u32, is_definition: bool, confidence: Confidence) {
+        let is_installed = paths::is_installed(Path::new(&self.context.view.display(path)));
+        let known = self
+            .found
+            .entry((is_definition, is_installed, path.into(), line))
+            .or_insert(confidence);
+        if *known == Confidence::Possible {
+            *known = confidence;
+        }
+    }
+
+    fn scan(&mut self, name: Name<'_>) {
+        let view = &self.context.view;
+        // The application may reach workspace packages beside the root.
+        let reached =
+            self.styles.iter().flat_map(|it| it.sources.iter().chain(&it.application.sources));
+        let beside =
+            reached.filter(|path| !path.starts_with(view.root()) && !paths::is_installed(path));
+        let files: Vec<PathBuf> = self.files.files.iter().chain(beside).cloned().collect();
+        let results: Vec<_> = files.par_iter().map(|path| name.find_in(view, path)).collect();
+        for (path, usages) in files.iter().zip(results) {
+            for usage in usages.lines {
+                self.add(path, usage.line, usage.is_definition, usage.confidence);
+            }
+            self.diagnostics.extend(usages.diagnostics);
+        }
+    }
+
+    /// The application's sheets, which hold what Sass builds and what libraries bring.
+    fn application_styles(&mut self) -> Result<Arc<Styles>, Error> {
+        let styles = load_styles(self.context, &Selection::default())?;
+        self.diagnostics.extend(styles.diagnostics.iter().cloned());
+        self.styles = Some(styles.clone());
+        Ok(styles)
+    }
+
+    /// Adds a line of the compiled sheets, unless the text showed what it is.
+    fn add_compiled(&mut self, source: &Location, is_definition: bool) {
+        let path = self.context.view.absolute(&*source.file);
+        let is_known = self.found.contains_key(&(!is_definition, false, path.clone(), source.line));
+        if !is_known {
+            self.add(&path, source.line, is_definition, Confidence::Certain);
+        }
+    }
+
+    fn class(&mut self) -> Result<(), Error> {
+        // A class may be given as a selector writes it, or as a template does.
+        let classes = Query::new(self.name).map(|query| query.classes()).unwrap_or_default();
+        let class = match &*classes {
+            [only] if self.name.contains('\\') => only,
+            _ => &self.name[1..],
+        };
+        let styles = self.application_styles()?;
+        self.scan(Name::Class(class));
+        // Nested rules repeat their parent's class, and a list's rule starts on its first line.
+        let written: FxHashSet<PathBuf> = (self.found.iter())
+            .filter(|(_, confidence)| **confidence == Confidence::Certain)
+            .map(|((_, _, path, _), _)| path.clone())
+            .collect();
+        let view = &self.context.view;
+        for rule in styles.cascade.rules() {
+            let role = role_of_class(rule, class);
+            if let Some(is_subject) =
+                role.filter(|_| !written.contains(&view.absolute(&*rule.source().file)))
+            {
+                self.add_compiled(rule.source(), is_subject);
+            }
+        }
+        Ok(())
+    }
+
+    fn property(&mut self, property: &str) -> Result<(), Error> {
+        let styles = self.application_styles()?;
+        self.scan(Name::Property(property));
+        // A utility may reach it through a variable of the theme.
+        let mut carriers = vec![property];
+        for declaration in styles.cascade.rules().flat_map(Rule::declarations) {
+            let (name, source) = (declaration.name(), declaration.source());
+            if (name == property || names(declaration.value(), property))
+                && !styles.utilities.directives.contains(source)
+            {
+                self.add_compiled(source, name == property);
+                if theme_ends(name).next().is_some() {
+                    carriers.push(name);
+                }
+            }
+        }
+        let utilities = styles.utilities.having(|css| carriers.iter().any(|it| names(css, it)));
+        if !utilities.is_empty() {
+            self.scan(Name::Utilities(&utilities));
+            self.utilities = utilities;
+        }
+        let view = &self.context.view;
+        let mut defining = self.found.keys().filter(|(is_definition, ..)| *is_definition);
+        if defining.any(|(_, _, path, _)| view.read(path).is_ok_and(|text| text.contains("@theme")))
+        {
+            for end in theme_ends(property) {
+                self.scan(Name::UtilityEnd(end));
+            }
+        }
+        Ok(())
+    }
+
+    fn member(&mut self) -> Result<(), Error> {
+        let usages = member_usages(self.context, self.name)?;
+        for (sites, is_definition) in [(&usages.definitions, true), (&usages.uses, false)] {
+            for site in sites {
+                let confidence =
+                    if site.is_certain { Confidence::Certain } else { Confidence::Likely };
+                self.add(&site.path, site.line, is_definition, confidence);
+            }
+        }
+        self.diagnostics.extend(usages.diagnostics);
+        if self.name.starts_with('$') || !self.found.is_empty() || !self.name.contains('.') {
+            self.scan(Name::Member(self.name.rsplit('.').next().unwrap_or(self.name)));
+        }
+        Ok(())
+    }
+
+    fn token(&mut self) -> Result<(), Error> {
+        let asked = GetToken::new(self.name);
+        let Some(token) = get_token(self.context, &asked).ok().filter(|it| it.name == self.name)
+        else {
+            return Ok(());
+        };
+        for source in token.definitions.iter().map(|it| &it.source).chain([&token.source]) {
+            self.add(
+                &self.context.view.absolute(&*source.file),
+                source.line,
+                true,
+                Confidence::Certain,
+            );
+        }
+        self.scan(Name::Token(self.name));
+        // Token builds name a custom property by the path, where the source names none.
+        let property =
+            token.var_name.unwrap_or_else(|| format!("--{}", self.name.replace('.', "-")));
+        self.property(&property)
+    }
+
+    /// The lines that are `definitions`, or else the uses. The project's own come first.
+    pub fn lines(&self, definitions: bool) -> Vec<Usage> {
+        let view = &self.context.view;
+        let found: Vec<_> = self
+            .found
+            .iter()
+            .filter(|((is_definition, ..), _)| *is_definition == definitions)
+            .collect();
+        let word = self.name.trim_start_matches('.');
+        let mut usages = Vec::new();
+        for group in found.chunk_by(|(a, _), (b, _)| a.2 == b.2) {
+            let path = &group[0].0.2;
+            let text = view.read(path).map(|text| text.shared()).unwrap_or_default();
+            let (lines, file) = (Lines::new(&text), view.display(path));
+            usages.extend(group.iter().map(|((.., line), confidence)| {
+                let whole = lines
+                    .start_of(*line)
+                    .and_then(|start| text[start..].split(['\n', '\r']).next());
+                let whole = whole.unwrap_or_default().trim();
+                let mut words = [word].into_iter().chain(self.utilities.iter().map(String::as_str));
+                let text = around(whole, words.find_map(|word| whole.find(word))).to_owned();
+                Usage { file: file.clone(), line: *line, text, confidence: **confidence }
+            }));
+        }
+        usages
+    }
+
+    /// What was searched, in words.
+    pub fn population(&self) -> String {
+        let uses = || self.found.keys().filter(|(is_definition, ..)| !is_definition);
+        let installed = uses().filter(|(_, is_installed, ..)| *is_installed).count();
+        format!(
+            "lines that use `{}` in the sheets, scripts and templates that git does not ignore, and in the application's sheets: {} from the project, {installed} from its dependencies",
+            self.name,
+            uses().count() - installed
+        )
+    }
+
+    /// The failure for a name that nothing has, with the nearest that something does.
+    pub fn not_found(mut self) -> Error {
+        let mut names: Vec<String> = Vec::new();
+        if let Ok(catalogue) = catalogue(self.context) {
+            names.extend(catalogue.entries.iter().map(|entry| entry.member.name().to_owned()));
+        }
+        for rule in self.application_styles().iter().flat_map(|styles| styles.cascade.rules()) {
+            let classes =
+                rule.selectors().iter().filter_map(Query::of).flat_map(|query| query.classes());
+            names.extend(classes.map(|class| format!(".{class}")));
+            let declared = rule.declarations().iter().map(Declaration::name);
+            names.extend(declared.filter(|name| name.starts_with("--")).map(str::to_owned));
+        }
+        names.sort();
+        names.dedup();
+        let near = suggest::nearest(self.name, names);
+        let message = format!(
+            "Nothing in the project defines or uses `{}`.{}",
+            self.name,
+            suggest::did_you_mean(&near)
+        );
+        Error::of(Code::NotFound, message).suggesting(near).with_diagnostics(self.diagnostics)
+    }
+}
+
+/// Whether some CSS has the custom `property` as a word.
+fn names(css: &str, property: &str) -> bool {
+    let mut words = css.split(|it: char| it.is_whitespace() || "(),".contains(it));
+    css.contains(property) && words.any(|word| word == property)
+}
+
+/// What follows a namespace of Tailwind's theme in the name of a `property`.
+fn theme_ends(property: &str) -> impl Iterator<Item = &str> {
+    let ends =
+        THEME_NAMESPACES.iter().filter_map(|it| property.strip_prefix("--")?.strip_prefix(it));
+    ends.filter(|end| end.starts_with('-'))
+}
+
+/// Whether a rule that names `class` styles the element that has it.
+fn role_of_class(rule: &Rule, class: &str) -> Option<bool> {
+    let start = class.split(|it: char| !it.is_alphanumeric() && it != '-').next().unwrap_or(class);
+    let selectors = rule.selectors().iter().filter(|selector| selector.to_string().contains(start));
+    let naming = selectors
+        .filter_map(Query::of)
+        .filter(|query| query.classes().iter().any(|it| it == class));
+    naming.map(|query| query.subject().classes.iter().any(|it| it.name == class)).max()
+}
+
+/// A line, or the part of a long one around an offset.
+fn around(line: &str, offset: Option<usize>) -> &str {
+    if line.len() <= SHOWN {
+        return line;
+    }
+    let start = line.floor_char_boundary(offset.unwrap_or(0).saturating_sub(SHOWN / 3));
+    &line[start..line.floor_char_boundary(start + SHOWN)]
+}

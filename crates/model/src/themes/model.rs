@@ -1,0 +1,180 @@
+//! One evaluation of all the sources of tokens.
+
+use std::cell::OnceCell;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use stylescope_project::{Code, Diagnostic};
+use stylescope_theme::internal::Sheets;
+use stylescope_theme::{Theme, TokenSet};
+
+use super::contract::{Contracts, find_contracts};
+use super::discovery::{StylePackages, style_packages, token_files};
+use super::refract::refract_sources;
+use super::sass::sass_sources;
+use super::sources::{Family, TokenSources};
+use super::stylesheets::{page_styles, stylesheet_tokens};
+use crate::config::config;
+use crate::plural::counted;
+use crate::refract::{Refract, refract_build};
+use crate::{Context, Error};
+
+/// The tokens of the project, or of a candidate. Each family is loaded when it is first needed.
+#[derive(Debug)]
+pub struct TokenModel {
+    context: Context,
+    /// The application whose values count, where it is not the root's one.
+    pub(super) entry: Option<String>,
+    /// The packages that the sources are in.
+    pub packages: Arc<StylePackages>,
+    parts: [OnceCell<Arc<TokenSources>>; 4],
+    refract: OnceCell<Option<Refract>>,
+    contracts: OnceCell<Arc<Contracts>>,
+}
+
+/// The tokens of the project's own application.
+pub fn token_model(context: &Context) -> Result<TokenModel, Error> {
+    token_model_for(context, None)
+}
+
+/// The tokens of the application that starts at `entry`, or of the project's own.
+pub fn token_model_for(context: &Context, entry: Option<&str>) -> Result<TokenModel, Error> {
+    config(context)?;
+    if entry.is_some() {
+        page_styles(context, entry)?;
+    }
+    Ok(TokenModel {
+        context: context.clone(),
+        entry: entry.map(str::to_owned),
+        packages: style_packages(context),
+        parts: Default::default(),
+        refract: OnceCell::new(),
+        contracts: OnceCell::new(),
+    })
+}
+
+impl TokenModel {
+    /// The files that it was made from, which for a candidate have its overlay.
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    pub(crate) fn refract(&self) -> Option<&Refract> {
+        self.refract.get_or_init(|| refract_build(&self.context)).as_ref()
+    }
+
+    /// The token contracts of the project and its style dependencies.
+    pub fn contracts(&self) -> &Contracts {
+        self.contracts.get_or_init(|| find_contracts(&self.context))
+    }
+
+    pub(crate) fn part(&self, family: Family) -> &Arc<TokenSources> {
+        let entry = self.entry.as_deref();
+        self.parts[family as usize].get_or_init(|| match family {
+            Family::Refract => Arc::new(self.refract().map(refract_sources).unwrap_or_default()),
+            Family::Css => stylesheet_tokens(&self.context, entry),
+            Family::Json => Arc::new(self.json_part()),
+            Family::Sass => sass_sources(&self.context, entry),
+        })
+    }
+
+    fn json_part(&self) -> TokenSources {
+        let found = token_files(&self.context);
+        let mut files = found.files.clone();
+        // What a refract config imports is read only through it.
+        if let Some(refract) = (!files.is_empty()).then(|| self.refract()).flatten() {
+            files.retain(|path| !refract.imports.contains(path));
+        }
+        let sets = TokenSet::from_files(&self.context.view, &files);
+        let is_read = |path: &&PathBuf| {
+            sets.iter().any(|set| set.files().contains(path))
+                || self.refract().is_some_and(|refract| refract.imports.contains(path))
+        };
+        let unread: Vec<&PathBuf> = found.other_formats.iter().filter(|it| !is_read(it)).collect();
+        let note = unread.first().map(|first| {
+            let file = self.context.view.display(first);
+            let count = counted(unread.len(), "file", "files");
+            let message = format!(
+                "Tokens in JSON5 and YAML are not read, which leaves out {count}, such as `{file}`."
+            );
+            Diagnostic::of(Code::UnsupportedFormat, message).in_file(file)
+        });
+        TokenSources { sets, diagnostics: note.into_iter().collect(), ..TokenSources::default() }
+    }
+
+    /// Puts a candidate's sources in place of the project's.
+    pub(super) fn replace(&mut self, family: Family, part: Arc<TokenSources>) {
+        self.parts[family as usize] = OnceCell::from(part);
+    }
+
+    pub(super) fn replace_refract(&mut self, refract: Option<Refract>) {
+        self.refract = OnceCell::from(refract);
+        self.parts[Family::Refract as usize].take();
+    }
+
+    /// Takes a family over from the model that this one is an edit of.
+    pub(super) fn share(&mut self, family: Family, base: &Self) {
+        self.replace(family, base.part(family).clone());
+    }
+
+    /// The stylesheets whose custom properties are tokens.
+    pub fn sheets(&self) -> Option<&Sheets> {
+        self.part(Family::Css).sets.first()?.sheets()
+    }
+
+    /// Each theme with the source that has it. Several sources may have one name.
+    pub(super) fn themes(&self) -> impl Iterator<Item = (&TokenSet, &Theme)> {
+        let sets = Family::THEMED.into_iter().flat_map(|family| &self.part(family).sets);
+        sets.flat_map(|set| set.themes().iter().map(move |theme| (&**set, theme)))
+    }
+
+    /// The themes of all sources, each once.
+    pub fn theme_names(&self) -> Vec<String> {
+        let names: IndexSet<&String> = self.themes().map(|(_, theme)| &theme.name).collect();
+        names.into_iter().cloned().collect()
+    }
+
+    /// The choices of several themes at once, and a note if there are more than are tried.
+    pub fn combinations(&self) -> (Vec<String>, Option<Diagnostic>) {
+        let all: Vec<_> =
+            self.part(Family::Json).sets.iter().map(|set| set.combinations()).collect();
+        let message = "Not every combination of themes was checked, as there are too many. Name one as `theme`, such as `dark+compact`.";
+        let note = all
+            .iter()
+            .any(|(_, is_cut)| *is_cut)
+            .then(|| Diagnostic::of(Code::TooManyThemes, message));
+        (all.into_iter().flat_map(|(names, _)| names).collect(), note)
+    }
+
+    /// The stylesheets, with the part of a theme's name that is theirs.
+    pub(crate) fn sheets_in<'t>(
+        &self,
+        theme: Option<&'t str>,
+    ) -> Option<(&Sheets, Option<&'t str>)> {
+        let set = self.part(Family::Css).sets.first()?;
+        Some((set.sheets()?, theme.and_then(|name| set.theme_in(name))))
+    }
+
+    fn loaded(&self) -> impl Iterator<Item = &Arc<TokenSources>> {
+        self.parts.iter().filter_map(OnceCell::get)
+    }
+
+    /// What could not be read of the sources that have been used so far.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let mut diagnostics = self.packages.diagnostics.clone();
+        for part in self.loaded() {
+            diagnostics.extend(part.diagnostics.iter().cloned());
+            diagnostics.extend(part.sets.iter().flat_map(|set| set.diagnostics()));
+        }
+        diagnostics.extend(self.contracts.get().iter().flat_map(|it| it.diagnostics()));
+        Diagnostic::dedup(&mut diagnostics);
+        diagnostics
+    }
+
+    /// Whether a source that has been used so far is represented by its last good tokens.
+    pub fn is_stale(&self) -> bool {
+        self.loaded().any(|part| part.is_stale || part.sets.iter().any(|set| set.is_stale()))
+            || self.contracts.get().is_some_and(|contracts| contracts.is_stale)
+    }
+}
