@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Placed;
 use crate::condition::{self, Environment, Truth};
-use crate::sheet::{Group, GroupKind, media_of};
+use crate::sheet::{Group, hold_for_the_page, media_of, open_media};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct LayerId(usize);
@@ -86,16 +86,24 @@ impl Layers {
         }
     }
 
-    /// A layer that no mention is known to place comes after its siblings.
+    /// The first mention that is known to apply places a layer. One that has none takes the place
+    /// of its first mention, since its rules apply only where such a mention does.
     pub(crate) fn ranks(&self, environment: &Environment) -> Ranks {
         if let Some(fixed) = &self.fixed {
             return fixed.clone();
         }
-        let applying =
-            self.mentions.iter().filter(|(_, conditions)| holds(conditions, environment));
+        let holds =
+            |conditions: &[Arc<Group>]| hold_for_the_page(conditions, environment) == Truth::True;
+        let mut is_known = vec![false; self.all.len()];
+        for (id, conditions) in &self.mentions {
+            is_known[id.0] |= holds(conditions);
+        }
+        let placing = self
+            .possible_mentions(environment)
+            .filter(|(id, conditions)| !is_known[id.0] || holds(conditions));
         let mut children = vec![Vec::new(); self.all.len()];
         let mut is_seen = vec![false; self.all.len()];
-        for (id, _) in applying.chain(&self.mentions) {
+        for id in placing.map(|(id, _)| id).chain(self.mentions.iter().map(|(id, _)| *id)) {
             if !std::mem::replace(&mut is_seen[id.0], true) {
                 children[self.all[id.0].parent.0].push(id.0);
             }
@@ -131,10 +139,63 @@ impl Layers {
 
     /// Whether two layers got their order from sheets whose own order is a guess.
     pub(crate) fn is_order_guessed(&self, one: LayerId, other: LayerId) -> bool {
+        self.fork(one, other).is_some_and(|(one, other)| matches!((self.all[one.0].guess, self.all[other.0].guess), (Some(one), Some(other)) if one != other))
+    }
+
+    /// What would put two layers in the opposite order to `ranks`, where a media query that the
+    /// environment leaves open decides which is named first.
+    pub(crate) fn reversal(
+        &self,
+        layers: [LayerId; 2],
+        ranks: &Ranks,
+        environment: &Environment,
+    ) -> Option<String> {
+        if self.fixed.is_some() {
+            return None;
+        }
+        let (one, other) = self.fork(layers[0], layers[1])?;
+        let (first, second) =
+            if ranks.of(one) < ranks.of(other) { (one, other) } else { (other, one) };
+        // The conditions of the mentions of `first` so far, all of which have to fail.
+        let mut earlier: Vec<&[Arc<Group>]> = Vec::new();
+        for (id, conditions) in self.possible_mentions(environment) {
+            let follows = |other: &&[Arc<Group>]| {
+                let [given, then] = [conditions, other].map(|it| media_of(Group::around_all(it)));
+                condition::implies(&given, &then, environment)
+            };
+            if id == first {
+                earlier.push(conditions);
+            } else if id == second && !earlier.iter().any(follows) {
+                let failing = earlier
+                    .iter()
+                    .map(|other| format!("not {}", open_media(other, environment).join(" ")));
+                let needs: Vec<String> =
+                    open_media(conditions, environment).into_iter().chain(failing).collect();
+                let (needs, [first, second]) =
+                    (needs.join(" and "), [first, second].map(|id| self.name(id)));
+                return Some(format!(
+                    "{needs}, where the layer {} is named before {}",
+                    second?, first?
+                ));
+            }
+        }
+        None
+    }
+
+    /// The mentions whose conditions hold, or may.
+    fn possible_mentions(
+        &self,
+        environment: &Environment,
+    ) -> impl Iterator<Item = (LayerId, &[Arc<Group>])> {
+        let mentions = self.mentions.iter().map(|(id, conditions)| (*id, conditions.as_slice()));
+        mentions
+            .filter(|(_, conditions)| hold_for_the_page(conditions, environment) != Truth::False)
+    }
+
+    /// The sibling layers that two layers are in, unless one is inside the other.
+    fn fork(&self, one: LayerId, other: LayerId) -> Option<(LayerId, LayerId)> {
         let outermost_first = |id| self.lineage(id).collect::<Vec<_>>().into_iter().rev();
-        let fork =
-            outermost_first(one).zip(outermost_first(other)).find(|(one, other)| one != other);
-        fork.is_some_and(|(one, other)| matches!((self.all[one.0].guess, self.all[other.0].guess), (Some(one), Some(other)) if one != other))
+        outermost_first(one).zip(outermost_first(other)).find(|(one, other)| one != other)
     }
 
     fn lineage(&self, id: LayerId) -> impl Iterator<Item = LayerId> {
@@ -147,11 +208,4 @@ impl Ranks {
     pub(crate) fn of(&self, id: LayerId) -> usize {
         self.0[id.0]
     }
-}
-
-/// Only the conditions that are the same for every element can keep a layer from being placed.
-fn holds(conditions: &[Arc<Group>], environment: &Environment) -> bool {
-    let groups = conditions.iter().flat_map(|group| Group::outward(Some(group)));
-    groups.clone().all(|group| !matches!(group.kind, GroupKind::Supports(false)))
-        && condition::evaluate_all(&media_of(groups), environment) == Truth::True
 }

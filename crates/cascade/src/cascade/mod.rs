@@ -2,6 +2,7 @@
 
 mod index;
 mod layers;
+mod registry;
 mod theme;
 
 use std::sync::{Arc, OnceLock};
@@ -15,9 +16,10 @@ pub use theme::Theme;
 
 use crate::property::Property;
 use crate::selector::Selector;
-use crate::sheet::{Declaration, Group, Registration, Rule, Sheet};
+use crate::sheet::{Declaration, Group, Rule, Sheet};
 use index::Index;
 use layers::Layers;
+use registry::Registry;
 
 /// The author sheets of a page, ready for questions.
 #[derive(Debug)]
@@ -26,7 +28,7 @@ pub struct Cascade {
     pub(crate) placed: Vec<Placed>,
     pub(crate) layers: Layers,
     pub(crate) index: Index,
-    pub(crate) registrations: FxHashMap<Arc<str>, Registration>,
+    pub(crate) registry: Registry,
     /// Whether just one sheet is scoped, so that every element is taken to be its component's.
     pub(crate) has_one_owner: bool,
     diagnostics: Vec<Diagnostic>,
@@ -84,7 +86,7 @@ impl Cascade {
             placed: Vec::new(),
             layers: Layers::default(),
             index: Index::default(),
-            registrations: FxHashMap::default(),
+            registry: Registry::default(),
             has_one_owner: false,
             diagnostics: Vec::new(),
             themes: OnceLock::new(),
@@ -137,8 +139,7 @@ impl Cascade {
             }
         }
         self.layers.mention(&mut placed, sheet.layers.len());
-        self.registrations
-            .extend(sheet.registrations.iter().map(|each| (each.name.clone(), each.clone())));
+        self.registry.add(&placed);
         self.diagnostics.extend_from_slice(sheet.diagnostics());
         self.placed.push(placed);
     }
@@ -281,7 +282,7 @@ impl Placed {
     }
 
     pub(crate) fn groups(&self) -> impl Iterator<Item = &Group> + Clone {
-        self.outer.iter().flat_map(|group| Group::outward(Some(group)))
+        Group::around_all(&self.outer)
     }
 }
 

@@ -26,6 +26,7 @@ pub(super) fn parse(html: &str) -> Result<Tree, Diagnostic> {
     let mut parser = html5ever::parse_document(Sink::new(), ParseOpts::default());
     // Without a doctype, a fragment would be parsed in quirks mode.
     parser.process("<!doctype html>".into());
+    let html = html.strip_prefix('\u{feff}').unwrap_or(html);
     for piece in with_required_parents(html).split_inclusive('>') {
         parser.process(piece.into());
         let sink = &parser.tokenizer.sink.sink;

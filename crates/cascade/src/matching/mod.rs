@@ -1,5 +1,6 @@
 //! Matching selectors against a tree that is known only in part.
 
+mod control;
 mod position;
 mod scope;
 mod simple;

@@ -140,6 +140,10 @@ impl Matcher<'_> {
     }
 
     fn has(&self, list: &List, node: usize, anchors: Anchors) -> Verdict {
+        // Only `&` can put one `:has()` inside another, and there it matches nothing.
+        if anchors.has.is_some() {
+            return Verdict::Never;
+        }
         let looks_aside = list.iter().any(|member| {
             member.compounds.get(1).is_some_and(|first| first.combinator.is_sibling())
         });

@@ -801,7 +801,7 @@ pub(crate) static TYPES: [(&str, &str); 275] = [
     ("counter", "<counter()> | <counters()>"),
     ("counter()", "counter( <counter-name>, <counter-style>? )"),
     ("counter-name", "<custom-ident [none]>"),
-    ("counter-style", "<custom-ident>"),
+    ("counter-style", "<custom-ident> | symbols( [ cyclic | symbolic | fixed ]? <string>+ | [ numeric | alphabetic ] <string>{2,} )"),
     ("counters()", "counters( <counter-name>, <string>, <counter-style>? )"),
     ("cubic-bezier()", "cubic-bezier( [ <number [0,1]>, <number> ]#{2} )"),
     ("cubic-bezier-easing-function", "ease | ease-in | ease-out | ease-in-out | <cubic-bezier()>"),

@@ -233,7 +233,7 @@ impl Cascade {
         let first_source =
             |name: &str| match self.declarations_of(&Name::Custom(name.into())).first() {
                 Some(position) => Some(self.declaration(*position).source().clone()),
-                None => Some(self.registrations.get(name)?.source.clone()),
+                None => Some(self.registry.first(name)?.source.clone()),
             };
         let (declared, mut undeclared): (Vec<Count>, Vec<Count>) =
             uses.into_iter().partition(|used| first_source(&used.name).is_some());

@@ -120,6 +120,9 @@ impl<'e, 'c> Reporter<'e, 'c> {
             ));
         }
         self.variables.extend(references.iter().map(|reference| reference.name.to_string()));
+        for reference in &references {
+            self.warn_of_registrations(&reference.name);
+        }
         self.references.extend(references.into_iter().take(MOST_LINKS));
 
         let resolved = evaluation.resolve(winner);
@@ -157,6 +160,17 @@ impl<'e, 'c> Reporter<'e, 'c> {
             excerpt(declaration.value()),
             page.selector_text(definition)
         )
+    }
+
+    fn warn_of_registrations(&mut self, variable: &str) {
+        let page = &self.evaluation.page;
+        for (rule, media) in page.cascade.registry.unsettled(variable, &page.environment) {
+            self.warnings.insert(format!(
+                "`{variable}` may have another value under `{}`, where `@property` registers it ({}).",
+                media.join(" "),
+                rule.source
+            ));
+        }
     }
 
     fn warn(&mut self, winner: &Candidate, resolved: &Resolved) {
@@ -210,7 +224,7 @@ impl<'e, 'c> Reporter<'e, 'c> {
         // What brings the declaration in may change its variables too.
         let references = evaluation.references(candidate);
         let is_steady = |reference: &Reference| evaluation.rivals(reference).is_empty();
-        if !candidate.verdict().holds()
+        if (!candidate.verdict().holds() || !ways[0].layer_reversals.is_empty())
             && (references.len() > MOST_LINKS || !references.iter().all(is_steady))
         {
             entry.resolved_value = None;

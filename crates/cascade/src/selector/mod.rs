@@ -4,6 +4,7 @@ mod attribute;
 mod nesting;
 mod parse;
 mod pseudo;
+mod pseudo_element;
 mod scoping;
 mod specificity;
 mod text;

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use cssparser::{ParseError, Parser, ParserInput, Token};
 
+use super::pseudo_element::Kind;
 use super::scoping::{Reach, ScopeKind, Scoping};
 use super::{
     Attribute, Combinator, Compound, List, PseudoElement, Selector, Simple, Specificity, text,
@@ -38,14 +39,21 @@ pub(crate) struct Grammar<'a> {
     pub(crate) scoping: Option<&'a Scoping>,
     /// Whether an `@namespace` rule has declared prefixes.
     pub(crate) has_namespaces: bool,
+    /// Whether it is the grammar of `@supports selector()`, which forgives nothing:
+    /// <https://drafts.csswg.org/css-conditional-4/#support-definition-ext>.
+    pub(crate) is_strict: bool,
     pub(crate) place: Place,
 }
 
 /// Where in a selector a list is.
 #[derive(Debug, Clone, Copy, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a restriction of its own")]
 pub(crate) struct Place {
     pub(super) is_argument: bool,
-    pub(super) is_within_has: bool,
+    pub(super) refuses_has: bool,
+    pub(super) refuses_pseudo_elements: bool,
+    /// The pseudo-element before the pseudo-class whose argument the list is.
+    pub(super) follows: Option<Kind>,
     /// Whether the list is the argument of `:has()` itself.
     pub(super) is_anchored: bool,
     pub(super) reach: Reach,
@@ -61,6 +69,8 @@ pub(super) struct Draft {
     /// Whether a combinator other than a space awaits its compound.
     pub(super) is_pending: bool,
     pub(super) pseudo_element: Option<Box<PseudoElement>>,
+    /// The kind of the last pseudo-element.
+    pub(super) last_kind: Option<Kind>,
     /// What no simple selector accounts for.
     pub(super) extra: Specificity,
     pub(super) reach: Reach,
@@ -119,12 +129,31 @@ impl Grammar<'_> {
         members.map(List::from).map_err(|error| cause(input, error))
     }
 
-    pub(super) fn forgiving_list(self, input: &mut Parser<'_, '_>) -> List {
-        input
-            .parse_comma_separated_ignoring_errors(|input| {
-                self.selector(input).map_err(|_| input.new_custom_error::<(), ()>(()))
-            })
-            .into()
+    pub(super) fn forgiving_list(self, input: &mut Parser<'_, '_>) -> Result<List, Invalid> {
+        if self.is_strict {
+            return self.list(input);
+        }
+        let members = input.parse_comma_separated_ignoring_errors(|input| {
+            self.selector(input).map_err(|_| input.new_custom_error::<(), ()>(()))
+        });
+        Ok(members.into())
+    }
+
+    /// Parses one compound selector, or a list of them if `allows_many`.
+    pub(super) fn compounds(
+        mut self,
+        input: &mut Parser<'_, '_>,
+        allows_many: bool,
+    ) -> Result<List, Invalid> {
+        self.place.refuses_has = true;
+        let list = self.list(input)?;
+        if list.len() > 1 && !allows_many {
+            return Err(Invalid::at(input, "the argument cannot be a list"));
+        }
+        if !list.iter().all(Selector::is_one_compound) {
+            return Err(Invalid::at(input, "the argument cannot have a combinator"));
+        }
+        Ok(list)
     }
 
     fn selector(self, input: &mut Parser<'_, '_>) -> Result<Selector, Invalid> {
@@ -171,7 +200,9 @@ impl Grammar<'_> {
                 }
                 Token::WhiteSpace(_) => draft.close(),
                 Token::Colon => self.pseudo(input, draft)?,
-                _ if draft.pseudo_element.is_some() => return Err(unexpected(input)),
+                _ if draft.pseudo_element.is_some() || self.place.follows.is_some() => {
+                    return Err(unexpected(input));
+                }
                 Token::Delim('>' | '/') if self.deep_combinator(input, &token, draft) => {}
                 Token::Delim(sign @ ('>' | '+' | '~')) if !draft.is_pending || draft.is_started => {
                     draft.close();

@@ -1,10 +1,10 @@
-//! The pseudo-classes and pseudo-elements that Chromium accepts.
+//! The pseudo-classes that Chromium accepts.
 
 use cssparser::{Parser, Token, parse_nth};
 use stylescope_project::suggest;
 
 use super::parse::{Draft, Place, in_block};
-use super::{Among, Grammar, Invalid, Nth, PseudoElement, Simple, Specificity};
+use super::{Among, Grammar, Invalid, Nth, Simple, Specificity};
 
 const STATES: &str = "active active-view-transition any-link autofill checked corner-present current \
     decrement default defined disabled double-button enabled end focus focus-visible focus-within \
@@ -17,25 +17,19 @@ const STATES: &str = "active active-view-transition any-link autofill checked co
 const STRUCTURAL: &str =
     "root scope empty first-child last-child only-child first-of-type last-of-type only-of-type";
 
-const ELEMENTS: &str = "after backdrop before checkmark column cue details-content file-selector-button \
-    first-letter first-line grammar-error marker picker-icon placeholder scroll-marker \
-    scroll-marker-group search-text selection spelling-error target-text view-transition";
-
-const FUNCTIONAL_ELEMENTS: &str = "cue highlight part picker scroll-button slotted view-transition-group \
-    view-transition-group-children view-transition-image-pair view-transition-new view-transition-old";
-
 /// The pseudo-elements that one colon may introduce.
 const LEGACY_ELEMENTS: &str = "after before first-letter first-line";
-
-/// The pseudo-elements that no state may follow.
-const STATELESS_ELEMENTS: &str =
-    "::after ::backdrop ::before ::first-letter ::first-line ::marker ::placeholder";
 
 /// What only other browsers know, apart from names with a vendor's prefix.
 const FOREIGN: &str = "blank buffering has-slotted heading local-link matches muted paused playing seeking stalled volume-locked";
 
-fn lists(names: &str, name: &str) -> bool {
+/// Whether `name` is one of the space-separated `names`.
+pub(super) fn lists(names: &str, name: &str) -> bool {
     names.split(' ').any(|listed| listed == name)
+}
+
+pub(super) fn is_state(name: &str) -> bool {
+    matches!(plain(name), Some(Simple::State(_)))
 }
 
 impl Grammar<'_> {
@@ -67,13 +61,17 @@ impl Grammar<'_> {
         } else {
             plain(&name).ok_or_else(|| unknown(input, ":", &name, &[STATES, STRUCTURAL]))?
         };
+        let last_kind = draft.last_kind.or(self.place.follows);
+        if last_kind.is_some_and(|kind| !kind.takes_pseudo_class(&name)) {
+            let element = draft.pseudo_element.as_ref();
+            let element =
+                element.map_or("that pseudo-element".to_owned(), |it| format!("`{}`", it.name));
+            return Err(Invalid::at(input, format!("`:{name}` cannot follow {element}")));
+        }
         let Some(element) = &mut draft.pseudo_element else {
             draft.push(simple);
             return Ok(());
         };
-        if lists(STATELESS_ELEMENTS, &element.name) && !matches!(&*name, "is" | "where") {
-            return Err(Invalid::at(input, format!("`:{name}` cannot follow `{}`", element.name)));
-        }
         element.states.extend([":", input.slice_from(start)]);
         draft.extra = draft.extra + Specificity::of_simple(&simple);
         Ok(())
@@ -91,18 +89,18 @@ impl Grammar<'_> {
             word.ok_or_else(|| Invalid::at(input, format!("`:{name}()` takes a name")))
         };
         Ok(match name {
-            "is" => Simple::Is(inner.forgiving_list(input)),
-            "where" => Simple::Where(inner.forgiving_list(input)),
+            "is" => Simple::Is(inner.forgiving_list(input)?),
+            "where" => Simple::Where(inner.forgiving_list(input)?),
             "not" => Simple::Not(inner.list(input)?),
             "-webkit-any" => {
                 draft.extra = draft.extra + Specificity::CLASS;
-                Simple::Where(inner.list(input)?)
+                Simple::Where(inner.compounds(input, true)?)
             }
-            "has" if self.place.is_within_has => {
-                return Err(Invalid::at(input, "`:has()` cannot be nested"));
+            "has" if self.place.refuses_has => {
+                return Err(Invalid::at(input, "`:has()` is not allowed in this argument"));
             }
             "has" => {
-                let place = Place { is_within_has: true, is_anchored: true, ..inner.place };
+                let place = Place { refuses_has: true, is_anchored: true, ..inner.place };
                 Simple::Has(Self { place, ..inner }.list(input)?)
             }
             "nth-child" | "nth-last-child" | "nth-of-type" | "nth-last-of-type" => {
@@ -111,7 +109,11 @@ impl Grammar<'_> {
                 let among = if name.ends_with("type") {
                     Among::Type
                 } else if input.try_parse(|input| input.expect_ident_matching("of")).is_ok() {
-                    Among::Matching(inner.list(input)?)
+                    let place = Place {
+                        refuses_pseudo_elements: self.place.refuses_pseudo_elements,
+                        ..inner.place
+                    };
+                    Among::Matching(Self { place, ..inner }.list(input)?)
                 } else {
                     Among::Children
                 };
@@ -121,10 +123,15 @@ impl Grammar<'_> {
             "dir" => Simple::Dir(word(input)?.into()),
             "host" | "host-context" => {
                 draft.push(Simple::Host(None));
-                Simple::Is(inner.list(input)?)
+                Simple::Is(inner.compounds(input, false)?)
             }
             "state" | "active-view-transition-type" => {
-                Simple::State(format!("{name}({})", rest(input)).into())
+                let start = input.position();
+                word(input)?;
+                while name != "state" && input.try_parse(Parser::expect_comma).is_ok() {
+                    word(input)?;
+                }
+                Simple::State(format!("{name}({})", input.slice_from(start).trim()).into())
             }
             _ => {
                 return Err(unknown(
@@ -143,53 +150,13 @@ impl Grammar<'_> {
             place: Place {
                 is_argument: true,
                 is_anchored: false,
+                refuses_pseudo_elements: true,
+                follows: draft.last_kind.or(self.place.follows),
                 reach: draft.reach,
                 ..self.place
             },
             ..self
         }
-    }
-
-    fn pseudo_element(
-        self,
-        input: &mut Parser<'_, '_>,
-        name: &str,
-        is_function: bool,
-        draft: &mut Draft,
-    ) -> Result<(), Invalid> {
-        let name = match name {
-            "-webkit-input-placeholder" => "placeholder",
-            "-webkit-file-upload-button" => "file-selector-button",
-            name => name,
-        };
-        let written = if is_function && lists(FUNCTIONAL_ELEMENTS, name) {
-            format!("::{name}({})", in_block(input, |input| Ok(rest(input)))?)
-        } else if !is_function && (lists(ELEMENTS, name) || name.starts_with("-webkit-")) {
-            format!("::{name}")
-        } else {
-            return Err(unknown(input, "::", name, &[ELEMENTS]));
-        };
-        if self.place.is_argument {
-            return Err(Invalid::at(input, "a pseudo-element cannot be an argument"));
-        }
-        match &mut draft.pseudo_element {
-            Some(outer) if lists(STATELESS_ELEMENTS, &outer.name) && name != "marker" => {
-                return Err(Invalid::at(
-                    input,
-                    format!("`{written}` cannot follow `{}`", outer.name),
-                ));
-            }
-            Some(outer) => outer.name += &written,
-            None => {
-                draft.pseudo_element =
-                    Some(Box::new(PseudoElement { name: written, states: String::new() }));
-            }
-        }
-        if !draft.is_started {
-            draft.start();
-        }
-        draft.extra = draft.extra + Specificity::TYPE;
-        Ok(())
     }
 }
 
@@ -211,13 +178,7 @@ fn plain(name: &str) -> Option<Simple> {
     })
 }
 
-fn rest(input: &mut Parser<'_, '_>) -> String {
-    let start = input.position();
-    while input.next().is_ok() {}
-    input.slice_from(start).trim().to_owned()
-}
-
-fn unknown(input: &Parser<'_, '_>, colons: &str, name: &str, known: &[&str]) -> Invalid {
+pub(super) fn unknown(input: &Parser<'_, '_>, colons: &str, name: &str, known: &[&str]) -> Invalid {
     let is_foreign = name.starts_with('-') || lists(FOREIGN, name);
     let names = known.iter().flat_map(|names| names.split(' ')).filter(|_| !is_foreign);
     Invalid {

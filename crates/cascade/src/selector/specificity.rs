@@ -28,8 +28,11 @@ impl Specificity {
         Self { inline: 0, ids, classes, types }
     }
 
+    /// That of the most specific member. `&` cannot stand for a pseudo-element, so such a parent
+    /// does not count: <https://drafts.csswg.org/css-nesting/#nest-selector>.
     pub(super) fn of_list(list: &List) -> Self {
-        list.iter().map(|member| member.specificity).max().unwrap_or_default()
+        let members = list.iter().filter(|member| member.pseudo_element.is_none());
+        members.map(|member| member.specificity).max().unwrap_or_default()
     }
 
     pub(super) fn of_simple(simple: &Simple) -> Self {

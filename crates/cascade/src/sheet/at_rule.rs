@@ -45,6 +45,9 @@ impl Reader<'_> {
         let within = |kind| Some(Group::new(kind, name, text, context.group.clone()));
         match (name, has_block) {
             ("import", false) => return self.import(text, source, context),
+            ("layer", false) if context.parents.is_some() => {
+                return self.misplaced(name, text, source);
+            }
             ("layer", false) => return self.layer_statement(text, source, context),
             ("namespace", false) => return self.namespace(text, source),
             ("value", false) if self.is_module() => return,
@@ -72,12 +75,7 @@ impl Reader<'_> {
                     .map(|root| (root, source.clone()));
             }
             ("theme", true) => inner.owner = Some(([Selector::root()].into(), source.clone())),
-            ("property", true)
-                if Group::outward(context.group.as_deref())
-                    .any(|group| matches!(group.kind, GroupKind::Supports(false))) =>
-            {
-                return;
-            }
+            ("property", true) => return self.property(input, text, source, context),
             _ => return self.leaf(input, name, text, has_block, source),
         }
         self.accepts_imports = false;
@@ -103,10 +101,6 @@ impl Reader<'_> {
                 let body = input.parse_nested_block(rest).unwrap_or_default().into();
                 self.sheet.keyframes.push(Keyframes { name, source: source.clone(), body });
             }
-            "property" if has_block => match self.registration(input, text, source) {
-                Some(registration) => self.sheet.registrations.push(registration),
-                None => self.malformed(name, text, source),
-            },
             _ if BESIDE_THE_CASCADE.contains(&name) => {}
             _ if name.starts_with('-') => return,
             "media" | "supports" | "container" | "scope" | "import" | "keyframes" | "property" => {
@@ -136,6 +130,14 @@ impl Reader<'_> {
 
     fn malformed(&mut self, name: &str, text: &str, source: &Location) {
         let message = format!("`@{name} {}` is malformed, so a browser drops it.", excerpt(text));
+        self.report(source, Diagnostic::of(Code::SyntaxError, message));
+    }
+
+    fn misplaced(&mut self, name: &str, text: &str, source: &Location) {
+        let message = format!(
+            "`@{name} {}` is inside a style rule, so a browser drops it. Move it out.",
+            excerpt(text)
+        );
         self.report(source, Diagnostic::of(Code::SyntaxError, message));
     }
 
@@ -229,39 +231,73 @@ impl Reader<'_> {
             text.map_or(Some(None), |text| self.selectors(text, source, context).map(Some))
         };
         let inside = Context { is_in_scope: true, ..Context::default() };
-        Some(Scope { start: list(start, context)?, end: list(end, &inside)? })
+        let scope = Scope { start: list(start, context)?, end: list(end, &inside)? };
+        let mut members = scope.start.iter().chain(&scope.end).flat_map(|list| list.iter());
+        if members.any(|member| member.pseudo_element.is_some()) {
+            self.malformed("scope", text, source);
+            return None;
+        }
+        Some(scope)
     }
 
+    fn property(
+        &mut self,
+        input: &mut Parser<'_, '_>,
+        name: &str,
+        source: &Location,
+        context: &Context,
+    ) {
+        if context.is_in_style_rule {
+            return self.misplaced("property", name, source);
+        }
+        self.accepts_imports = false;
+        match self.registration(input, name, source, context) {
+            Some(registration) => self.sheet.registrations.push(registration),
+            None => self.malformed("property", name, source),
+        }
+    }
+
+    /// Nothing, if the rule is invalid. Of each descriptor, the last valid one counts.
     fn registration(
         &self,
         input: &mut Parser<'_, '_>,
         name: &str,
         source: &Location,
+        context: &Context,
     ) -> Option<Registration> {
         let name = read(name, |input| Ok(input.expect_ident()?.to_string()))
             .filter(|name| name.starts_with("--"))?;
         let descriptors = self.descriptors(input);
-        let descriptor = |name| {
-            descriptors.iter().rfind(|each| each.name() == name).map(super::Declaration::value)
+        let values = |name: &'static str| {
+            let valid =
+                descriptors.iter().filter(move |it| it.name() == name && !it.is_important());
+            valid.rev().map(super::Declaration::value)
         };
-        let syntax = Syntax::parse(&read(descriptor("syntax")?, |input| {
-            Ok(input.expect_string()?.to_string())
-        })?)?;
-        let inherits = descriptor("inherits")?.to_ascii_lowercase().parse().ok()?;
-        let initial = descriptor("initial-value");
-        (syntax.is_universal() || syntax.accepts_initial(initial?)).then(|| Registration {
-            name: name.into(),
-            syntax: Arc::new(syntax),
-            inherits,
-            initial: initial.map(str::to_owned),
-            source: source.clone(),
+        let syntax = values("syntax").find_map(|value| {
+            Syntax::parse(&read(value, |input| Ok(input.expect_string()?.to_string()))?)
+        })?;
+        let inherits =
+            values("inherits").find_map(|value| value.to_ascii_lowercase().parse().ok())?;
+        let initial = values("initial-value").next();
+        initial.map_or(syntax.is_universal(), |value| syntax.accepts_initial(value)).then(|| {
+            Registration {
+                name: name.into(),
+                syntax: Arc::new(syntax),
+                inherits,
+                initial: initial.map(str::to_owned),
+                group: context.group.clone(),
+                layer: context.layer,
+                source: source.clone(),
+            }
         })
     }
 }
 
 fn supports(prelude: &str) -> bool {
     condition::supports(prelude, |text| {
-        Grammar::default().parse(text).is_ok_and(|list| list.len() == 1)
+        Grammar { is_strict: true, ..Grammar::default() }
+            .parse(text)
+            .is_ok_and(|list| list.len() == 1)
     })
 }
 
@@ -289,11 +325,18 @@ fn rest<'i>(input: &mut Parser<'i, '_>) -> Parsed<'i, &'i str> {
 
 fn layer_name<'i>(input: &mut Parser<'i, '_>) -> Parsed<'i, LayerName> {
     let mut parts = vec![input.expect_ident()?.as_ref().into()];
-    while input.try_parse(|input| input.expect_delim('.')).is_ok() {
-        if parts.len() == stylescope_project::limits::MAX_DEPTH {
-            return Err(input.new_custom_error(()));
+    // No space may come on either side of a dot.
+    let dot = |input: &mut Parser<'i, '_>| match input.next_including_whitespace() {
+        Ok(Token::Delim('.')) => Ok(()),
+        _ => Err(()),
+    };
+    while input.try_parse(dot).is_ok() {
+        match input.next_including_whitespace()? {
+            Token::Ident(part) if parts.len() < stylescope_project::limits::MAX_DEPTH => {
+                parts.push(part.as_ref().into())
+            }
+            _ => return Err(input.new_custom_error(())),
         }
-        parts.push(input.expect_ident()?.as_ref().into());
     }
     Ok(parts)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::condition::MediaQueryList;
+use crate::condition::{self, Environment, MediaQueryList, Truth};
 use crate::selector::List;
 
 #[derive(Debug)]
@@ -50,6 +50,33 @@ impl Group {
     pub(crate) fn outward(innermost: Option<&Self>) -> impl Iterator<Item = &Self> + Clone {
         std::iter::successors(innermost, |group| group.parent.as_deref())
     }
+
+    /// Some groups, each followed by those around it.
+    pub(crate) fn around_all(groups: &[Arc<Self>]) -> impl Iterator<Item = &Self> + Clone {
+        groups.iter().flat_map(|group| Self::outward(Some(group)))
+    }
+}
+
+/// Whether the at-rules let the `@layer` and `@property` rules inside them take effect. Those that
+/// depend on the element, such as `@container`, always do.
+pub(crate) fn hold_for_the_page(conditions: &[Arc<Group>], environment: &Environment) -> Truth {
+    let groups = Group::around_all(conditions);
+    if conditions.is_empty() {
+        Truth::True
+    } else if groups.clone().any(|group| matches!(group.kind, GroupKind::Supports(false))) {
+        Truth::False
+    } else {
+        condition::evaluate_all(&media_of(groups), environment)
+    }
+}
+
+/// The `@media` rules among some conditions that an environment does not settle, outermost first.
+pub(crate) fn open_media(conditions: &[Arc<Group>], environment: &Environment) -> Vec<String> {
+    let is_open = |group: &&Group| matches!(&group.kind, GroupKind::Media(list) if list.evaluate(environment) == Truth::Unknown);
+    let mut texts: Vec<String> =
+        Group::around_all(conditions).filter(is_open).map(|group| group.text.clone()).collect();
+    texts.reverse();
+    texts
 }
 
 pub(crate) fn media_of<'a>(groups: impl Iterator<Item = &'a Group>) -> Vec<&'a MediaQueryList> {

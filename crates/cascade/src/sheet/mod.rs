@@ -11,7 +11,7 @@ use std::sync::Arc;
 use stylescope_project::{Diagnostic, Location};
 
 pub use declaration::Declaration;
-pub(crate) use group::{Group, GroupKind, Scope, media_of};
+pub(crate) use group::{Group, GroupKind, Scope, hold_for_the_page, media_of, open_media};
 pub use parse::excerpt;
 
 use crate::condition::{self, Environment, Truth};
@@ -98,6 +98,10 @@ pub(crate) struct Registration {
     pub(crate) syntax: Arc<Syntax>,
     pub(crate) inherits: bool,
     pub(crate) initial: Option<String>,
+    /// The innermost at-rule around it.
+    pub(crate) group: Option<Arc<Group>>,
+    /// An index into the sheet's layers.
+    pub(crate) layer: Option<usize>,
     pub(crate) source: Location,
 }
 

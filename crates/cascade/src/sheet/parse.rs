@@ -25,6 +25,8 @@ pub(super) struct Context {
     pub(super) parents: Option<List>,
     pub(super) is_in_scope: bool,
     pub(super) is_nested: bool,
+    /// Whether any block around it is a style rule's.
+    pub(super) is_in_style_rule: bool,
     pub(super) group: Option<Arc<Group>>,
     pub(super) layer: Option<usize>,
 }
@@ -43,6 +45,9 @@ pub(super) struct Reader<'a> {
 }
 
 pub(super) fn sheet(name: &str, text: &str, options: &ParseOptions<'_>) -> Sheet {
+    // A decoder would have taken the byte order mark away. Three spaces keep every offset as it is.
+    let unmarked = text.strip_prefix('\u{feff}').map(|rest| format!("   {rest}"));
+    let text = unmarked.as_deref().unwrap_or(text);
     let mut reader = Reader::new(name, text, options);
     if reader.is_shallow() {
         reader.contents(&mut Parser::new(&mut ParserInput::new(text)), &Context::default());
@@ -307,6 +312,7 @@ impl<'a> Reader<'a> {
             &Context {
                 owner: Some((selectors, source.clone())),
                 parents: Some(parents),
+                is_in_style_rule: true,
                 ..context.clone()
             },
         );

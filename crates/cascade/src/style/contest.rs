@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::page::{Candidate, Hit, Page};
 use crate::answer::Reason;
+use crate::cascade::LayerId;
 use crate::matching::Verdict;
 use crate::sheet::{Declaration, GroupKind};
 
@@ -25,6 +26,8 @@ pub(crate) struct Prospect {
     pub(crate) after: Option<Candidate>,
     /// The winner, if this is weaker only by an order that is a guess.
     pub(crate) guessed_behind: Option<Candidate>,
+    /// What would put its layer above those of the candidates that beat it.
+    pub(crate) layer_reversals: Vec<String>,
 }
 
 impl Page<'_> {
@@ -52,12 +55,49 @@ impl Page<'_> {
             let guessed_behind =
                 beaten_by.filter(|winner| self.is_order_guessed(winner, candidate));
             let is_reachable = floor.is_none_or(|floor| candidate.precedence >= floor.precedence);
-            if !is_merged_away && (is_reachable || guessed_behind.is_some()) {
-                let after = beaten_by.filter(|_| guessed_behind.is_none());
-                contest.conditional.push(Prospect { candidate: *candidate, after, guessed_behind });
+            let layer_reversals = self.layer_reversals(ranked, candidate).unwrap_or_default();
+            let can_overtake = guessed_behind.is_some() || !layer_reversals.is_empty();
+            if !is_merged_away && (is_reachable || can_overtake) {
+                let after = beaten_by.filter(|winner| {
+                    guessed_behind.is_none() && self.layer_reversal(winner, candidate).is_none()
+                });
+                contest.conditional.push(Prospect {
+                    candidate: *candidate,
+                    after,
+                    guessed_behind,
+                    layer_reversals,
+                });
             }
         }
         contest
+    }
+
+    /// What would reverse the order of layers between a candidate and the stronger ones that apply.
+    /// Nothing, if one that always applies stays stronger.
+    fn layer_reversals(&self, ranked: &[Candidate], candidate: &Candidate) -> Option<Vec<String>> {
+        let stronger = ranked.iter().take_while(|other| other.precedence > candidate.precedence);
+        let mut reversals = Vec::new();
+        for other in stronger.filter(|other| other.verdict().holds() && !self.is_merged_away(other))
+        {
+            match self.layer_reversal(other, candidate) {
+                None if other.verdict() == Verdict::Always => return None,
+                reversal => reversals.extend(reversal),
+            }
+        }
+        Some(reversals)
+    }
+
+    fn layer_reversal(&self, stronger: &Candidate, weaker: &Candidate) -> Option<String> {
+        if weaker.precedence.reason(&stronger.precedence) != Reason::LowerLayer {
+            return None;
+        }
+        let layers = [stronger, weaker].map(|candidate| self.layer(candidate));
+        self.cascade.layers.reversal(layers, &self.ranks, &self.environment)
+    }
+
+    /// The layer of a candidate that is no `style` attribute.
+    fn layer(&self, candidate: &Candidate) -> LayerId {
+        self.cascade.layer(candidate.position().sheet, candidate.position().rule)
     }
 
     fn is_order_guessed(&self, one: &Candidate, other: &Candidate) -> bool {
@@ -68,9 +108,7 @@ impl Page<'_> {
                 matches!((guess(first.sheet), guess(second.sheet)), (Some(one), Some(other)) if one != other)
             }
             Reason::LowerLayer => {
-                let layers = [first, second]
-                    .map(|position| self.cascade.layer(position.sheet, position.rule));
-                self.cascade.layers.is_order_guessed(layers[0], layers[1])
+                self.cascade.layers.is_order_guessed(self.layer(one), self.layer(other))
             }
             _ => false,
         }
@@ -78,7 +116,7 @@ impl Page<'_> {
 
     /// What a prospect needs in order to win.
     pub(crate) fn when(&self, prospect: &Prospect) -> String {
-        let Prospect { candidate, after, guessed_behind } = prospect;
+        let Prospect { candidate, after, guessed_behind, layer_reversals } = prospect;
         let mut needs: IndexSet<String> = candidate
             .hit
             .map(|hit| self.needs(candidate.element, hit))
@@ -105,6 +143,7 @@ impl Page<'_> {
                 name(winner)
             ));
         }
+        needs.extend(layer_reversals.iter().cloned());
         Vec::from_iter(needs).join(" and ")
     }
 

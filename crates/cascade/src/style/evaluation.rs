@@ -74,6 +74,7 @@ impl<'c> Evaluation<'c> {
                 page: self.page.clone(),
                 element,
                 parent,
+                rolled_back: FxHashMap::default(),
             })))
         })
     }
@@ -206,12 +207,9 @@ impl<'c> Evaluation<'c> {
             Name::Standard(longhand) => {
                 longhand.is_inherited() && !self.page.browser_sets(element, *longhand)
             }
-            Name::Custom(name) => self
-                .page
-                .cascade
-                .registrations
-                .get(name)
-                .is_none_or(|registration| registration.inherits),
+            Name::Custom(name) => {
+                self.page.registration(name).is_none_or(|registration| registration.inherits)
+            }
         }
     }
 

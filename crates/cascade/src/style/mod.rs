@@ -92,8 +92,7 @@ impl<'c> Style<'c> {
         let declared = declared
             .filter(|(declaration, _)| declaration.is_custom())
             .map(|(declaration, _)| declaration.name());
-        let registered: BTreeSet<&str> =
-            page.cascade.registrations.keys().map(|name| &**name).collect();
+        let registered: BTreeSet<&str> = page.cascade.registry.names().collect();
         let names: indexmap::IndexSet<&str, rustc_hash::FxBuildHasher> =
             declared.chain(registered).collect();
         names.into_iter().filter_map(|name| Some((name.to_owned(), self.variable(name)?))).collect()
@@ -136,7 +135,7 @@ impl<'c> Style<'c> {
         if let Some(candidate) = page.definition(self.element, name) {
             return Some(self.computed(&candidate, self.evaluation.resolve(&candidate)));
         }
-        let registration = page.cascade.registrations.get(name)?;
+        let registration = page.registration(name)?;
         Some(Computed {
             value: Ok(registration.initial.clone()?),
             chain: Vec::new(),

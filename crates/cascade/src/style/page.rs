@@ -15,7 +15,7 @@ use crate::element::{Query, Tree};
 use crate::matching::{Fit, Matcher, Owners, Verdict};
 use crate::property::Property;
 use crate::selector::{PseudoElement, Selector, Simple, Specificity};
-use crate::sheet::{Declaration, Group, GroupKind, Scope, media_of};
+use crate::sheet::{Declaration, Group, GroupKind, Registration, Scope, media_of};
 use crate::value::WideKeyword;
 
 /// A query's tree under a cascade. Its elements are numbered as the tree's nodes are, and a
@@ -28,7 +28,7 @@ pub(crate) struct Page<'c> {
     pub(crate) pseudo_element: Option<Box<PseudoElement>>,
     merged_away: Vec<String>,
     owners: Owners,
-    ranks: Ranks,
+    pub(super) ranks: Ranks,
     pub(super) elements: Vec<Rc<Matched>>,
     /// The only rules to match, by sheet and rule, where few properties will be asked for.
     pub(super) rules: Option<Rc<FxHashSet<(usize, usize)>>>,
@@ -121,6 +121,11 @@ impl<'c> Page<'c> {
     /// An element and those that it inherits from, nearest first.
     pub(crate) fn lineage(&self, element: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(element), |&element| self.parent(element))
+    }
+
+    /// The `@property` rule that is in effect for a custom property.
+    pub(crate) fn registration(&self, name: &str) -> Option<&'c Registration> {
+        self.cascade.registry.get(name, &self.environment, &self.ranks)
     }
 
     pub(crate) fn matcher(&self) -> Matcher<'_> {

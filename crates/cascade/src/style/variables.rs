@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::page::{Candidate, Page};
 use crate::cascade::Name;
 use crate::value::{Failure, Substitution, Variable, Variables, WideKeyword};
@@ -15,6 +17,8 @@ pub(super) struct Lookup<'c> {
     pub(super) page: Rc<Page<'c>>,
     pub(super) element: usize,
     pub(super) parent: Option<Scope<'c>>,
+    /// The declaration that each variable has rolled back to, where a fallback made it do so.
+    pub(super) rolled_back: FxHashMap<String, Candidate>,
 }
 
 /// Where an element gets a custom property from.
@@ -27,8 +31,7 @@ pub(super) enum Origin {
 
 impl Page<'_> {
     pub(super) fn origin(&self, element: usize, name: &str) -> Origin {
-        let inherits =
-            self.cascade.registrations.get(name).is_none_or(|registration| registration.inherits);
+        let inherits = self.registration(name).is_none_or(|registration| registration.inherits);
         let ranked = self.ranked(element, [Name::Custom(name.into())].into_iter());
         let mut winner = self.winner(&ranked);
         while let Some(candidate) = winner {
@@ -57,7 +60,7 @@ impl Page<'_> {
 
 impl Lookup<'_> {
     fn initial(&self, name: &str) -> Option<String> {
-        self.page.cascade.registrations.get(name)?.initial.clone()
+        self.page.registration(name)?.initial.clone()
     }
 
     fn inherited(&self, name: &str) -> Result<String, Failure> {
@@ -79,9 +82,22 @@ impl Variables for Lookup<'_> {
         }
     }
 
+    fn roll_back(&mut self, name: &str, computed: &str) -> Option<String> {
+        let keyword = WideKeyword::parse(computed)
+            .filter(|it| matches!(it, WideKeyword::RevertLayer | WideKeyword::RevertRule))?;
+        let reverted = match self.rolled_back.get(name) {
+            Some(candidate) => *candidate,
+            None => self.page.definition(self.element, name)?,
+        };
+        let ranked = self.page.ranked(self.element, [Name::Custom(name.into())].into_iter());
+        let lower = self.page.below(&ranked, &reverted, keyword)?;
+        self.rolled_back.insert(name.to_owned(), *lower);
+        Some(self.page.declaration(lower).value().to_owned())
+    }
+
     /// A registered property that gets no value of its type is `unset`, and a keyword may come out of a fallback.
     fn finish(&mut self, name: &str, computed: Option<&str>) -> Option<Option<String>> {
-        let registration = self.page.cascade.registrations.get(name);
+        let registration = self.page.registration(name);
         let is_mistyped = registration.is_some_and(|registration| {
             !registration.syntax.is_universal()
                 && !computed.is_some_and(|value| registration.syntax.matches(value.trim()))

@@ -30,6 +30,11 @@ pub trait Variables {
     /// The value of `name`, unless it is not set or is `initial`.
     fn get(&mut self, name: &str) -> Option<Variable>;
 
+    /// The declaration to substitute next, where that of `name` came out as `revert-layer` or `revert-rule`.
+    fn roll_back(&mut self, _name: &str, _computed: &str) -> Option<String> {
+        None
+    }
+
     /// Sees each declared variable once it is substituted (`None` if that failed), and may give another outcome,
     /// as `@property` does for a value of the wrong type.
     fn finish(&mut self, _name: &str, _computed: Option<&str>) -> Option<Option<String>> {
@@ -135,6 +140,12 @@ impl<V: Variables> Substitution<V> {
                 callers.push(std::mem::replace(&mut frame, callee));
                 continue;
             }
+            if let Some(source) = self.rolled_back(&frame) {
+                let consulted = std::mem::take(&mut frame.outcome.consulted);
+                frame = Frame::new(frame.variable, source);
+                frame.outcome.consulted = consulted;
+                continue;
+            }
             let Some(mut caller) = callers.pop() else { return self.report(frame.outcome) };
             if let Some(start) = frame.cycle.filter(|&start| start <= callers.len()) {
                 caller.cycle = Some(start);
@@ -189,6 +200,12 @@ impl<V: Variables> Substitution<V> {
             frame.next += 1;
         }
         None
+    }
+
+    /// The declaration that the variable of a finished frame rolls back to.
+    fn rolled_back(&mut self, frame: &Frame) -> Option<String> {
+        let (name, _) = self.states.get_index(frame.variable?)?;
+        self.variables.roll_back(name, frame.outcome.value.as_deref().ok()?)
     }
 
     /// Looks `name` up, and returns its frame if it has to be substituted.

@@ -157,11 +157,26 @@ const SELECTORS: &str = r"a:hover:focus-visible;a::before:hover;::before::marker
     ::backdrop;::details-content;::picker(select);::view-transition-old(root);:state(a);:popover-open;:user-invalid;:open;:modal;:playing;:blank;
     :matches(a);:local-link;:target-within;:scope;&;a&;:HOVER;::BEFORE;: hover;a/**/b;a/**/.b;:first;:left;:current;:past;:xr-overlay;:interest-source;
     :target-current;:target-before;:active-view-transition;:-webkit-drag;:-webkit-full-page-media;:-webkit-full-screen-ancestor;:horizontal;:has-slotted;
-    :muted;:heading;::search-text;::checkmark;::column;::scroll-marker;::scroll-button(up);::grammar-error;::cue(a);::highlight(a);::marker:hover";
+    :muted;:heading;::search-text;::checkmark;::column;::scroll-marker;::scroll-button(up);::grammar-error;::cue(a);::highlight(a);::marker:hover;
+    ::part();::part(a b);::part(a, b);::highlight(a b);::picker(a);::scroll-button(*);::scroll-button(next);::slotted(a b);::slotted(a, b);::slotted(:has(a));
+    ::cue(a, b);::cue(a b);::view-transition-old();::view-transition-old(*.b.c);::view-transition-old(.b);::view-transition-old(a b);:state();:state(a b);
+    :active-view-transition-type(a, b);:host(a b);:host(a, b);:-webkit-any(a b);:nth-child(1 of ::before);::part(a)::before:hover;::part(a):hover::before;
+    ::part(a):not(:hover, .a);::part(a):not(:not(:hover));::before:not(:is(a));::column::scroll-marker:target-current;::-webkit-made-up(a)";
+
+/// Each of these is tried after each of them that is a pseudo-element.
+const SEQUELS: &str = "::before ::backdrop ::checkmark ::column ::cue ::cue(a) ::details-content ::file-selector-button ::first-line ::highlight(a) \
+    ::interest-button ::marker ::part(a) ::permission-icon ::picker(select) ::placeholder ::scroll-button(up) ::scroll-marker ::scroll-marker-group \
+    ::search-text ::select-listbox ::selection ::slotted(a) ::view-transition ::view-transition-old(a) ::-webkit-input-placeholder ::-webkit-made-up \
+    ::-webkit-scrollbar-thumb :active :checked :current :disabled :focus :focus-within :horizontal :hover :only-child :root :target-current \
+    :window-inactive :-webkit-autofill :dir(rtl) :has(a) :is(a) :not(a) :not(:hover) :nth-child(1) :state(a)";
 
 #[test]
 fn selectors_are_valid_where_chromium_says_so() {
-    let selectors: Vec<&str> = SELECTORS.split(';').map(str::trim).collect();
+    let elements = SEQUELS.split(' ').filter(|first| first.starts_with("::"));
+    let pairs =
+        elements.flat_map(|first| SEQUELS.split(' ').map(move |second| format!("{first}{second}")));
+    let selectors: Vec<String> =
+        SELECTORS.split(';').map(|text| text.trim().to_owned()).chain(pairs).collect();
     let script = "return input.map((text) => { const sheet = new CSSStyleSheet(); sheet.replaceSync(`${text} { top: 0 }`); return sheet.cssRules.length === 1 })";
     let accepted: Vec<bool> =
         serde_json::from_value(chromium::evaluate(script, &json!(selectors))).unwrap();
