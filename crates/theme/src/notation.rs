@@ -1,10 +1,12 @@
 //! Whether two CSS values mean the same, however they are written.
 
+use std::cell::OnceCell;
+
 use cssparser::{ParseError, Parser, ParserInput, Token};
 use stylescope_cascade::value::in_canonical_unit;
+use stylescope_cascade::value::math::{self, Context, Quantity, Type};
 use stylescope_project::limits::{Syntax, check_depth};
 
-use crate::arithmetic;
 use crate::color::Color;
 
 enum Atom {
@@ -21,6 +23,7 @@ enum Atom {
 /// use stylescope_theme::same_value;
 ///
 /// assert!(same_value("0 .5px #F00", "0px 0.5px rgb(255 0 0)"));
+/// assert!(same_value("calc(.25rem * 4)", "1rem"));
 /// assert!(!same_value("1rem", "16px"));
 /// ```
 pub fn same_value(one: &str, other: &str) -> bool {
@@ -59,6 +62,33 @@ fn quantity(number: f64, unit: &str) -> Atom {
     Atom::Quantity(number, unit.to_ascii_lowercase())
 }
 
+/// The result of a math function, if all of its terms can be put in one unit.
+fn calculation(written: &str) -> Option<Atom> {
+    let context = OneUnit::default();
+    let result = math::evaluate(written, &context).filter(|result| result.value.is_finite())?;
+    match result.unit {
+        Type::NUMBER => Some(quantity(result.value, "")),
+        Type::LENGTH => Some(quantity(result.value, context.0.get()?)),
+        _ => None,
+    }
+}
+
+/// Counts in the first unit that it meets, as if that were a length, and refuses any other.
+#[derive(Default)]
+struct OneUnit(OnceCell<String>);
+
+impl Context for OneUnit {
+    fn dimension(&self, number: f64, unit: &str) -> Option<Quantity> {
+        let (value, unit) = in_canonical_unit(number, unit).unwrap_or((number, unit));
+        let is_same = self.0.get_or_init(|| unit.to_owned()).eq_ignore_ascii_case(unit);
+        is_same.then_some(Quantity { value, unit: Type::LENGTH })
+    }
+
+    fn percentage(&self, value: f64) -> Option<Quantity> {
+        self.dimension(value, "%")
+    }
+}
+
 fn read(parser: &mut Parser<'_, '_>, atoms: &mut Vec<Atom>) {
     loop {
         parser.skip_whitespace();
@@ -80,17 +110,21 @@ fn read(parser: &mut Parser<'_, '_>, atoms: &mut Vec<Atom>) {
         }
         let written = parser.slice_from(start);
         let number = || match &token {
-            Token::Number { value, .. } => Some((written.parse().unwrap_or(f64::from(*value)), "")),
+            Token::Number { value, .. } => {
+                Some(quantity(written.parse().unwrap_or(f64::from(*value)), ""))
+            }
             Token::Dimension { value, unit, .. } => {
                 let digits = written.strip_suffix(&**unit).and_then(|digits| digits.parse().ok());
-                Some((digits.unwrap_or(f64::from(*value)), &**unit))
+                Some(quantity(digits.unwrap_or(f64::from(*value)), unit))
             }
-            Token::Percentage { .. } => arithmetic::evaluate(written),
-            Token::Function(name) if &**name == "calc" => arithmetic::evaluate(written),
+            Token::Percentage { .. } => {
+                Some(quantity(written.strip_suffix('%')?.parse().ok()?, "%"))
+            }
+            Token::Function(_) => calculation(written),
             _ => None,
         };
-        if let Some((number, unit)) = number() {
-            atoms.push(quantity(number, unit));
+        if let Some(number) = number() {
+            atoms.push(number);
         } else if let Ok(color) = written.parse::<Color>()
             && !written.contains("light-dark(")
         {

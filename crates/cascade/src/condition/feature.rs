@@ -4,7 +4,7 @@ use cssparser::Token;
 
 use super::formula::{Comparison, Formula, Test};
 use crate::value::component::{self, Component};
-use crate::value::unit::{self, Dimension};
+use crate::value::math::{Calculator, Context, Quantity};
 use crate::value::{grammar, matcher};
 
 /// Relative units in a query use the initial font size.
@@ -196,42 +196,20 @@ fn compare(
     })
 }
 
-/// The value of a well-typed sum in its canonical unit, unless that depends on a font or the viewport.
+/// A value or a ratio in its canonical unit, unless that depends on a font or the viewport.
 fn number(items: &[Component<'_>]) -> Option<f64> {
-    let (first, rest) = items.split_first()?;
-    let (mut sum, mut product) = (0.0, operand(first)?);
-    for step in rest.chunks(2) {
-        let next = operand(step.get(1)?)?;
-        (sum, product) = match step[0].token {
-            Token::Delim('+') => (sum + product, next),
-            Token::Delim('-') => (sum + product, -next),
-            Token::Delim('*') => (sum, product * next),
-            Token::Delim('/') => (sum, product / next),
-            _ => return None,
-        };
-    }
-    Some(sum + product).filter(|value| !value.is_nan())
+    let quantity = Calculator { context: &InitialFont, property: None }.sum(items)?;
+    Some(quantity.value).filter(|value| !value.is_nan())
 }
 
-fn operand(item: &Component<'_>) -> Option<f64> {
-    // By way of its shortest decimal, so that 767.98 stays 767.98.
-    let widen = |value: f32| value.to_string().parse::<f64>().ok();
-    let arguments =
-        || item.children.split(Component::is_comma).map(number).collect::<Option<Vec<_>>>();
-    match &item.token {
-        Token::Number { value, .. } => widen(*value),
-        Token::Dimension { value, unit, .. } => {
-            let is_em = unit.eq_ignore_ascii_case("em") || unit.eq_ignore_ascii_case("rem");
-            let size = match unit::lookup(unit)? {
-                (Dimension::Length, None) if is_em => FONT_SIZE,
-                (_, size) => size?,
-            };
-            Some(widen(*value)? * size)
+/// In a media query, `em` and `rem` are the browser's default font size.
+struct InitialFont;
+
+impl Context for InitialFont {
+    fn dimension(&self, number: f64, unit: &str) -> Option<Quantity> {
+        if unit.eq_ignore_ascii_case("em") || unit.eq_ignore_ascii_case("rem") {
+            return Quantity::absolute(number * FONT_SIZE, "px");
         }
-        Token::ParenthesisBlock => number(&item.children),
-        _ if item.is_call("calc") => number(&item.children),
-        _ if item.is_call("min") => arguments()?.into_iter().reduce(f64::min),
-        _ if item.is_call("max") => arguments()?.into_iter().reduce(f64::max),
-        _ => None,
+        Quantity::absolute(number, unit)
     }
 }

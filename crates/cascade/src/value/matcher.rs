@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::WideKeyword;
 use super::component::Component;
 use super::grammar::{self, Numeric, Primitive, Term};
-use super::math::{self, Scope};
+use super::math::{Calculator, Context, Quantity, Type};
 use super::unit::{self, Dimension};
 
 /// Whether `term` matches all of `items`.
@@ -86,10 +86,13 @@ impl<'t> Matcher<'t> {
                 for &start in starts {
                     let sum = items[start..].split(Component::is_comma).next().unwrap_or_default();
                     // Only the second argument of `calc-size()` may use `size`.
-                    let mut scope =
-                        Scope { lengths: if start > 0 { &["size"] } else { &[] }, ..self.scope() };
-                    scope.percent = Dimension::Length;
-                    if math::is_length_sum(sum, &scope) {
+                    let context = TypeCheck {
+                        percent: Type::LENGTH,
+                        channels: self.channels,
+                        has_size: start > 0,
+                    };
+                    let calculator = Calculator { context: &context, property: Some(self.root) };
+                    if calculator.sum(sum).is_some_and(|sum| sum.unit == Type::LENGTH) {
                         ends.push(start + sum.len());
                     }
                 }
@@ -204,8 +207,16 @@ impl<'t> Matcher<'t> {
         is_match
     }
 
-    fn scope(&self) -> Scope<'t> {
-        Scope { percent: Dimension::Percent, numbers: self.channels, lengths: &[], root: self.root }
+    /// Whether `function` is a math function whose result has the `wanted` type.
+    fn calculates(&self, wanted: Numeric, function: &Component<'_>) -> bool {
+        let (wanted, percent) = match wanted {
+            Numeric::Integer | Numeric::Number => (Type::NUMBER, Type::PERCENT),
+            Numeric::Of(dimension) => (Type::of(dimension), Type::PERCENT),
+            Numeric::OrPercentage(dimension) => (Type::of(dimension), Type::of(dimension)),
+        };
+        let context = TypeCheck { percent, channels: self.channels, has_size: false };
+        let calculator = Calculator { context: &context, property: Some(self.root) };
+        calculator.value(function).is_some_and(|result| result.unit == wanted)
     }
 
     fn is_numeric(
@@ -235,10 +246,40 @@ impl<'t> Matcher<'t> {
             }
             (Token::Ident(_), Number) => return item.is_any(self.channels),
             // The range of a calculation is not checked: its result is clamped.
-            (Token::Function(_), _) => return math::gives(numeric, item, self.scope()),
+            (Token::Function(_), _) => return self.calculates(numeric, item),
             _ => return false,
         };
         range.contains(&value)
+    }
+}
+
+/// Gives each part of a calculation its type, and a value that means nothing.
+struct TypeCheck {
+    /// What percentages resolve against.
+    percent: Type,
+    channels: &'static [&'static str],
+    /// Whether the `size` of `calc-size()` is allowed.
+    has_size: bool,
+}
+
+impl Context for TypeCheck {
+    fn dimension(&self, _: f64, unit: &str) -> Option<Quantity> {
+        Quantity::stand_in(unit)
+    }
+
+    fn percentage(&self, value: f64) -> Option<Quantity> {
+        Some(Quantity { value, unit: self.percent })
+    }
+
+    fn keyword(&self, name: &str) -> Option<Quantity> {
+        if self.has_size && name.eq_ignore_ascii_case("size") {
+            return Quantity::stand_in("px");
+        }
+        self.channels.iter().any(|it| it.eq_ignore_ascii_case(name)).then(|| Quantity::number(1.0))
+    }
+
+    fn page_function(&self, _: &str) -> Option<f64> {
+        Some(1.0)
     }
 }
 

@@ -17,7 +17,7 @@
 pub(crate) mod component;
 pub(crate) mod grammar;
 pub(crate) mod matcher;
-mod math;
+pub mod math;
 mod shorthand;
 mod substitution;
 mod syntax;

@@ -1,8 +1,9 @@
 //! The arguments of a colour function, and the units and ranges of each.
 
 use cssparser::Parser;
+use stylescope_cascade::value::math::{Quantity, Type};
 
-use super::math::{DEGREES, Math, NUMBER, PERCENT, Quantity};
+use super::math::Math;
 use super::parse::{Parsed, invalid, sees};
 use super::space::{Channel, Role};
 use super::{Color, Space, finite};
@@ -44,8 +45,8 @@ fn component<'i>(math: &Math<'_>, input: &mut Parser<'i, '_>) -> Parsed<'i, Opti
 pub(super) fn opacity<'i>(math: &Math<'_>, input: &mut Parser<'i, '_>) -> Parsed<'i, Option<f64>> {
     let alpha = match component(math, input)? {
         None => return Ok(None),
-        Some(Quantity { value, unit: NUMBER }) => value,
-        Some(Quantity { value, unit: PERCENT }) => value / 100.0,
+        Some(Quantity { value, unit: Type::NUMBER }) => value,
+        Some(Quantity { value, unit: Type::PERCENT }) => value / 100.0,
         Some(_) => return Err(invalid(input)),
     };
     Ok(Some(finite(alpha).clamp(0.0, 1.0)))
@@ -84,7 +85,7 @@ impl Notation {
         let [Some(first), Some(second), Some(third)] = written.components else { return false };
         let leading = match self.space {
             Space::Srgb if self.is_rgb => first.unit,
-            Space::Hsl => PERCENT,
+            Space::Hsl => Type::PERCENT,
             _ => return false,
         };
         self.origin.is_none()
@@ -94,18 +95,20 @@ impl Notation {
 
     fn value(&self, channel: Channel, Quantity { value, unit }: Quantity) -> Option<f64> {
         let value = match (channel.role, unit) {
-            (Role::Hue, NUMBER | DEGREES) => return Some(finite(value.rem_euclid(360.0))),
+            (Role::Hue, Type::NUMBER | Type::ANGLE) => {
+                return Some(finite(value.rem_euclid(360.0)));
+            }
             (Role::Hue, _) => return None,
-            (_, NUMBER) if self.is_rgb => finite(value) / 255.0,
-            (_, NUMBER) => finite(value),
-            (_, PERCENT) => finite(value / 100.0 * channel.full),
+            (_, Type::NUMBER) if self.is_rgb => finite(value) / 255.0,
+            (_, Type::NUMBER) => finite(value),
+            (_, Type::PERCENT) => finite(value / 100.0 * channel.full),
             _ => return None,
         };
         let is_absolute = self.origin.is_none();
         Some(match (self.space, channel.role) {
             (Space::Srgb, _) if self.is_rgb && is_absolute => value.clamp(0.0, 1.0),
             // Chromium caps a saturation of `150%`, but not one of `150`.
-            (Space::Hsl, Role::Colorfulness) if is_absolute && unit == PERCENT => {
+            (Space::Hsl, Role::Colorfulness) if is_absolute && unit == Type::PERCENT => {
                 value.clamp(0.0, channel.full)
             }
             (Space::Hsl | Space::Hwb, _) if is_absolute => value.max(0.0),

@@ -4,10 +4,11 @@ use std::cell::RefCell;
 
 use cssparser::color::{parse_hash_color, parse_named_color};
 use cssparser::{ParseError, Parser, ParserInput, Token};
+use stylescope_cascade::value::math::{Quantity, Type, decimal};
 use stylescope_project::limits::{Syntax, check_depth};
 
 use super::channels::{Notation, Written, opacity};
-use super::math::{Math, PERCENT, Quantity, decimal};
+use super::math::Math;
 use super::mix::HueArc;
 use super::space::Role;
 use super::{Color, ColorError, Scheme, Space, finite};
@@ -212,7 +213,7 @@ impl Reader {
                 .ok_or_else(|| invalid(input));
         }
         match self.math(&[]).value(input)? {
-            Quantity { value, unit: PERCENT } => Ok(finite(value / 100.0).clamp(0.0, 1.0)),
+            Quantity { value, unit: Type::PERCENT } => Ok(finite(value / 100.0).clamp(0.0, 1.0)),
             _ => Err(invalid(input)),
         }
     }

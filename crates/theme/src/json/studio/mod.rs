@@ -1,5 +1,6 @@
 //! Tokens Studio: its types, and the values that `@tokens-studio/sd-transforms` gives them.
 
+mod expression;
 mod modifier;
 mod sets;
 
@@ -7,7 +8,6 @@ pub(super) use self::sets::{is_single_file, read_folder, read_single_file};
 use super::document::Definition;
 use super::tree::{Json, finite};
 use super::{primitive, render};
-use crate::arithmetic;
 use crate::color::Color;
 
 /// The DTCG type that one of Tokens Studio's stands for.
@@ -99,7 +99,7 @@ fn calculate(text: &str) -> String {
     }
     let value = |range| {
         let written: &str = &text[range];
-        match arithmetic::evaluate(written).filter(|_| finite(written).is_none()) {
+        match expression::evaluate(written).filter(|_| finite(written).is_none()) {
             Some((number, unit)) => format!("{}{unit}", tidy(number, 4)),
             None => written.to_owned(),
         }

@@ -1,6 +1,6 @@
 //! Tokens Studio's colour modifiers: `lighten`, `darken`, `mix` and `alpha`.
 
-use crate::arithmetic;
+use super::expression;
 use crate::color::{Color, Space};
 use crate::json::primitive;
 use crate::json::tree::Json;
@@ -12,7 +12,7 @@ pub(super) fn apply(color: Color, modifier: &Json) -> Option<String> {
         other => Space::from_name(other)?,
     };
     let amount = modifier.get("value")?;
-    let amount = amount.as_number().or_else(|| Some(arithmetic::evaluate(amount.as_text()?)?.0))?;
+    let amount = amount.as_number().or_else(|| Some(expression::evaluate(amount.as_text()?)?.0))?;
     let (color, amount) = (color.to(space), amount.clamp(0.0, 1.0));
     let result = match modifier.text("type")? {
         "lighten" => towards(color, 1.0, amount)?,

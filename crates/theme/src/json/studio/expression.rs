@@ -1,11 +1,12 @@
-//! Arithmetic on numbers with units, as Tokens Studio does it: `(4px + 2) * 1.5`.
+//! Tokens Studio's expressions: `(4px + 2) * 1.5`.
 //!
-//! A length in `px` counts as a plain number. One other unit may take part.
+//! They are not CSS's `calc()`. A length in `px` counts as a plain number, one other unit may take
+//! part, signs need no spaces, and there are `^` and `roundTo()`.
 
 use stylescope_project::limits::MAX_DEPTH;
 
 /// The number that `expression` comes to, and its unit.
-pub(crate) fn evaluate(expression: &str) -> Option<(f64, &str)> {
+pub(super) fn evaluate(expression: &str) -> Option<(f64, &str)> {
     let mut parser = Parser { rest: expression, unit: "", depth: 0 };
     let result = parser.sum()?;
     (parser.rest.trim().is_empty() && result.number.is_finite())
