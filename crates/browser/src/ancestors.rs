@@ -73,7 +73,7 @@ impl Serialize for Effect {
 }
 
 /// The computed values of a property that have an effect.
-enum When {
+enum EffectiveValues {
     Has(&'static [&'static str]),
     IsNot(&'static str),
 }
@@ -95,10 +95,10 @@ const LAYERED: [&str; 14] = [
     "position",
 ];
 
-const RULES: [(Effect, &str, When); 28] = {
+const RULES: [(Effect, &str, EffectiveValues); 28] = {
     use {
         Effect::{Clips, Scrolls, Stacks},
-        When::{Has, IsNot},
+        EffectiveValues::{Has, IsNot},
     };
     [
         (Clips, "overflow-x", Has(&["hidden", "clip"])),
@@ -154,8 +154,10 @@ pub(crate) fn find(reporter: &mut Reporter<'_>) -> Vec<Ancestor> {
         for (effect, property, when) in &RULES {
             let value = element.computed(property);
             let holds = match when {
-                When::Has(words) => value.split([' ', ',']).any(|word| words.contains(&word)),
-                When::IsNot(initial) => !value.is_empty() && value != *initial,
+                EffectiveValues::Has(words) => {
+                    value.split([' ', ',']).any(|word| words.contains(&word))
+                }
+                EffectiveValues::IsNot(initial) => !value.is_empty() && value != *initial,
             };
             if !holds || !applies(*effect, property, element, parent) {
                 continue;

@@ -146,7 +146,7 @@ impl Live {
 }
 
 /// What the page lacked when it was read.
-pub(crate) fn gaps(events: &Events) -> Vec<Diagnostic> {
+pub(crate) fn missing_requests(events: &Events) -> Vec<Diagnostic> {
     let refused =
         events.document.iter().filter(|(_, status)| *status >= 400).chain(&events.missing);
     let refused = refused.map(|(url, status)| {

@@ -35,7 +35,7 @@ pub(crate) struct Block {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Declared {
+pub(crate) struct ServedDeclaration {
     pub(crate) name: String,
     /// Nothing for a custom property.
     pub(crate) property: Option<Property>,
@@ -45,7 +45,7 @@ pub(crate) struct Declared {
     pub(crate) block: Block,
 }
 
-impl Declared {
+impl ServedDeclaration {
     /// The physical longhands, or the custom property, that it sets.
     pub(crate) fn targets(&self, flow: Flow) -> Vec<&str> {
         match self.property {
@@ -78,7 +78,7 @@ impl Declared {
 }
 
 /// Every valid declaration of `styles`, the strongest first.
-pub(crate) fn ranked(styles: &Styles) -> Vec<Declared> {
+pub(crate) fn ranked(styles: &Styles) -> Vec<ServedDeclaration> {
     let is_browsers = |it: &&RuleMatch| it.rule.origin == "user-agent";
     let rules = styles.rules.iter().filter(|it| it.rule.starting_styles.is_empty());
     let (browsers, authors): (Vec<_>, Vec<_>) = rules.partition(is_browsers);
@@ -182,7 +182,10 @@ fn flattened(selector: &str, parents: &[String]) -> String {
     })
 }
 
-fn declarations<'a>(style: &'a Style, block: &'a Block) -> impl Iterator<Item = Declared> + 'a {
+fn declarations<'a>(
+    style: &'a Style,
+    block: &'a Block,
+) -> impl Iterator<Item = ServedDeclaration> + 'a {
     let has_text = style.css_properties.iter().any(|it| it.range.is_some());
     // Without source text, a shorthand with `var()` has longhands with no value.
     let pending =
@@ -202,7 +205,7 @@ fn declarations<'a>(style: &'a Style, block: &'a Block) -> impl Iterator<Item = 
             .rsplit_once('!')
             .filter(|_| it.important)
             .map_or(&*it.value, |(value, _)| value);
-        Some(Declared {
+        Some(ServedDeclaration {
             name: if is_custom { it.name.clone() } else { it.name.to_ascii_lowercase() },
             property: if is_custom { None } else { Some(Property::from_name(&it.name)?) },
             value: value.trim().to_owned(),

@@ -11,8 +11,8 @@ use std::thread;
 use tempfile::TempDir;
 use url::Url;
 
+use crate::deadline::{Deadline, TICK};
 use crate::error::Error;
-use crate::patience::{Patience, TICK};
 
 const PROGRAMS: [&str; 9] = [
     "chromium",
@@ -66,8 +66,8 @@ pub(crate) struct Browser {
 
 impl Browser {
     /// The browser, and the address of its debugger.
-    pub(crate) fn launch(switches: &[String], patience: &Patience) -> Result<(Self, Url), Error> {
-        patience.begin("starting");
+    pub(crate) fn launch(switches: &[String], deadline: &Deadline) -> Result<(Self, Url), Error> {
+        deadline.begin("starting");
         let failed = |error: std::io::Error| Error::NotStarted(error.to_string());
         let program = find()?;
         let profile = TempDir::with_prefix("stylescope-").map_err(failed)?;
@@ -96,7 +96,7 @@ impl Browser {
         let browser = Self { child, _profile: profile };
         let mut last = "it ended without a word".to_owned();
         loop {
-            patience.check()?;
+            deadline.check()?;
             match lines.recv_timeout(TICK) {
                 Ok(line) => match line.strip_prefix("DevTools listening on ").map(Url::parse) {
                     Some(Ok(address)) => return Ok((browser, address)),

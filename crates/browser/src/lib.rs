@@ -5,13 +5,13 @@
 
 mod ancestors;
 mod answer;
+mod deadline;
 mod declared;
 mod error;
 mod launch;
 mod locate;
 mod observe;
 mod open;
-mod patience;
 mod policy;
 mod protocol;
 mod report;
@@ -33,9 +33,9 @@ pub use answer::Live;
 pub use locate::Compile;
 pub use script::Bounds;
 
+use deadline::Deadline;
 use error::Error;
 use locate::Locator;
-use patience::Patience;
 use policy::Policy;
 use report::Reporter;
 use script::Handle;
@@ -88,21 +88,21 @@ pub fn resolve(
 ) -> Result<Live, Diagnostic> {
     question.properties.iter().try_for_each(|name| internal::check_property(name))?;
     let policy = Policy::new(view, question.allowed_hosts)?;
-    let patience = Patience::new(question.timeout, view.control());
+    let deadline = Deadline::new(question.timeout, view.control());
     match question.page {
         Page::Url(url) => {
             let (_browser, mut tab) =
-                open::load(&address(view, url)?, question.environment, policy, patience)?;
+                open::load(&address(view, url)?, question.environment, policy, deadline)?;
             for _ in 0..RETRIES {
                 match read(view, &mut tab, question, compile, None) {
-                    Err(Error::Refused { .. }) => open::settle(&mut tab)?,
+                    Err(Error::Refused { .. }) => open::wait_until_quiet(&mut tab)?,
                     answer => return Ok(answer?),
                 }
             }
             Ok(read(view, &mut tab, question, compile, None)?)
         }
         Page::Tab { port, url } => {
-            let (mut tab, doubt) = open::attach(port, url, &policy, patience)?;
+            let (mut tab, doubt) = open::attach(port, url, &policy, deadline)?;
             let ignored = (*question.environment != Environment::default()).then(|| {
                 let message = "`environment` was not applied: an open tab is read as it is. Pass `url` in place of `port`.";
                 Diagnostic::of(Code::EnvironmentIgnored, message)
@@ -130,15 +130,18 @@ fn read(
     compile: Compile<'_>,
     remarks: impl IntoIterator<Item = Diagnostic>,
 ) -> Result<Live, Error> {
-    tab.patience.begin("reading the page");
-    let world = Handle::world(tab)?;
+    tab.deadline.begin("reading the page");
+    let world = Handle::isolated_world(tab)?;
     let observation = observe::observe(tab, &world, question).map_err(|error| {
         match (tab.events.refusal.take(), error) {
             (Some(refusal), _) => refusal,
             // What the page lacks may be why the element is missing.
             (None, Error::Other(mut failure)) => {
                 failure.message.extend(
-                    answer::gaps(&tab.events).into_iter().take(3).map(|gap| format!(" {gap}")),
+                    answer::missing_requests(&tab.events)
+                        .into_iter()
+                        .take(3)
+                        .map(|gap| format!(" {gap}")),
                 );
                 Error::Other(failure)
             }
@@ -164,8 +167,8 @@ fn read(
         Diagnostic::of(Code::SourceUnknown, message)
     });
     live.resolution.diagnostics =
-        remarks.into_iter().chain(answer::gaps(&tab.events)).chain(unplaced).collect();
-    tab.patience.check()?;
+        remarks.into_iter().chain(answer::missing_requests(&tab.events)).chain(unplaced).collect();
+    tab.deadline.check()?;
     live.word(question.selector, &observation);
     Ok(live)
 }

@@ -8,7 +8,7 @@ use stylescope_cascade::property::{Flow, Property};
 use stylescope_cascade::{Cascade, Sheet, internal, value};
 use stylescope_project::{Code, Diagnostic};
 
-use crate::declared::{self, Declared};
+use crate::declared::{self, ServedDeclaration};
 use crate::error::Error;
 use crate::protocol::{MatchedStyles, Styles};
 use crate::script::{Description, Handle, Measured};
@@ -26,7 +26,7 @@ pub(crate) struct Observation {
     pub(crate) url: String,
     pub(crate) matches: usize,
     /// The element, then its ancestors. Never empty.
-    pub(crate) levels: Vec<Level>,
+    pub(crate) levels: Vec<ObservedElement>,
     /// The properties that an animation or a transition is setting.
     pub(crate) animated: Vec<String>,
     /// The custom properties that are registered as not inherited.
@@ -35,17 +35,17 @@ pub(crate) struct Observation {
 
 /// One element.
 #[derive(Debug)]
-pub(crate) struct Level {
+pub(crate) struct ObservedElement {
     pub(crate) element: Measured,
     pub(crate) flow: Flow,
     /// The strongest first.
-    pub(crate) declarations: Vec<Declared>,
+    pub(crate) declarations: Vec<ServedDeclaration>,
     /// For each physical longhand and custom property, the indices of those that set it.
     pub(crate) setters: IndexMap<String, Vec<usize>>,
 }
 
-impl Level {
-    fn new(element: Measured, declarations: Vec<Declared>) -> Self {
+impl ObservedElement {
+    fn new(element: Measured, declarations: Vec<ServedDeclaration>) -> Self {
         let flow = Flow::new(element.computed("writing-mode"), element.computed("direction"));
         let mut setters: IndexMap<String, Vec<usize>> = IndexMap::new();
         for (index, declared) in declarations.iter().enumerate() {
@@ -79,7 +79,7 @@ pub(crate) fn observe(
         Styles { rules: own.flat_map(|it| it.matches).collect(), ..Styles::default() }
     });
     let styles = of_pseudo.iter().chain([&matched.own]).chain(&matched.inherited);
-    let ranked: Vec<Vec<Declared>> = styles.map(declared::ranked).collect();
+    let ranked: Vec<Vec<ServedDeclaration>> = styles.map(declared::ranked).collect();
 
     let pseudo = pseudo.map(|name| format!("::{name}")).unwrap_or_default();
     let input = json!({ "selector": selector, "pseudo": pseudo, "names": names_to_compute(&ranked, question) });
@@ -88,8 +88,11 @@ pub(crate) fn observe(
         let cause = "the element moved, or is slotted into a closed shadow tree".to_owned();
         return Err(Error::Refused { method: "describe".to_owned(), cause });
     }
-    let levels =
-        lineage.into_iter().zip(ranked).map(|(element, own)| Level::new(element, own)).collect();
+    let levels = lineage
+        .into_iter()
+        .zip(ranked)
+        .map(|(element, own)| ObservedElement::new(element, own))
+        .collect();
     Ok(Observation { url, matches, levels, animated, uninherited })
 }
 
@@ -168,7 +171,10 @@ fn uninherited(matched: &MatchedStyles) -> IndexSet<String> {
         .collect()
 }
 
-fn names_to_compute(ranked: &[Vec<Declared>], question: &Question<'_>) -> IndexSet<String> {
+fn names_to_compute(
+    ranked: &[Vec<ServedDeclaration>],
+    question: &Question<'_>,
+) -> IndexSet<String> {
     let mut names: IndexSet<String> = ancestors::properties().map(str::to_owned).collect();
     names.extend(["writing-mode", "direction"].map(str::to_owned));
     let mut add = |name: &str| {

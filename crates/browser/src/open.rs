@@ -8,9 +8,9 @@ use stylescope_cascade::condition::{ColorScheme, Environment};
 use stylescope_project::{Code, Diagnostic};
 use url::Url;
 
+use crate::deadline::Deadline;
 use crate::error::Error;
 use crate::launch::Browser;
-use crate::patience::Patience;
 use crate::policy::Policy;
 use crate::socket::{self, Socket};
 use crate::tab::{Events, Tab, text};
@@ -23,12 +23,12 @@ pub(crate) fn load<'a>(
     url: &Url,
     environment: &Environment,
     policy: Policy<'a>,
-    patience: Patience,
+    deadline: Deadline,
 ) -> Result<(Browser, Tab<'a>), Error> {
     policy.check(url)?;
-    let (browser, debugger) = Browser::launch(&policy.switches(url), &patience)?;
-    let socket = Socket::connect(debugger.port().unwrap_or(0), debugger.path(), &patience)?;
-    let mut tab = Tab::new(socket, patience, Some(policy));
+    let (browser, debugger) = Browser::launch(&policy.chromium_flags(url), &deadline)?;
+    let socket = Socket::connect(debugger.port().unwrap_or(0), debugger.path(), &deadline)?;
+    let mut tab = Tab::new(socket, deadline, Some(policy));
     // On the browser, not the page, so that it holds for frames, workers and new windows too.
     tab.run("Fetch.enable", &json!({}))?;
     tab.run("Browser.setDownloadBehavior", &json!({ "behavior": "deny" }))?;
@@ -42,7 +42,7 @@ pub(crate) fn load<'a>(
     tab.run("Network.enable", &json!({}))?;
     tab.run("Page.setLifecycleEventsEnabled", &json!({ "enabled": true }))?;
 
-    tab.patience.begin(format!("loading `{url}`"));
+    tab.deadline.begin(format!("loading `{url}`"));
     tab.events.stages.clear();
     let navigation = tab.run("Page.navigate", &json!({ "url": url.as_str() }))?;
     if let Some(cause) = navigation["errorText"].as_str() {
@@ -51,12 +51,12 @@ pub(crate) fn load<'a>(
             Error::NotLoaded { url: url.to_string(), cause: status.unwrap_or(cause.to_owned()) };
         return Err(tab.events.refusal.take().unwrap_or(failure));
     }
-    settle(&mut tab)?;
+    wait_until_quiet(&mut tab)?;
     Ok((browser, tab))
 }
 
 /// Waits until the current document has loaded and is quiet.
-pub(crate) fn settle(tab: &mut Tab<'_>) -> Result<(), Error> {
+pub(crate) fn wait_until_quiet(tab: &mut Tab<'_>) -> Result<(), Error> {
     let reached = |stage: &'static str| {
         move |events: &Events| {
             events.refusal.is_some() || events.stages.iter().any(|it| it == stage)
@@ -107,13 +107,13 @@ pub(crate) fn attach<'a>(
     port: u16,
     tab_url: Option<&str>,
     policy: &Policy<'_>,
-    patience: Patience,
+    deadline: Deadline,
 ) -> Result<(Tab<'a>, Option<Diagnostic>), Error> {
-    patience.begin(format!("silent on port {port}"));
+    deadline.begin(format!("silent on port {port}"));
     let not_debugger =
         |_| Error::NoDebugger { port, cause: "what listens there is no debugger".to_owned() };
     let mut tabs: Vec<Target> =
-        serde_json::from_str(&socket::get(port, "/json/list", &patience)?).map_err(not_debugger)?;
+        serde_json::from_str(&socket::get(port, "/json/list", &deadline)?).map_err(not_debugger)?;
     tabs.retain(|tab| tab.kind == "page" && !tab.url.starts_with("devtools:"));
     let is_local = |tab: &Target| Url::parse(&tab.url).is_ok_and(|url| policy.check(&url).is_ok());
     // The user's other tabs are none of the caller's business, so only local ones are ever named.
@@ -144,8 +144,8 @@ pub(crate) fn attach<'a>(
         );
         Diagnostic::of(Code::AmbiguousTab, message)
     });
-    let socket = Socket::connect(port, &format!("/devtools/page/{}", target.id), &patience)?;
-    let mut tab = Tab::new(socket, patience, None);
+    let socket = Socket::connect(port, &format!("/devtools/page/{}", target.id), &deadline)?;
+    let mut tab = Tab::new(socket, deadline, None);
     tab.main_frame.clone_from(&target.id);
     Ok((tab, doubt))
 }

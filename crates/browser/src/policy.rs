@@ -59,7 +59,7 @@ impl<'a> Policy<'a> {
     }
 
     /// The switches that keep connections that are no requests, such as web sockets, to the same hosts.
-    pub(crate) fn switches(&self, page: &Url) -> Vec<String> {
+    pub(crate) fn chromium_flags(&self, page: &Url) -> Vec<String> {
         let named = self.hosts.iter().map(|(host, _)| host.to_string());
         let local =
             ["localhost", "*.localhost", "127.0.0.1", "::1"].into_iter().chain(page.host_str());

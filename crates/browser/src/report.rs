@@ -6,41 +6,45 @@ use stylescope_cascade::value::{self, Variable, WideKeyword};
 use stylescope_cascade::{Confidence, Entry, Outcome, internal};
 use stylescope_project::Location;
 
-use crate::declared::{Declared, Origin};
-use crate::observe::{Level, Observation};
+use crate::declared::{Origin, ServedDeclaration};
+use crate::observe::{Observation, ObservedElement};
 
 /// The longest `variableChain`.
 const MOST_LINKS: usize = 32;
 
 /// A declaration: the level of its element, and its rank there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
+pub(crate) struct DeclarationRef {
     pub(crate) level: usize,
     rank: usize,
 }
 
 pub(crate) struct Reporter<'a> {
     pub(crate) observation: &'a Observation,
-    pub(crate) locate: &'a mut dyn FnMut(&Level, &Declared) -> Location,
+    pub(crate) locate: &'a mut dyn FnMut(&ObservedElement, &ServedDeclaration) -> Location,
 }
 
 impl Observation {
-    fn declared(&self, place: Place) -> &Declared {
+    fn declared(&self, place: DeclarationRef) -> &ServedDeclaration {
         &self.levels[place.level].declarations[place.rank]
     }
 
     /// The declarations of a physical longhand or a custom property on one element, the strongest first.
-    pub(crate) fn setters(&self, level: usize, target: &str) -> impl Iterator<Item = Place> {
+    pub(crate) fn setters(
+        &self,
+        level: usize,
+        target: &str,
+    ) -> impl Iterator<Item = DeclarationRef> {
         self.levels[level]
             .setters
             .get(target)
             .into_iter()
             .flatten()
-            .map(move |&rank| Place { level, rank })
+            .map(move |&rank| DeclarationRef { level, rank })
     }
 
     /// The declaration that decides `target`, on the element at `level` or on one that it inherits from.
-    pub(crate) fn decisive(&self, level: usize, target: &str) -> Option<Place> {
+    pub(crate) fn decisive(&self, level: usize, target: &str) -> Option<DeclarationRef> {
         let is_inherited = Property::from_name(target)
             .map_or(!self.uninherited.contains(target), Property::is_inherited);
         let mut deferring = None;
@@ -61,11 +65,11 @@ impl Observation {
         deferring
     }
 
-    pub(crate) fn is_authors(&self, place: Place) -> bool {
+    pub(crate) fn is_authors(&self, place: DeclarationRef) -> bool {
         self.declared(place).block.origin != Origin::Browser
     }
 
-    fn winner(&self, target: &str) -> Option<Place> {
+    fn winner(&self, target: &str) -> Option<DeclarationRef> {
         self.decisive(0, target).filter(|&place| self.is_authors(place))
     }
 
@@ -77,7 +81,7 @@ impl Observation {
     }
 
     /// The text of a declaration once the browser's values are in its `var()`s, unless the browser alone can tell.
-    fn substituted(&self, place: Place) -> Option<String> {
+    fn substituted(&self, place: DeclarationRef) -> Option<String> {
         let (level, declared) = (&self.levels[place.level], self.declared(place));
         let lookup = |name: &str| match level.element.computed(name) {
             // A variable that is empty reads as one that is not set.
@@ -100,7 +104,7 @@ impl Observation {
     }
 
     /// The value that a declaration gives the property `name`, if it sets all of it.
-    fn value_for(&self, place: Place, name: &str) -> Option<String> {
+    fn value_for(&self, place: DeclarationRef, name: &str) -> Option<String> {
         let text = self.substituted(place)?;
         let physical = |it: Property| it.physical(self.levels[place.level].flow);
         match (Property::from_name(name), self.declared(place).property) {
@@ -146,7 +150,7 @@ impl Reporter<'_> {
     /// Puts longhands back under the shorthand that wins them all.
     fn grouped(&mut self, targets: &IndexSet<&str>) -> IndexMap<String, Outcome> {
         let observation = self.observation;
-        let mut groups: IndexMap<&str, (Place, Vec<&str>)> = IndexMap::new();
+        let mut groups: IndexMap<&str, (DeclarationRef, Vec<&str>)> = IndexMap::new();
         for &target in targets {
             let Some(winner) = observation.winner(target) else { continue };
             let declared = observation.declared(winner);
@@ -165,13 +169,13 @@ impl Reporter<'_> {
                 .push(target);
         }
         groups.sort_by_key(|name, _| (name.starts_with("--"), *name));
-        let outcome = |(name, (winner, targets)): (&str, (Place, Vec<&str>))| {
+        let outcome = |(name, (winner, targets)): (&str, (DeclarationRef, Vec<&str>))| {
             (name.to_owned(), self.outcome(name, winner, &targets))
         };
         groups.into_iter().map(outcome).collect()
     }
 
-    fn outcome(&mut self, name: &str, winner: Place, targets: &[&str]) -> Outcome {
+    fn outcome(&mut self, name: &str, winner: DeclarationRef, targets: &[&str]) -> Outcome {
         let observation = self.observation;
         let mut outcome = Outcome::new(Confidence::Exact);
         let mut entry = self.winner(winner, name);
@@ -179,7 +183,7 @@ impl Reporter<'_> {
             (winner.level > 0).then(|| observation.levels[winner.level].element.name.clone());
         outcome.winner = Some(entry);
 
-        let mut losers: Vec<Place> =
+        let mut losers: Vec<DeclarationRef> =
             targets.iter().flat_map(|it| observation.setters(winner.level, it)).collect();
         losers.retain(|&loser| loser != winner && observation.is_authors(loser));
         losers.sort_unstable();
@@ -193,7 +197,7 @@ impl Reporter<'_> {
     }
 
     /// The entry of a declaration that applies, with its variables.
-    pub(crate) fn winner(&mut self, place: Place, name: &str) -> Entry {
+    pub(crate) fn winner(&mut self, place: DeclarationRef, name: &str) -> Entry {
         let observation = self.observation;
         let mut entry = self.entry(place, name);
         let computed = observation.levels[place.level].element.computed(name);
@@ -204,8 +208,8 @@ impl Reporter<'_> {
             entry.inherited_value = computed;
         }
 
-        let mut links: IndexMap<String, Option<Place>> = IndexMap::new();
-        let uses = |place: Place| {
+        let mut links: IndexMap<String, Option<DeclarationRef>> = IndexMap::new();
+        let uses = |place: DeclarationRef| {
             value::references(&observation.declared(place).value)
                 .into_iter()
                 .rev()
@@ -230,7 +234,7 @@ impl Reporter<'_> {
         entry
     }
 
-    fn entry(&mut self, place: Place, name: &str) -> Entry {
+    fn entry(&mut self, place: DeclarationRef, name: &str) -> Entry {
         let declared = self.observation.declared(place);
         let source = (self.locate)(&self.observation.levels[place.level], declared);
         let block = &declared.block;

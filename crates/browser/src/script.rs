@@ -54,7 +54,7 @@ pub(crate) struct Handle(pub(crate) String);
 
 impl Handle {
     /// The global object of our own world in the main frame.
-    pub(crate) fn world(tab: &mut Tab<'_>) -> Result<Self, Error> {
+    pub(crate) fn isolated_world(tab: &mut Tab<'_>) -> Result<Self, Error> {
         let request = json!({ "frameId": tab.main_frame, "worldName": "stylescope" });
         let context = &tab.run("Page.createIsolatedWorld", &request)?["executionContextId"];
         let global = tab.run(

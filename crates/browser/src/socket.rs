@@ -9,8 +9,8 @@ use stylescope_project::limits::MAX_BYTES;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{HandshakeError, WebSocket};
 
+use crate::deadline::{Deadline, TICK};
 use crate::error::Error;
-use crate::patience::{Patience, TICK};
 
 /// The answer to a command, or an event.
 #[derive(Debug, Default, Deserialize)]
@@ -30,14 +30,14 @@ pub(crate) struct Socket {
 }
 
 impl Socket {
-    pub(crate) fn connect(port: u16, path: &str, patience: &Patience) -> Result<Self, Error> {
+    pub(crate) fn connect(port: u16, path: &str, deadline: &Deadline) -> Result<Self, Error> {
         let limit = Some(8 * MAX_BYTES);
         let config = WebSocketConfig::default().max_frame_size(limit).max_message_size(limit);
         let address = format!("ws://127.0.0.1:{port}{path}");
         let mut attempt =
             tungstenite::client::client_with_config(address, connect(port)?, Some(config));
         loop {
-            patience.check()?;
+            deadline.check()?;
             attempt = match attempt {
                 Ok((socket, _)) => return Ok(Self { socket, last_id: 0 }),
                 Err(HandshakeError::Interrupted(rest)) => rest.handshake(),
@@ -98,7 +98,7 @@ fn without_lone_surrogates(json: &str) -> String {
 }
 
 /// The body of the answer to `GET path`. A debugger's answers always state their length.
-pub(crate) fn get(port: u16, path: &str, patience: &Patience) -> Result<String, Error> {
+pub(crate) fn get(port: u16, path: &str, deadline: &Deadline) -> Result<String, Error> {
     let failed = |cause: String| Error::NoDebugger { port, cause };
     let mut stream = connect(port)?;
     let request =
@@ -107,7 +107,7 @@ pub(crate) fn get(port: u16, path: &str, patience: &Patience) -> Result<String, 
     let mut response = Vec::new();
     let mut buffer = [0; 1 << 14];
     while response.len() < 1 << 22 {
-        patience.check()?;
+        deadline.check()?;
         match stream.read(&mut buffer) {
             Ok(0) => break,
             Ok(count) => response.extend(&buffer[..count]),

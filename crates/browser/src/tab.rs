@@ -8,15 +8,15 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use url::Url;
 
+use crate::deadline::Deadline;
 use crate::error::Error;
-use crate::patience::Patience;
 use crate::policy::Policy;
 use crate::protocol::SheetHeader;
 use crate::socket::{Message, Socket};
 
 pub(crate) struct Tab<'a> {
     socket: Socket,
-    pub(crate) patience: Patience,
+    pub(crate) deadline: Deadline,
     /// The page's session, where the socket is the whole browser's.
     pub(crate) session: Option<String>,
     /// What may be requested, in a browser that we started.
@@ -41,10 +41,10 @@ pub(crate) struct Events {
 }
 
 impl<'a> Tab<'a> {
-    pub(crate) fn new(socket: Socket, patience: Patience, policy: Option<Policy<'a>>) -> Self {
+    pub(crate) fn new(socket: Socket, deadline: Deadline, policy: Option<Policy<'a>>) -> Self {
         Self {
             socket,
-            patience,
+            deadline,
             session: None,
             policy,
             main_frame: String::new(),
@@ -93,7 +93,7 @@ impl<'a> Tab<'a> {
     }
 
     fn next_answer(&mut self) -> Result<Option<Message>, Error> {
-        self.patience.check()?;
+        self.deadline.check()?;
         match self.socket.receive()? {
             Some(event) if event.id.is_none() => self.handle(&event).map(|()| None),
             answer => Ok(answer),

@@ -5,9 +5,34 @@ use std::ops::Not;
 
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
-use stylescope_project::Location;
+use stylescope_project::{Diagnostic, Location};
 
 use crate::selector::Specificity;
+
+/// The answer of [`Cascade::resolve`](crate::Cascade::resolve).
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Resolution {
+    /// The answer in a sentence.
+    pub summary: String,
+    /// What to edit, and what to beware of.
+    pub agent_note: String,
+    /// Each property that something sets.
+    pub properties: IndexMap<String, Outcome>,
+    /// Tags, ids, classes and attributes that would bring in more rules if the element had them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub related: Vec<String>,
+    /// How many more of those there are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more_related: Option<usize>,
+    /// The custom properties that the answer depends on.
+    #[serde(skip)]
+    pub variables: Vec<String>,
+    /// What was left out of the sheets, or could not be resolved.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diagnostics: Vec<Diagnostic>,
+}
 
 /// How the declarations of one property stand on an element.
 #[derive(Debug, Clone, Serialize)]

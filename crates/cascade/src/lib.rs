@@ -38,6 +38,7 @@ pub mod internal;
 mod matching;
 #[doc(hidden)]
 pub mod property;
+mod query;
 mod question;
 mod selector;
 mod sheet;
@@ -45,15 +46,17 @@ mod style;
 #[doc(hidden)]
 pub mod value;
 
-pub use answer::{Confidence, Entry, Outcome, Reason};
+pub use answer::{Confidence, Entry, Outcome, Reason, Resolution};
 pub use cascade::{Cascade, Link, Theme};
-pub use element::Query;
 #[doc(hidden)]
-pub use element::{Class, Element, Relative};
+pub use element::{Class, Element};
+pub use query::Query;
+#[doc(hidden)]
+pub use query::Relative;
 pub use question::{
     BlastRadius, Breakpoint, Change, CompetingGroup, Contested, ContestedProperty,
-    ContestedSelector, Count, Impact, ImpactKind, Important, Manifest, Preview, Resolution,
-    RiskLevel, SheetSummary, SpecificSelector, Trace, VariableSummary, Variables,
+    ContestedSelector, Count, Impact, ImpactKind, Important, Manifest, Preview, RiskLevel,
+    SheetSummary, SpecificSelector, Trace, VariableSummary, Variables,
 };
 pub use selector::{ScopeKind, Scoping, Selector, Specificity};
 pub use sheet::{Declaration, Import, Keyframes, ParseOptions, Rule, Sheet};

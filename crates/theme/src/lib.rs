@@ -36,6 +36,7 @@ mod graph;
 mod json;
 mod notation;
 mod problem;
+mod read_log;
 mod sass;
 mod set;
 mod theme;
@@ -49,11 +50,11 @@ pub use notation::{holds_color, same_value};
 pub use problem::Problem;
 #[doc(hidden)]
 pub use sass::sass_tokens;
-pub use set::{Definition, TokenSet};
+pub use set::TokenSet;
 pub use stylescope_project::Diagnostic;
 pub use stylescope_project::Location;
 pub use theme::Theme;
-pub use token::{Token, Tokens};
+pub use token::{Definition, Token, Tokens};
 
 /// What the other stylescope crates need. It may change in any release.
 #[doc(hidden)]

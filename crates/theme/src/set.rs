@@ -6,11 +6,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_cascade::Cascade;
-use stylescope_project::{Code, Diagnostic, Location, View, suggest};
+use stylescope_project::cache::Cache;
+use stylescope_project::{Code, Diagnostic, MemoryFiles, View, suggest};
 
 use crate::css::Sheets;
-use crate::json::{self, Layers};
-use crate::{Problem, Theme, Tokens, theme};
+use crate::json::{Layers, Plan};
+use crate::read_log::ReadLog;
+use crate::{Definition, Problem, Theme, Tokens, theme};
 
 /// The most choices of themes whose values a set keeps.
 const MAX_KEPT: usize = 64;
@@ -20,59 +22,52 @@ const MAX_KEPT: usize = 64;
 /// Reading never fails: what could be read answers, and [`validate`](Self::validate) tells the rest.
 #[derive(Debug)]
 pub struct TokenSet {
-    source: Source,
+    format: Format,
     themes: Vec<Theme>,
-    reading: Reading,
+    log: ReadLog,
     evaluated: Mutex<FxHashMap<Vec<usize>, Arc<Tokens>>>,
 }
 
 #[derive(Debug)]
-pub(crate) enum Source {
+enum Format {
     Json(Layers),
     Css(Box<Sheets>),
     /// The default values, and those of each theme.
     Resolved(Arc<Tokens>, Vec<Arc<Tokens>>),
 }
 
-/// How the files of a source were read.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Reading {
-    pub(crate) files: Vec<PathBuf>,
-    pub(crate) errors: Vec<Problem>,
-    /// What is worth saying but is no error.
-    pub(crate) notes: Vec<Diagnostic>,
-    pub(crate) is_stale: bool,
-}
-
-/// One of the places that give a token a value.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
-pub struct Definition {
-    /// The value as written.
-    pub value: String,
-    /// For a custom property, the selector of its rule, after any conditions.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub selector: Option<String>,
-    /// Where it is.
-    #[serde(flatten)]
-    pub source: Location,
-}
-
 impl TokenSet {
-    pub(crate) fn new(source: Source, themes: Vec<Theme>, reading: Reading) -> Self {
-        Self { source, themes, reading, evaluated: Mutex::default() }
+    fn of_plan(view: &View, plan: &Plan) -> Self {
+        let (layers, themes, log) = plan.read(view);
+        Self::new(Format::Json(layers), themes, log)
+    }
+
+    fn new(format: Format, themes: Vec<Theme>, log: ReadLog) -> Self {
+        Self { format, themes, log, evaluated: Mutex::default() }
     }
 
     /// The tokens of one JSON document: DTCG, a self-contained resolver, Tokens Studio or Style Dictionary.
     pub fn from_json(text: &str) -> Self {
-        json::read_text("tokens.json", text)
+        const FILE: &str = "tokens.json";
+        let view = View::from(MemoryFiles::from([(FILE, text)]));
+        let path = view.absolute(FILE);
+        Self::of_plan(&view, &Plan::of_file(&view, &path).unwrap_or(Plan::Loose(vec![path])))
     }
 
     /// The sources that some JSON files make: each resolver, each Tokens Studio export, and all
     /// the other files together. Each is cached apart, and a file that stops parsing keeps its
     /// last good tokens.
     pub fn from_files(view: &View, files: &[PathBuf]) -> Vec<Arc<Self>> {
-        json::read_all(view, &files.iter().map(|path| view.absolute(path)).collect::<Vec<_>>())
+        static SETS: Cache<Plan, TokenSet> = Cache::new(64);
+        let read = |plan: &Plan| SETS.get(view, plan, |view| Self::of_plan(view, plan));
+        let mut files: Vec<PathBuf> = files.iter().map(|path| view.absolute(path)).collect();
+        let mut sets: Vec<_> = Plan::ordered_among(view, &files).iter().map(read).collect();
+        let claimed: FxHashSet<&PathBuf> = sets.iter().flat_map(|set| set.files()).collect();
+        files.retain(|file| !claimed.contains(file));
+        if !files.is_empty() {
+            sets.push(read(&Plan::Loose(files)));
+        }
+        sets
     }
 
     /// The custom properties that a stylesheet sets on the root or in a theme.
@@ -80,7 +75,7 @@ impl TokenSet {
         let cascade = Cascade::from_css(text);
         let errors = cascade.diagnostics().iter().cloned().map(Problem::from).collect();
         let mut set = Self::from_cascade(cascade);
-        set.reading.errors = errors;
+        set.log.errors = errors;
         set
     }
 
@@ -93,7 +88,7 @@ impl TokenSet {
     #[doc(hidden)]
     pub fn from_resolved(default: Tokens, themes: Vec<(Theme, Tokens)>) -> Self {
         let (themes, values) = themes.into_iter().map(|(name, all)| (name, Arc::new(all))).unzip();
-        Self::new(Source::Resolved(Arc::new(default), values), themes, Reading::default())
+        Self::new(Format::Resolved(Arc::new(default), values), themes, ReadLog::default())
     }
 
     /// Its themes, in the order written.
@@ -139,10 +134,10 @@ impl TokenSet {
             let tokens = self.tokens_in(theme).ok()?;
             Some(names.map(|name| (name.into(), tokens.value(name).map(Into::into))).collect())
         };
-        match &self.source {
-            Source::Json(layers) => values(&mut layers.own_names(place)),
-            Source::Css(sheets) => Some(sheets.own_values(theme)),
-            Source::Resolved(default, themes) => {
+        match &self.format {
+            Format::Json(layers) => values(&mut layers.own_names(place)),
+            Format::Css(sheets) => Some(sheets.own_values(theme)),
+            Format::Resolved(default, themes) => {
                 let own = themes[place]
                     .iter()
                     .filter(|it| it.value.as_deref() != default.value(&it.name));
@@ -153,14 +148,14 @@ impl TokenSet {
 
     /// Every place that gives a token a value: in JSON under `theme`, in CSS under any theme or condition.
     pub fn definitions(&self, name: &str, theme: Option<&str>) -> Vec<Definition> {
-        match &self.source {
-            Source::Json(layers) => {
+        match &self.format {
+            Format::Json(layers) => {
                 let themes = theme::choose(&self.themes, theme).unwrap_or_default();
                 let definition = |(value, source)| Definition { value, selector: None, source };
                 layers.definitions(name, &themes).into_iter().map(definition).collect()
             }
-            Source::Css(sheets) => sheets.definitions(name),
-            Source::Resolved(..) => Vec::new(),
+            Format::Css(sheets) => sheets.definitions(name),
+            Format::Resolved(..) => Vec::new(),
         }
     }
 
@@ -177,24 +172,24 @@ impl TokenSet {
             None => Err(not_found("token", name, tokens.iter().map(|token| &token.name))),
         };
         let values = values.into_iter().map(find).collect::<Result<Vec<_>, _>>()?;
-        let source = match &self.source {
-            Source::Json(layers) => {
-                Source::Json(layers.with_values(&self.default_themes(), &values)?)
+        let format = match &self.format {
+            Format::Json(layers) => {
+                Format::Json(layers.with_values(&self.default_themes(), &values)?)
             }
-            Source::Css(sheets) => Source::Css(Box::new(sheets.with_values(&values)?)),
-            Source::Resolved(..) => {
+            Format::Css(sheets) => Format::Css(Box::new(sheets.with_values(&values)?)),
+            Format::Resolved(..) => {
                 let message =
                     "These tokens were resolved by another tool, which must evaluate the edit.";
                 return Err(Diagnostic::of(Code::UnsupportedCandidate, message));
             }
         };
-        Ok(Self::new(source, self.themes.clone(), self.reading.clone()))
+        Ok(Self::new(format, self.themes.clone(), self.log.clone()))
     }
 
     /// Every error at once: of its files, of its default values, and those particular to a theme or to
     /// one of the first 32 combinations of themes.
     pub fn validate(&self) -> Vec<Problem> {
-        let mut problems = [&self.reading.errors, self.tokens().problems()].concat();
+        let mut problems = [&self.log.errors, self.tokens().problems()].concat();
         let identity = |it: &Problem| (it.code.clone(), it.token.clone(), it.file.clone(), it.line);
         let mut known: FxHashSet<_> = problems.iter().map(identity).collect();
         for name in self.themes.iter().map(|theme| &theme.name).chain(&self.combinations().0) {
@@ -207,24 +202,24 @@ impl TokenSet {
 
     /// What could not be read in full, whatever the theme.
     pub fn diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
-        let errors = self.reading.errors.iter().cloned().map(Diagnostic::from);
-        errors.chain(self.reading.notes.iter().cloned())
+        let errors = self.log.errors.iter().cloned().map(Diagnostic::from);
+        errors.chain(self.log.notes.iter().cloned())
     }
 
     /// Whether a file that no longer parses is represented by its last good tokens.
     pub fn is_stale(&self) -> bool {
-        self.reading.is_stale
+        self.log.is_stale
     }
 
     /// The JSON files that belong to it.
     pub fn files(&self) -> &[PathBuf] {
-        &self.reading.files
+        &self.log.files
     }
 
     /// The stylesheets behind it, if it is made of custom properties.
     #[doc(hidden)]
     pub fn sheets(&self) -> Option<&Sheets> {
-        if let Source::Css(sheets) = &self.source { Some(sheets) } else { None }
+        if let Format::Css(sheets) = &self.format { Some(sheets) } else { None }
     }
 
     fn default_themes(&self) -> Vec<usize> {
@@ -237,12 +232,12 @@ impl TokenSet {
             return tokens.clone();
         }
         let first = themes.first().copied();
-        let tokens = match &self.source {
-            Source::Json(layers) => Arc::new(layers.evaluate(&themes)),
-            Source::Css(sheets) => {
+        let tokens = match &self.format {
+            Format::Json(layers) => Arc::new(layers.evaluate(&themes)),
+            Format::Css(sheets) => {
                 Arc::new(sheets.evaluate(first.map(|at| &*self.themes[at].name)))
             }
-            Source::Resolved(default, all) => return first.map_or(default, |at| &all[at]).clone(),
+            Format::Resolved(default, all) => return first.map_or(default, |at| &all[at]).clone(),
         };
         let mut evaluated = evaluated();
         if evaluated.len() >= MAX_KEPT {
@@ -258,7 +253,7 @@ impl From<Sheets> for TokenSet {
         let themes = sheets.themes();
         let notes =
             sheets.unrecognised_themes().into_iter().chain(sheets.overridden_on_body()).collect();
-        Self::new(Source::Css(Box::new(sheets)), themes, Reading { notes, ..Reading::default() })
+        Self::new(Format::Css(Box::new(sheets)), themes, ReadLog { notes, ..ReadLog::default() })
     }
 }
 

@@ -9,6 +9,20 @@ use stylescope_project::Location;
 
 use crate::Problem;
 
+/// One of the places that give a token a value.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Definition {
+    /// The value as written.
+    pub value: String,
+    /// For a custom property, the selector of its rule, after any conditions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selector: Option<String>,
+    /// Where it is.
+    #[serde(flatten)]
+    pub source: Location,
+}
+
 /// A named value. Start from [`Token::new`] and set fields.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -3,8 +3,8 @@
 //! A source map is believed first. Otherwise the sheet's address, or the id that Vite gives it, names a file. If that
 //! file holds the very text that was served, the line follows; if not, the declaration is sought in its compiled rules.
 
+mod compiled;
 mod files;
-mod twin;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,8 +18,8 @@ use stylescope_project::lines::Lines;
 use stylescope_project::{Location, View};
 use url::Url;
 
-use crate::declared::{Declared, Origin};
-use crate::observe::Level;
+use crate::declared::{Origin, ServedDeclaration};
+use crate::observe::ObservedElement;
 use crate::protocol::{Position, SheetHeader};
 use crate::script::Handle;
 use crate::tab::{Tab, text};
@@ -36,13 +36,13 @@ pub(crate) struct Locator<'a, 't> {
     tab: &'a mut Tab<'t>,
     world: &'a Handle,
     page: Option<Url>,
-    sheets: IndexMap<String, Served>,
+    sheets: IndexMap<String, ServedSheet>,
     /// The sheets whose lines are given as they were served, for want of the project's own.
     pub(crate) unplaced: IndexSet<String>,
 }
 
 /// What is known of where a sheet comes from.
-struct Served {
+struct ServedSheet {
     /// Its address, or else the file that it was made from.
     name: Option<String>,
     start_line: u32,
@@ -70,7 +70,11 @@ impl<'a, 't> Locator<'a, 't> {
         Self { view, compile, tab, world, page, sheets: IndexMap::new(), unplaced: IndexSet::new() }
     }
 
-    pub(crate) fn source(&mut self, level: &Level, declared: &Declared) -> Location {
+    pub(crate) fn source(
+        &mut self,
+        level: &ObservedElement,
+        declared: &ServedDeclaration,
+    ) -> Location {
         let Some(id) =
             declared.block.sheet.as_ref().filter(|_| declared.block.origin == Origin::Rule)
         else {
@@ -89,7 +93,7 @@ impl<'a, 't> Locator<'a, 't> {
             served.file.as_ref().zip(served.first_line.map(|first| first + position.line));
         let found = mapped.or(verbatim).map(in_project);
         found
-            .or_else(|| twin::find(declared, &(self.compile)(served.file.as_ref()?)))
+            .or_else(|| compiled::find(declared, &(self.compile)(served.file.as_ref()?)))
             .unwrap_or_else(|| {
                 let Some(name) = &served.name else { return Location::new(BY_SCRIPT, 1) };
                 self.unplaced.insert(name.clone());
@@ -98,7 +102,7 @@ impl<'a, 't> Locator<'a, 't> {
     }
 
     /// The place of an element's `style` attribute, if the page's file has its text just once.
-    fn of_attribute(&self, level: &Level) -> Option<Location> {
+    fn of_attribute(&self, level: &ObservedElement) -> Option<Location> {
         let attribute = level.element.style_attribute.as_deref()?;
         let file = files::named_by(self.view, self.page.as_ref()?, attribute)?;
         let page = self.view.read(&file).ok()?;
@@ -108,7 +112,7 @@ impl<'a, 't> Locator<'a, 't> {
         Some(Location::new(self.view.display(file), Lines::new(&page).line_of(at)))
     }
 
-    fn inspect(&mut self, header: &SheetHeader) -> Served {
+    fn inspect(&mut self, header: &SheetHeader) -> ServedSheet {
         let answer = self
             .tab
             .run("CSS.getStyleSheetText", &json!({ "styleSheetId": header.style_sheet_id }));
@@ -124,7 +128,7 @@ impl<'a, 't> Locator<'a, 't> {
             .and_then(|file| files::line_of_text(self.view, file, &css, header.start_line));
         let map = self.map(&header.source_map_url, url.as_ref(), file.as_deref());
         let name = module.map(|module| format!("{} (as served)", self.view.display(module)));
-        Served {
+        ServedSheet {
             name: name.or(url.map(String::from)),
             start_line: header.start_line,
             file,

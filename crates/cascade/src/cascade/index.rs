@@ -5,7 +5,7 @@ use std::ops::Bound;
 
 use rustc_hash::FxHashMap;
 
-use super::Placed;
+use super::PlacedSheet;
 use crate::element::Element;
 use crate::selector::{Selector, Simple};
 
@@ -14,14 +14,14 @@ const MOST_BRANCHES: usize = 64;
 
 /// One member of one rule's selector list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Posting {
+pub(crate) struct IndexedSelector {
     pub(crate) sheet: usize,
     pub(crate) rule: usize,
     pub(crate) member: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
+enum KeyKind {
     Id,
     Class,
     Attribute,
@@ -30,26 +30,28 @@ enum Kind {
 
 #[derive(Debug, Default)]
 pub(crate) struct Index {
-    /// One for each [`Kind`].
-    filed: [FxHashMap<Box<str>, Vec<Posting>>; 4],
-    unfiled: Vec<Posting>,
+    /// One for each [`KeyKind`].
+    filed: [FxHashMap<Box<str>, Vec<IndexedSelector>>; 4],
+    unfiled: Vec<IndexedSelector>,
     /// The selectors whose subject has each class.
-    by_class: BTreeMap<Box<str>, Vec<Posting>>,
+    by_class: BTreeMap<Box<str>, Vec<IndexedSelector>>,
 }
 
-pub(super) fn postings(placed: &[Placed]) -> impl Iterator<Item = (Posting, &Selector)> {
+pub(super) fn postings(
+    placed: &[PlacedSheet],
+) -> impl Iterator<Item = (IndexedSelector, &Selector)> {
     placed.iter().enumerate().flat_map(|(sheet, placed)| {
         placed.sheet.rules.iter().enumerate().flat_map(move |(rule, each)| {
             each.selectors
                 .iter()
                 .enumerate()
-                .map(move |(member, selector)| (Posting { sheet, rule, member }, selector))
+                .map(move |(member, selector)| (IndexedSelector { sheet, rule, member }, selector))
         })
     })
 }
 
 impl Index {
-    pub(super) fn new(placed: &[Placed]) -> Self {
+    pub(super) fn new(placed: &[PlacedSheet]) -> Self {
         let mut index = Self::default();
         for (posting, selector) in postings(placed) {
             for simple in selector.subject() {
@@ -70,13 +72,17 @@ impl Index {
     }
 
     /// Things of which the subject must have one.
-    fn keys<'s>(&self, selector: &'s Selector, budget: &mut usize) -> Option<Vec<(Kind, &'s str)>> {
+    fn keys<'s>(
+        &self,
+        selector: &'s Selector,
+        budget: &mut usize,
+    ) -> Option<Vec<(KeyKind, &'s str)>> {
         let own = selector.subject().iter().filter_map(|simple| match simple {
-            Simple::Id(id) => Some((Kind::Id, &**id)),
-            Simple::Class(name, _) => Some((Kind::Class, &**name)),
-            Simple::Attribute(test) => Some((Kind::Attribute, &*test.name)),
-            Simple::Tag(tag) => Some((Kind::Tag, &**tag)),
-            Simple::Root => Some((Kind::Tag, "html")),
+            Simple::Id(id) => Some((KeyKind::Id, &**id)),
+            Simple::Class(name, _) => Some((KeyKind::Class, &**name)),
+            Simple::Attribute(test) => Some((KeyKind::Attribute, &*test.name)),
+            Simple::Tag(tag) => Some((KeyKind::Tag, &**tag)),
+            Simple::Root => Some((KeyKind::Tag, "html")),
             _ => None,
         });
         if let Some(rarest) =
@@ -97,13 +103,13 @@ impl Index {
     }
 
     /// The selectors that can match an element with what it is known to have, in order.
-    pub(crate) fn postings_for(&self, element: &Element) -> Vec<Posting> {
+    pub(crate) fn selectors_for(&self, element: &Element) -> Vec<IndexedSelector> {
         let attributes =
             element.attributes.iter().map(|(name, _)| name.as_str()).chain(["class", "id"]);
-        let keys = (element.id.iter().map(|id| (Kind::Id, id.as_str())))
-            .chain(element.classes.iter().map(|class| (Kind::Class, class.name.as_str())))
-            .chain(attributes.map(|name| (Kind::Attribute, name)))
-            .chain(element.tag.iter().map(|tag| (Kind::Tag, tag.as_str())));
+        let keys = (element.id.iter().map(|id| (KeyKind::Id, id.as_str())))
+            .chain(element.classes.iter().map(|class| (KeyKind::Class, class.name.as_str())))
+            .chain(attributes.map(|name| (KeyKind::Attribute, name)))
+            .chain(element.tag.iter().map(|tag| (KeyKind::Tag, tag.as_str())));
         let mut postings = self.unfiled.clone();
         postings
             .extend(keys.filter_map(|(kind, name)| self.filed[kind as usize].get(name)).flatten());
@@ -114,7 +120,7 @@ impl Index {
     }
 
     /// The selectors whose subject has a class, or one that extends its name (`btn-lg` for `btn`).
-    pub(crate) fn family_of(&self, class: &str) -> impl Iterator<Item = Posting> {
+    pub(crate) fn family_of(&self, class: &str) -> impl Iterator<Item = IndexedSelector> {
         let prefix = format!("{class}-");
         let longer =
             self.by_class.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
@@ -130,6 +136,6 @@ impl Index {
     }
 
     pub(crate) fn has_class(&self, name: &str) -> bool {
-        self.by_class.contains_key(name) || self.filed[Kind::Class as usize].contains_key(name)
+        self.by_class.contains_key(name) || self.filed[KeyKind::Class as usize].contains_key(name)
     }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Placed;
-use crate::condition::{self, Environment, Truth};
+use super::PlacedSheet;
+use crate::condition::{self, Environment, MediaQueryList, Truth};
 use crate::sheet::{Group, hold_for_the_page, media_of, open_media};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -54,7 +54,7 @@ impl Default for Layers {
 
 impl Layers {
     /// Takes in a sheet's mentions of layers, up to the index `end`.
-    pub(super) fn mention(&mut self, placed: &mut Placed, end: usize) {
+    pub(super) fn mention(&mut self, placed: &mut PlacedSheet, end: usize) {
         let sheet = placed.sheet.clone();
         for mention in &sheet.layers[placed.layers.len()..end] {
             let (parent, next) = (placed.layer_of(mention.parent), LayerId(self.all.len()));
@@ -143,10 +143,11 @@ impl Layers {
     }
 
     /// What would put two layers in the opposite order to `ranks`, where a media query that the
-    /// environment leaves open decides which is named first.
+    /// environment leaves open decides which is named first. The `given` queries are known to hold.
     pub(crate) fn reversal(
         &self,
         layers: [LayerId; 2],
+        given: &[&MediaQueryList],
         ranks: &Ranks,
         environment: &Environment,
     ) -> Option<String> {
@@ -160,8 +161,8 @@ impl Layers {
         let mut earlier: Vec<&[Arc<Group>]> = Vec::new();
         for (id, conditions) in self.possible_mentions(environment) {
             let follows = |other: &&[Arc<Group>]| {
-                let [given, then] = [conditions, other].map(|it| media_of(Group::around_all(it)));
-                condition::implies(&given, &then, environment)
+                let [own, then] = [conditions, other].map(|it| media_of(Group::around_all(it)));
+                condition::implies(&[given, &own].concat(), &then, environment)
             };
             if id == first {
                 earlier.push(conditions);

@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_project::{Code, Diagnostic, FileKind};
 
-pub(crate) use index::Posting;
+pub(crate) use index::IndexedSelector;
 pub(crate) use layers::{LayerId, Ranks};
 pub use theme::Theme;
 
@@ -25,7 +25,7 @@ use registry::Registry;
 #[derive(Debug)]
 pub struct Cascade {
     links: Vec<Link>,
-    pub(crate) placed: Vec<Placed>,
+    pub(crate) placed: Vec<PlacedSheet>,
     pub(crate) layers: Layers,
     pub(crate) index: Index,
     pub(crate) registry: Registry,
@@ -53,7 +53,7 @@ pub struct Link {
 
 /// A sheet at one place in the order.
 #[derive(Debug)]
-pub(crate) struct Placed {
+pub(crate) struct PlacedSheet {
     pub(crate) sheet: Arc<Sheet>,
     /// The conditions on loading it, innermost first.
     pub(crate) outer: Vec<Arc<Group>>,
@@ -119,7 +119,8 @@ impl Cascade {
     ) {
         let sheet = &link.sheet;
         outer.splice(..0, link.media.iter().map(|media| Group::media(media, None)));
-        let mut placed = Placed { sheet: sheet.clone(), outer, guess, layer, layers: Vec::new() };
+        let mut placed =
+            PlacedSheet { sheet: sheet.clone(), outer, guess, layer, layers: Vec::new() };
         for (index, import) in sheet.imports().iter().enumerate() {
             self.layers.mention(&mut placed, import.layers_before);
             match link.imports.get(index) {
@@ -210,7 +211,7 @@ impl Cascade {
         &self.placed[sheet].sheet.rules[rule]
     }
 
-    pub(crate) fn selector(&self, posting: Posting) -> &Selector {
+    pub(crate) fn selector(&self, posting: IndexedSelector) -> &Selector {
         &self.rule(posting.sheet, posting.rule).selectors[posting.member]
     }
 
@@ -228,7 +229,7 @@ impl Cascade {
     }
 
     /// Every member of every selector list, in order.
-    pub(crate) fn postings(&self) -> impl Iterator<Item = Posting> {
+    pub(crate) fn postings(&self) -> impl Iterator<Item = IndexedSelector> {
         index::postings(&self.placed).map(|(posting, _)| posting)
     }
 
@@ -276,7 +277,7 @@ impl Cascade {
     }
 }
 
-impl Placed {
+impl PlacedSheet {
     fn layer_of(&self, mention: Option<usize>) -> LayerId {
         mention.map_or(self.layer, |mention| self.layers[mention])
     }

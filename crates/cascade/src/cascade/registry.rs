@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{LayerId, Placed, Ranks};
+use super::{LayerId, PlacedSheet, Ranks};
 use crate::condition::{Environment, Truth};
 use crate::sheet::{Group, Registration, hold_for_the_page, open_media};
 
 /// The `@property` rules of all the sheets, by name and in order.
 #[derive(Debug, Default)]
-pub(crate) struct Registry(FxHashMap<Arc<str>, Vec<Entry>>);
+pub(crate) struct Registry(FxHashMap<Arc<str>, Vec<PropertyRule>>);
 
 #[derive(Debug)]
-struct Entry {
+struct PropertyRule {
     rule: Registration,
     layer: LayerId,
     /// Its own and its sheet's.
@@ -21,9 +21,9 @@ struct Entry {
 }
 
 impl Registry {
-    pub(super) fn add(&mut self, placed: &Placed) {
+    pub(super) fn add(&mut self, placed: &PlacedSheet) {
         for rule in &placed.sheet.registrations {
-            self.0.entry(rule.name.clone()).or_default().push(Entry {
+            self.0.entry(rule.name.clone()).or_default().push(PropertyRule {
                 rule: rule.clone(),
                 layer: placed.layer_of(rule.layer),
                 conditions: rule.group.iter().chain(&placed.outer).cloned().collect(),

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use stylescope_project::{Code, Diagnostic, Location, suggest};
 
-use super::Placed;
+use super::PlacedSheet;
 use crate::element::Tree;
 use crate::selector::{Attribute, Compound, Selector, Simple};
 use crate::sheet::{Group, GroupKind, Rule};
@@ -18,23 +18,23 @@ pub struct Theme {
     pub name: String,
     /// The first rule that names it.
     pub source: Location,
-    pub(crate) marks: Vec<Mark>,
+    pub(crate) marks: Vec<ThemeSwitch>,
 }
 
 /// An attribute, or a class, that switches a theme on.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Mark {
+pub(crate) struct ThemeSwitch {
     pub(crate) attribute: String,
     pub(crate) value: String,
     pub(crate) is_on_body: bool,
 }
 
-pub(super) fn find(placed: &[Placed]) -> Vec<Theme> {
+pub(super) fn find(placed: &[PlacedSheet]) -> Vec<Theme> {
     let mut themes: IndexMap<&str, Theme> = IndexMap::new();
     for (placed, rule) in
         placed.iter().flat_map(|placed| placed.sheet.rules.iter().map(move |rule| (placed, rule)))
     {
-        let mut named: Vec<(&str, Option<Mark>)> = rule
+        let mut named: Vec<(&str, Option<ThemeSwitch>)> = rule
             .groups()
             .chain(placed.groups())
             .filter_map(scheme_of)
@@ -69,12 +69,12 @@ fn is_widget(rule: &Rule, selector: &Selector) -> bool {
 }
 
 /// The marks in a selector, looking so many levels into `:is()` and `:where()`.
-fn marks_in(selector: &Selector, depth: usize) -> Vec<(&str, Mark)> {
+fn marks_in(selector: &Selector, depth: usize) -> Vec<(&str, ThemeSwitch)> {
     let mut marks = Vec::new();
     for compound in &selector.compounds {
         let Some((name, mark)) = mark_of(compound) else { continue };
         let switches = compound.simples.iter().filter_map(mode_switch).map(|(attribute, value)| {
-            Mark { attribute: attribute.to_owned(), value: value.to_owned(), ..mark }
+            ThemeSwitch { attribute: attribute.to_owned(), value: value.to_owned(), ..mark }
         });
         marks.extend(switches.map(|switch| (name, switch)));
         marks.push((name, mark));
@@ -98,7 +98,7 @@ fn mode_switch(simple: &Simple) -> Option<(&str, &str)> {
 }
 
 /// The mark of a compound that asks for nothing else, but perhaps to be the root or the body.
-fn mark_of(compound: &Compound) -> Option<(&str, Mark)> {
+fn mark_of(compound: &Compound) -> Option<(&str, ThemeSwitch)> {
     let is_neutral = |simple: &&Simple| match simple {
         Simple::Is(list) | Simple::Where(list) => list.iter().any(Selector::is_root),
         _ => simple.is_root() || simple.is_body() || matches!(simple, Simple::Not(_)),
@@ -116,7 +116,10 @@ fn mark_of(compound: &Compound) -> Option<(&str, Mark)> {
     };
     let is_on_body = compound.simples.iter().any(Simple::is_body);
     (!matches!(name, "" | "true" | "false")).then(|| {
-        (name, Mark { attribute: attribute.to_owned(), value: value.to_string(), is_on_body })
+        (
+            name,
+            ThemeSwitch { attribute: attribute.to_owned(), value: value.to_string(), is_on_body },
+        )
     })
 }
 
@@ -168,7 +171,7 @@ impl Theme {
         let body = tree.nodes.iter().position(|node| node.element.is(&["body"]));
         for node in [Some(0), body].into_iter().flatten() {
             let element = &mut tree.nodes[node].element;
-            for Mark { attribute, value, .. } in all.iter().flat_map(|theme| &theme.marks) {
+            for ThemeSwitch { attribute, value, .. } in all.iter().flat_map(|theme| &theme.marks) {
                 element.classes.retain(|class| attribute != "class" || class.name != *value);
                 element.attributes.retain(|(name, _)| name != attribute);
             }

@@ -11,7 +11,7 @@ use crate::value::{grammar, matcher};
 const FONT_SIZE: f64 = 16.0;
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum FeatureKind {
     /// A range feature, with the grammar of its values.
     Range(&'static str),
     /// With its keywords. A first one of `none` or `no-preference` is false in a Boolean context.
@@ -20,37 +20,37 @@ enum Kind {
     Fixed(f64),
 }
 
-fn kind_of(feature: &str) -> Option<Kind> {
+fn kind_of(feature: &str) -> Option<FeatureKind> {
     Some(match feature {
-        "width" | "height" | "device-width" | "device-height" => Kind::Range("<length>"),
-        "aspect-ratio" | "device-aspect-ratio" => Kind::Range("<ratio>"),
-        "resolution" => Kind::Range("<resolution [0,∞]>"),
-        "-webkit-device-pixel-ratio" => Kind::Range("<number>"),
+        "width" | "height" | "device-width" | "device-height" => FeatureKind::Range("<length>"),
+        "aspect-ratio" | "device-aspect-ratio" => FeatureKind::Range("<ratio>"),
+        "resolution" => FeatureKind::Range("<resolution [0,∞]>"),
+        "-webkit-device-pixel-ratio" => FeatureKind::Range("<number>"),
         "color"
         | "color-index"
         | "monochrome"
         | "horizontal-viewport-segments"
-        | "vertical-viewport-segments" => Kind::Range("<integer>"),
-        "grid" => Kind::Fixed(0.0),
-        "-webkit-transform-3d" => Kind::Fixed(1.0),
-        "orientation" => Kind::Discrete(&["portrait", "landscape"]),
-        "prefers-color-scheme" => Kind::Discrete(&["light", "dark"]),
+        | "vertical-viewport-segments" => FeatureKind::Range("<integer>"),
+        "grid" => FeatureKind::Fixed(0.0),
+        "-webkit-transform-3d" => FeatureKind::Fixed(1.0),
+        "orientation" => FeatureKind::Discrete(&["portrait", "landscape"]),
+        "prefers-color-scheme" => FeatureKind::Discrete(&["light", "dark"]),
         "prefers-reduced-motion" | "prefers-reduced-transparency" => {
-            Kind::Discrete(&["no-preference", "reduce"])
+            FeatureKind::Discrete(&["no-preference", "reduce"])
         }
-        "prefers-contrast" => Kind::Discrete(&["no-preference", "more", "less", "custom"]),
-        "forced-colors" => Kind::Discrete(&["none", "active"]),
-        "hover" | "any-hover" => Kind::Discrete(&["none", "hover"]),
-        "pointer" | "any-pointer" => Kind::Discrete(&["none", "coarse", "fine"]),
-        "color-gamut" => Kind::Discrete(&["srgb", "p3", "rec2020"]),
-        "dynamic-range" => Kind::Discrete(&["standard", "high"]),
-        "update" => Kind::Discrete(&["none", "slow", "fast"]),
-        "scripting" => Kind::Discrete(&["none", "initial-only", "enabled"]),
-        "overflow-block" => Kind::Discrete(&["none", "scroll", "paged"]),
-        "overflow-inline" => Kind::Discrete(&["none", "scroll"]),
-        "scan" => Kind::Discrete(&["none", "interlace", "progressive"]),
-        "device-posture" => Kind::Discrete(&["continuous", "folded"]),
-        "display-mode" => Kind::Discrete(&[
+        "prefers-contrast" => FeatureKind::Discrete(&["no-preference", "more", "less", "custom"]),
+        "forced-colors" => FeatureKind::Discrete(&["none", "active"]),
+        "hover" | "any-hover" => FeatureKind::Discrete(&["none", "hover"]),
+        "pointer" | "any-pointer" => FeatureKind::Discrete(&["none", "coarse", "fine"]),
+        "color-gamut" => FeatureKind::Discrete(&["srgb", "p3", "rec2020"]),
+        "dynamic-range" => FeatureKind::Discrete(&["standard", "high"]),
+        "update" => FeatureKind::Discrete(&["none", "slow", "fast"]),
+        "scripting" => FeatureKind::Discrete(&["none", "initial-only", "enabled"]),
+        "overflow-block" => FeatureKind::Discrete(&["none", "scroll", "paged"]),
+        "overflow-inline" => FeatureKind::Discrete(&["none", "scroll"]),
+        "scan" => FeatureKind::Discrete(&["none", "interlace", "progressive"]),
+        "device-posture" => FeatureKind::Discrete(&["continuous", "folded"]),
+        "display-mode" => FeatureKind::Discrete(&[
             "browser",
             "fullscreen",
             "minimal-ui",
@@ -84,10 +84,10 @@ pub(super) fn parse(source: &str, items: &[Component<'_>]) -> Option<Formula> {
 
 fn boolean(name: &str) -> Option<Formula> {
     let keywords = match kind_of(name)? {
-        Kind::Fixed(value) => return Some(Formula::constant(value > 0.0)),
-        Kind::Range(_) => None,
-        Kind::Discrete(all @ ["none" | "no-preference", ..]) => u8::try_from(all.len()).ok(),
-        Kind::Discrete(_) => return Some(Formula::constant(true)),
+        FeatureKind::Fixed(value) => return Some(Formula::constant(value > 0.0)),
+        FeatureKind::Range(_) => None,
+        FeatureKind::Discrete(all @ ["none" | "no-preference", ..]) => u8::try_from(all.len()).ok(),
+        FeatureKind::Discrete(_) => return Some(Formula::constant(true)),
     };
     let feature = canonical(name).into();
     Some(Formula::Test(Test { feature, keywords, comparison: Comparison::Greater, value: 0.0 }))
@@ -102,11 +102,11 @@ fn plain(source: &str, name: &str, value: &[Component<'_>]) -> Option<Formula> {
         }
     }
     match (kind_of(name)?, value) {
-        (Kind::Range(_), _) => compare(source, name, Comparison::Equal, value),
-        (Kind::Fixed(actual), _) => {
+        (FeatureKind::Range(_), _) => compare(source, name, Comparison::Equal, value),
+        (FeatureKind::Fixed(actual), _) => {
             Some(Formula::constant(number(value)?.total_cmp(&actual).is_eq()))
         }
-        (Kind::Discrete(all), [keyword]) => {
+        (FeatureKind::Discrete(all), [keyword]) => {
             let (_, index) = all.iter().zip(0_u8..).find(|(known, _)| keyword.is(known))?;
             let comparison = match name {
                 // A device may have several pointers, and a wider gamut includes the narrower.
@@ -122,7 +122,7 @@ fn plain(source: &str, name: &str, value: &[Component<'_>]) -> Option<Formula> {
                 value: index.into(),
             }))
         }
-        (Kind::Discrete(_), _) => None,
+        (FeatureKind::Discrete(_), _) => None,
     }
 }
 
@@ -183,7 +183,7 @@ fn compare(
     comparison: Comparison,
     value: &[Component<'_>],
 ) -> Option<Formula> {
-    let Kind::Range(values) = kind_of(name)? else { return None };
+    let FeatureKind::Range(values) = kind_of(name)? else { return None };
     matcher::matches(&grammar::parse(values)?, value).then_some(())?;
     Some(match number(value) {
         Some(value) => Formula::Test(Test {
@@ -198,7 +198,7 @@ fn compare(
 
 /// A value or a ratio in its canonical unit, unless that depends on a font or the viewport.
 fn number(items: &[Component<'_>]) -> Option<f64> {
-    let quantity = Calculator { context: &InitialFont, property: None }.sum(items)?;
+    let quantity = Calculator::new(&InitialFont).sum(items)?;
     Some(quantity.value).filter(|value| !value.is_nan())
 }
 

@@ -109,7 +109,7 @@ impl Search<'_> {
             return truth;
         };
         let mut common = None;
-        for value in telling_values(open, &tests) {
+        for value in distinguishing_values(open, &tests) {
             self.device.push((&open.feature, value));
             let truth = self.run();
             self.device.pop();
@@ -142,7 +142,7 @@ impl Search<'_> {
 }
 
 /// Each keyword of the feature of `open`, or a number at and between each of its bounds.
-fn telling_values(open: &Test, tests: &[&Test]) -> Vec<f64> {
+fn distinguishing_values(open: &Test, tests: &[&Test]) -> Vec<f64> {
     if let Some(count) = open.keywords {
         return (0..count).map(f64::from).collect();
     }

@@ -10,8 +10,6 @@ use stylescope_project::limits::{self, MAX_DEPTH};
 use stylescope_project::{Code, Diagnostic, Location};
 
 use super::{Links, Node, Tree};
-use crate::matching::{Matcher, Owners, follows_the_user};
-use crate::selector::{Selector, Simple};
 use crate::sheet::Declaration;
 
 /// Sibling selectors cost the square of this.
@@ -22,7 +20,7 @@ const FILE: &str = "<html>";
 
 const DOCUMENT: usize = 0;
 
-pub(super) fn parse(html: &str) -> Result<Tree, Diagnostic> {
+pub(crate) fn parse(html: &str) -> Result<Tree, Diagnostic> {
     let mut parser = html5ever::parse_document(Sink::new(), ParseOpts::default());
     // Without a doctype, a fragment would be parsed in quirks mode.
     parser.process("<!doctype html>".into());
@@ -55,42 +53,6 @@ fn with_required_parents(html: &str) -> Cow<'_, str> {
     } else {
         html.into()
     }
-}
-
-/// The first element that a selector matches, given the states that it names.
-pub(super) fn find(tree: &Tree, selector: &Selector) -> Option<usize> {
-    let structure = selector.without(is_assumed);
-    let matcher = Matcher::new(tree, Owners::Ignored);
-    (0..tree.nodes.len()).find(|&node| matcher.selector(&structure, node).holds())
-}
-
-/// Makes a node the subject, and gives it and its relatives the states that the selector names.
-pub(super) fn select(tree: &mut Tree, subject: usize, selector: &Selector) {
-    tree.subject = subject;
-    let mut structure = selector.without(is_assumed);
-    let mut node = subject;
-    for compound in selector.compounds.iter().rev() {
-        compound
-            .simples
-            .iter()
-            .filter(|simple| is_assumed(simple))
-            .for_each(|state| tree.claim(node, state));
-        structure.compounds.pop();
-        let step = |node: &usize| {
-            let links = tree.nodes[*node].links;
-            if compound.combinator.is_sibling() { links.previous } else { links.parent }
-        };
-        let matcher = Matcher::new(tree, Owners::Ignored);
-        let mut relatives = std::iter::successors(step(&node), step);
-        match relatives.find(|&relative| matcher.selector(&structure, relative).holds()) {
-            Some(relative) => node = relative,
-            None => return,
-        }
-    }
-}
-
-fn is_assumed(simple: &Simple) -> bool {
-    matches!(simple, Simple::State(name) if follows_the_user(name))
 }
 
 fn copy_children(

@@ -3,18 +3,18 @@
 use stylescope_project::limits::MAX_DEPTH;
 
 use super::{Element, Links, Node, Tree};
-use crate::selector::{Among, Combinator, Compound, Nth, Selector, Simple};
+use crate::selector::{Combinator, Compound, CountedSiblings, Nth, Selector, Simple};
 
 /// One named element, and its relation to the one before.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Step {
-    pub(super) combinator: Combinator,
-    pub(super) element: Element,
-    pub(super) claims: Vec<Simple>,
+pub(crate) struct Step {
+    pub(crate) combinator: Combinator,
+    pub(crate) element: Element,
+    pub(crate) claims: Vec<Simple>,
 }
 
 /// The elements that a selector names, outermost first. Nothing, if they are too many.
-pub(super) fn steps_of(selector: &Selector) -> Option<Vec<Step>> {
+pub(crate) fn steps_of(selector: &Selector) -> Option<Vec<Step>> {
     let mut walk = Walk { steps: Vec::new(), budget: 4 * MAX_DEPTH };
     walk.chain(&selector.compounds)?;
     (walk.steps.len() <= MAX_DEPTH).then_some(walk.steps)
@@ -88,7 +88,7 @@ impl Walk {
 }
 
 /// Lays out steps in a page. The last is the subject.
-pub(super) fn tree_of(steps: &[Step]) -> Tree {
+pub(crate) fn tree_of(steps: &[Step]) -> Tree {
     let position = |tag| steps.iter().rposition(|step| step.element.is(&[tag]));
     let (root, body) = (position("html"), position("body"));
     let mut tree = Tree { nodes: Vec::new(), subject: 0, is_whole: false };
@@ -138,5 +138,5 @@ pub(super) fn tree_of(steps: &[Step]) -> Tree {
 }
 
 fn is_first_child(simple: &Simple) -> bool {
-    matches!(simple, Simple::Nth(nth) if **nth == Nth { step: 0, offset: 1, from_end: false, among: Among::Children })
+    matches!(simple, Simple::Nth(nth) if **nth == Nth { step: 0, offset: 1, from_end: false, among: CountedSiblings::Children })
 }

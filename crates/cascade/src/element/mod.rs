@@ -3,13 +3,10 @@
 //! A selector, markup and a template all become a [`Tree`]. They differ only in where the tree
 //! leaves room for elements that nobody has named.
 
-mod html;
-mod minimal;
-mod query;
+pub(crate) mod html;
+pub(crate) mod minimal;
 
 use std::fmt;
-
-pub use query::{Query, Relative};
 
 use crate::selector::Simple;
 use crate::sheet::Declaration;
@@ -157,7 +154,7 @@ impl Tree {
     }
 
     /// Records what the query says of a node, and the states that this gives it and its ancestors.
-    fn claim(&mut self, node: usize, simple: &Simple) {
+    pub(crate) fn claim(&mut self, node: usize, simple: &Simple) {
         self.nodes[node].claims.push(simple.clone());
         let Simple::State(name) = simple else { return };
         let shared = match &**name {

@@ -75,8 +75,8 @@ impl Matcher<'_> {
     }
 
     /// A state of an untouched control. Only markup shows enough to say that it holds.
-    pub(super) fn presumed(&self, holds: bool) -> Verdict {
-        if holds && !self.tree.is_whole { Verdict::Unknown } else { Verdict::for_now(holds) }
+    pub(super) fn initial_state(&self, holds: bool) -> Verdict {
+        if holds && !self.tree.is_whole { Verdict::Unknown } else { Verdict::currently(holds) }
     }
 
     pub(super) fn required(&self, node: usize) -> Verdict {
@@ -131,7 +131,7 @@ impl Matcher<'_> {
     pub(super) fn placeholder_shown(&self, node: usize) -> Verdict {
         match self.input_type(node) {
             None | Some(InputType::Text | InputType::Address | InputType::Number) => {
-                self.presumed(self.has_attribute(node, "placeholder") && self.is_blank(node))
+                self.initial_state(self.has_attribute(node, "placeholder") && self.is_blank(node))
             }
             Some(_) => Verdict::Never,
         }
@@ -154,12 +154,12 @@ impl Matcher<'_> {
         match self.input_type(node) {
             None => match self.nearest(node, "select") {
                 Some(select) if self.tree.is_whole && !self.has_attribute(select, "multiple") => {
-                    Verdict::for_now(self.selected_option(select) == Some(node))
+                    Verdict::currently(self.selected_option(select) == Some(node))
                 }
-                _ => Verdict::for_now(self.has_attribute(node, "selected")),
+                _ => Verdict::currently(self.has_attribute(node, "selected")),
             },
-            Some(InputType::Checkbox) => Verdict::for_now(self.has_attribute(node, "checked")),
-            Some(InputType::Radio) => Verdict::for_now(self.checked_radio(node) == Some(node)),
+            Some(InputType::Checkbox) => Verdict::currently(self.has_attribute(node, "checked")),
+            Some(InputType::Radio) => Verdict::currently(self.checked_radio(node) == Some(node)),
             Some(_) if self.has_attribute(node, "type") => Verdict::Never,
             Some(_) => Verdict::If,
         }
@@ -203,8 +203,8 @@ impl Matcher<'_> {
 
     pub(super) fn indeterminate(&self, node: usize) -> Verdict {
         match self.input_type(node) {
-            None => self.presumed(!self.has_attribute(node, "value")),
-            Some(InputType::Radio) => self.presumed(self.checked_radio(node).is_none()),
+            None => self.initial_state(!self.has_attribute(node, "value")),
+            Some(InputType::Radio) => self.initial_state(self.checked_radio(node).is_none()),
             Some(_) => Verdict::If,
         }
     }
@@ -262,7 +262,7 @@ impl Matcher<'_> {
         } else {
             return Verdict::If;
         };
-        is_valid.map_or(Verdict::Unknown, |is_valid| self.presumed(is_valid == wants_valid))
+        is_valid.map_or(Verdict::Unknown, |is_valid| self.initial_state(is_valid == wants_valid))
     }
 
     /// Whether an untouched control meets its constraints. Nothing, where that takes a `pattern`, a
@@ -313,12 +313,12 @@ impl Matcher<'_> {
     pub(super) fn range(&self, node: usize, wants_in_range: bool) -> Verdict {
         let has_limit = self.has_attribute(node, "min") || self.has_attribute(node, "max");
         match self.input_type(node).filter(|_| self.is_validated(node)) {
-            Some(InputType::Range) => self.presumed(wants_in_range),
+            Some(InputType::Range) => self.initial_state(wants_in_range),
             Some(InputType::Number | InputType::DateOrTime) if self.is_blank(node) => {
-                self.presumed(wants_in_range)
+                self.initial_state(wants_in_range)
             }
             Some(InputType::Number) if has_limit => {
-                self.presumed(wants_in_range != self.is_out_of_range(node))
+                self.initial_state(wants_in_range != self.is_out_of_range(node))
             }
             Some(InputType::DateOrTime) if has_limit => Verdict::Unknown,
             _ => Verdict::If,

@@ -12,7 +12,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use scope::Fit;
+pub(crate) use scope::SelectorMatch;
 pub(crate) use state::follows_the_user;
 pub(crate) use verdict::Verdict;
 
@@ -21,17 +21,17 @@ use crate::selector::{Combinator, Compound, List, Selector};
 
 /// An element that a compound is tried on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum At {
+pub(crate) enum ElementRef {
     Known(usize),
     /// Any element that could be put where the tree leaves room.
-    Stranger(Links),
+    Unnamed(Links),
 }
 
 /// The elements that selectors may start from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Anchors {
-    scope: Option<At>,
-    has: Option<At>,
+    scope: Option<ElementRef>,
+    has: Option<ElementRef>,
 }
 
 /// What is known of the components that the elements belong to.
@@ -50,7 +50,7 @@ pub(crate) struct Matcher<'t> {
     tree: &'t Tree,
     owners: Owners,
     /// Verdicts on selector lists, by address. Without them, nested arguments cost exponential time.
-    memo: RefCell<FxHashMap<(usize, At, Anchors), Verdict>>,
+    memo: RefCell<FxHashMap<(usize, ElementRef, Anchors), Verdict>>,
 }
 
 impl<'t> Matcher<'t> {
@@ -60,10 +60,10 @@ impl<'t> Matcher<'t> {
 
     /// Matches all of a selector but its pseudo-element, outside any `@scope`.
     pub(crate) fn selector(&self, selector: &Selector, node: usize) -> Verdict {
-        self.chain(&selector.compounds, At::Known(node), Anchors::default())
+        self.chain(&selector.compounds, ElementRef::Known(node), Anchors::default())
     }
 
-    fn list(&self, list: &List, at: At, anchors: Anchors) -> Verdict {
+    fn list(&self, list: &List, at: ElementRef, anchors: Anchors) -> Verdict {
         let key = (list.as_ptr().addr(), at, anchors);
         if let Some(&known) = self.memo.borrow().get(&key) {
             return known;
@@ -75,7 +75,7 @@ impl<'t> Matcher<'t> {
         verdict
     }
 
-    fn chain(&self, compounds: &[Compound], at: At, anchors: Anchors) -> Verdict {
+    fn chain(&self, compounds: &[Compound], at: ElementRef, anchors: Anchors) -> Verdict {
         let Some((last, context)) = compounds.split_last() else { return Verdict::Never };
         match self.compound(last, at, anchors) {
             Verdict::Never => Verdict::Never,
@@ -83,7 +83,7 @@ impl<'t> Matcher<'t> {
         }
     }
 
-    fn compound(&self, compound: &Compound, at: At, anchors: Anchors) -> Verdict {
+    fn compound(&self, compound: &Compound, at: ElementRef, anchors: Anchors) -> Verdict {
         Verdict::all(compound.simples.iter().map(|simple| self.simple(simple, at, anchors)))
     }
 
@@ -93,7 +93,7 @@ impl<'t> Matcher<'t> {
         &self,
         compounds: &[Compound],
         mut combinator: Combinator,
-        at: At,
+        at: ElementRef,
         anchors: Anchors,
     ) -> Verdict {
         if compounds.is_empty() {
@@ -121,10 +121,10 @@ impl<'t> Matcher<'t> {
     }
 
     /// Whether a compound such as `:not(.a)` holds of an unknown parent, whichever that turns out to be.
-    fn suits_any_parent(&self, compound: &Compound, at: At, anchors: Anchors) -> bool {
+    fn suits_any_parent(&self, compound: &Compound, at: ElementRef, anchors: Anchors) -> bool {
         let links = self.links(at);
         let Some(parent) = links.parent.filter(|_| !links.is_child) else { return false };
-        [At::Known(parent), stranger_below(parent)]
+        [ElementRef::Known(parent), unnamed_below(parent)]
             .into_iter()
             .all(|at| self.compound(compound, at, anchors).holds())
     }
@@ -132,10 +132,10 @@ impl<'t> Matcher<'t> {
     /// Adds the elements that a combinator leads to from one element, each with the best verdict on getting there.
     fn step(
         &self,
-        from: At,
+        from: ElementRef,
         verdict: Verdict,
         combinator: Combinator,
-        reached: &mut FxHashMap<At, Verdict>,
+        reached: &mut FxHashMap<ElementRef, Verdict>,
     ) {
         let mut reach = |at, verdict: Verdict| {
             let best = reached.entry(at).or_insert(Verdict::Never);
@@ -144,34 +144,34 @@ impl<'t> Matcher<'t> {
         let doubtful = verdict.min(Verdict::Unknown);
         let mut links = self.links(from);
         loop {
-            let (known, stranger) = if combinator.is_sibling() {
-                (links.previous, (!links.is_adjacent).then_some(At::Stranger(links)))
+            let (known, unnamed) = if combinator.is_sibling() {
+                (links.previous, (!links.is_adjacent).then_some(ElementRef::Unnamed(links)))
             } else {
-                (links.parent, links.parent.filter(|_| !links.is_child).map(stranger_below))
+                (links.parent, links.parent.filter(|_| !links.is_child).map(unnamed_below))
             };
-            if let Some(stranger) = stranger {
-                reach(stranger, doubtful);
+            if let Some(unnamed) = unnamed {
+                reach(unnamed, doubtful);
             }
             let Some(known) = known else { return };
             if matches!(combinator, Combinator::Child | Combinator::NextSibling) {
-                reach(At::Known(known), if stranger.is_some() { doubtful } else { verdict });
+                reach(ElementRef::Known(known), if unnamed.is_some() { doubtful } else { verdict });
                 return;
             }
-            if !reach(At::Known(known), verdict) {
+            if !reach(ElementRef::Known(known), verdict) {
                 return;
             }
             links = self.tree.nodes[known].links;
         }
     }
 
-    fn links(&self, at: At) -> Links {
+    fn links(&self, at: ElementRef) -> Links {
         match at {
-            At::Known(node) => self.tree.nodes[node].links,
-            At::Stranger(links) => links,
+            ElementRef::Known(node) => self.tree.nodes[node].links,
+            ElementRef::Unnamed(links) => links,
         }
     }
 }
 
-fn stranger_below(parent: usize) -> At {
-    At::Stranger(Links { parent: Some(parent), ..Links::default() })
+fn unnamed_below(parent: usize) -> ElementRef {
+    ElementRef::Unnamed(Links { parent: Some(parent), ..Links::default() })
 }

@@ -1,16 +1,18 @@
 //! Matching an element's position among its siblings.
 
-use super::{Anchors, At, Matcher, Verdict};
-use crate::selector::{Among, Nth, Simple};
+use super::{Anchors, ElementRef, Matcher, Verdict};
+use crate::selector::{CountedSiblings, Nth, Simple};
 
 impl Matcher<'_> {
     pub(super) fn nth(&self, nth: &Nth, node: usize, anchors: Anchors) -> Verdict {
         let nodes = &self.tree.nodes;
         let counts = |other: usize| match &nth.among {
-            Among::Children => Verdict::Always,
-            Among::Type if nodes[other].element.tag.is_none() && other != node => Verdict::Unknown,
-            Among::Type => (nodes[other].element.tag == nodes[node].element.tag).into(),
-            Among::Matching(list) => self.list(list, At::Known(other), anchors),
+            CountedSiblings::Children => Verdict::Always,
+            CountedSiblings::Type if nodes[other].element.tag.is_none() && other != node => {
+                Verdict::Unknown
+            }
+            CountedSiblings::Type => (nodes[other].element.tag == nodes[node].element.tag).into(),
+            CountedSiblings::Matching(list) => self.list(list, ElementRef::Known(other), anchors),
         };
         let onward = |node: &usize| {
             if nth.from_end { nodes[*node].next } else { nodes[*node].links.previous }
@@ -32,7 +34,7 @@ impl Matcher<'_> {
         {
             nth.includes(now).into()
         } else if is_closed {
-            Verdict::for_now(nth.includes(now))
+            Verdict::currently(nth.includes(now))
         } else {
             open_position(nth, least)
         };
@@ -44,7 +46,7 @@ impl Matcher<'_> {
         self.tree.nodes[node].claims.iter().find_map(|claim| match claim {
             Simple::Nth(claim) if claim.step == 0 && claim.from_end == nth.from_end => {
                 let is_comparable = claim.among == nth.among
-                    || (claim.offset == 1 && claim.among == Among::Children);
+                    || (claim.offset == 1 && claim.among == CountedSiblings::Children);
                 usize::try_from(claim.offset).ok().filter(|_| is_comparable)
             }
             _ => None,

@@ -2,26 +2,31 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Anchors, At, Matcher, Verdict, stranger_below};
+use super::{Anchors, ElementRef, Matcher, Verdict, unnamed_below};
 use crate::selector::Selector;
 use crate::sheet::Scope;
 
 /// One way in which a selector may match.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Fit {
+pub(crate) struct SelectorMatch {
     pub(crate) verdict: Verdict,
     /// How far the scope's root is; the most for a rule with no scope.
     pub(crate) distance: usize,
     /// Whether the element is in the scope as it stands, whatever the selector says.
     pub(crate) is_in_scope: bool,
-    pub(super) root: Option<At>,
+    pub(super) root: Option<ElementRef>,
 }
 
 impl Matcher<'_> {
     /// The ways in which a selector in some scopes, outermost first, may match a node.
-    pub(crate) fn fits(&self, selector: &Selector, scopes: &[&Scope], node: usize) -> Vec<Fit> {
+    pub(crate) fn fits(
+        &self,
+        selector: &Selector,
+        scopes: &[&Scope],
+        node: usize,
+    ) -> Vec<SelectorMatch> {
         let line = if scopes.is_empty() { Vec::new() } else { self.line_from(node) };
-        let mut fits = vec![Fit {
+        let mut fits = vec![SelectorMatch {
             verdict: Verdict::Always,
             distance: usize::MAX,
             is_in_scope: true,
@@ -40,7 +45,7 @@ impl Matcher<'_> {
             }
             fits = (0..line.len())
                 .filter_map(|distance| {
-                    Some(Fit {
+                    Some(SelectorMatch {
                         verdict: *best.get(&distance)?,
                         distance,
                         is_in_scope: true,
@@ -54,26 +59,33 @@ impl Matcher<'_> {
             let anchors = Anchors { scope: fit.root, has: None };
             fit.is_in_scope = fit.verdict.holds();
             fit.verdict =
-                fit.verdict.min(self.chain(&selector.compounds, At::Known(node), anchors));
+                fit.verdict.min(self.chain(&selector.compounds, ElementRef::Known(node), anchors));
             fit.verdict != Verdict::Never
         });
         fits
     }
 
     /// A node and all that may be above it, nearest first.
-    fn line_from(&self, node: usize) -> Vec<At> {
+    fn line_from(&self, node: usize) -> Vec<ElementRef> {
         let with_stranger = |node: usize| {
             let links = self.tree.nodes[node].links;
-            [Some(At::Known(node)), links.parent.filter(|_| !links.is_child).map(stranger_below)]
+            [
+                Some(ElementRef::Known(node)),
+                links.parent.filter(|_| !links.is_child).map(unnamed_below),
+            ]
         };
         self.tree.lineage(node).flat_map(with_stranger).flatten().collect()
     }
 
     /// Whether the last of a line is a root of the scope, with no limit on the way down to the first.
-    fn in_scope(&self, scope: &Scope, line: &[At], outer: Option<At>) -> Verdict {
+    fn in_scope(&self, scope: &Scope, line: &[ElementRef], outer: Option<ElementRef>) -> Verdict {
         let Some(&root) = line.last() else { return Verdict::Never };
-        let existing = |at: At, verdict: Verdict| {
-            if matches!(at, At::Stranger(_)) { verdict.min(Verdict::Unknown) } else { verdict }
+        let existing = |at: ElementRef, verdict: Verdict| {
+            if matches!(at, ElementRef::Unnamed(_)) {
+                verdict.min(Verdict::Unknown)
+            } else {
+                verdict
+            }
         };
         let start = scope.start.as_ref().map_or(Verdict::Unknown, |start| {
             self.list(start, root, Anchors { scope: outer, has: None })

@@ -1,11 +1,11 @@
 //! Matching one simple selector.
 
-use super::{Anchors, At, Matcher, Owners, Verdict};
+use super::{Anchors, ElementRef, Matcher, Owners, Verdict};
 use crate::element::Element;
 use crate::selector::{Attribute, List, Simple};
 
 impl Matcher<'_> {
-    pub(super) fn simple(&self, simple: &Simple, at: At, anchors: Anchors) -> Verdict {
+    pub(super) fn simple(&self, simple: &Simple, at: ElementRef, anchors: Anchors) -> Verdict {
         if let Some(claimed) = self.claimed(simple, at) {
             return claimed;
         }
@@ -13,21 +13,21 @@ impl Matcher<'_> {
             (Simple::Is(list) | Simple::Where(list), _) => self.list(list, at, anchors),
             (Simple::Not(list), _) => !self.list(list, at, anchors),
             (Simple::Scope | Simple::ImplicitScope, _) => {
-                (at == anchors.scope.unwrap_or(At::Known(0))).into()
+                (at == anchors.scope.unwrap_or(ElementRef::Known(0))).into()
             }
             (Simple::Anchor, _) => (Some(at) == anchors.has).into(),
-            (Simple::Root, _) => (at == At::Known(0)).into(),
+            (Simple::Root, _) => (at == ElementRef::Known(0)).into(),
             (Simple::Host(None), _) => Verdict::Never,
-            (Simple::Nth(_) | Simple::Only(_), At::Stranger(_)) => Verdict::Unknown,
-            (_, At::Stranger(_)) if simple.is_root() || simple.is_body() => Verdict::Never,
-            (_, At::Stranger(_)) => Verdict::If,
-            (_, At::Known(node)) => self.known(simple, node, anchors),
+            (Simple::Nth(_) | Simple::Only(_), ElementRef::Unnamed(_)) => Verdict::Unknown,
+            (_, ElementRef::Unnamed(_)) if simple.is_root() || simple.is_body() => Verdict::Never,
+            (_, ElementRef::Unnamed(_)) => Verdict::If,
+            (_, ElementRef::Known(node)) => self.known(simple, node, anchors),
         }
     }
 
     /// What the query itself says of a simple selector.
-    fn claimed(&self, simple: &Simple, at: At) -> Option<Verdict> {
-        let At::Known(node) = at else { return None };
+    fn claimed(&self, simple: &Simple, at: ElementRef) -> Option<Verdict> {
+        let ElementRef::Known(node) = at else { return None };
         self.tree.nodes[node].claims.iter().find_map(|claim| match claim {
             _ if claim == simple => Some(Verdict::Always),
             Simple::Not(list) if list.iter().any(|member| member.only_simple() == Some(simple)) => {
@@ -64,7 +64,7 @@ impl Matcher<'_> {
             Simple::Empty => self.emptiness(node),
             Simple::Nth(nth) => self.nth(nth, node, anchors),
             Simple::Only(edges) => Verdict::all(edges.iter().map(|edge| {
-                self.simple(&Simple::Nth(Box::new(edge.clone())), At::Known(node), anchors)
+                self.simple(&Simple::Nth(Box::new(edge.clone())), ElementRef::Known(node), anchors)
             })),
             Simple::Has(list) => self.has(list, node, anchors),
             Simple::Mark(owner) => self.mark(node, owner),
@@ -148,9 +148,10 @@ impl Matcher<'_> {
             member.compounds.get(1).is_some_and(|first| first.combinator.is_sibling())
         });
         let extent = self.tree.nodes[node].links.parent.filter(|_| looks_aside).unwrap_or(node);
-        let anchors = Anchors { has: Some(At::Known(node)), ..anchors };
+        let anchors = Anchors { has: Some(ElementRef::Known(node)), ..anchors };
         let later = (node + 1..self.tree.end_of(extent)).flat_map(|other| {
-            list.iter().map(move |member| self.chain(&member.compounds, At::Known(other), anchors))
+            list.iter()
+                .map(move |member| self.chain(&member.compounds, ElementRef::Known(other), anchors))
         });
         Verdict::any(later).max(if self.tree.is_whole { Verdict::Never } else { Verdict::If })
     }

@@ -64,7 +64,7 @@ impl Matcher<'_> {
             "checked" => only(&["input", "option"], self.checked(node)),
             "required" => only(FIELDS, self.required(node)),
             "optional" => only(&["button", "input", "select", "textarea"], !self.required(node)),
-            "open" if element.is(&["details", "dialog"]) => Verdict::for_now(has("open")),
+            "open" if element.is(&["details", "dialog"]) => Verdict::currently(has("open")),
             "open" => only(&["input", "select"], Verdict::If),
             "read-write" => self.editable(node),
             "read-only" => !self.editable(node),
@@ -119,7 +119,7 @@ impl Matcher<'_> {
     fn surrounding(&self, node: usize, attribute: &str, holds: bool) -> Verdict {
         let is_settled =
             self.tree.is_whole || self.tree.nodes[node].element.attribute(attribute).is_some();
-        if is_settled { holds.into() } else { Verdict::for_now(holds) }
+        if is_settled { holds.into() } else { Verdict::currently(holds) }
     }
 
     fn inherited_attribute(&self, node: usize, name: &str) -> Option<&str> {

@@ -2,7 +2,7 @@
 
 use stylescope_project::limits::MAX_DEPTH;
 
-use super::{Anchors, At, Fit, Matcher, Verdict};
+use super::{Anchors, ElementRef, Matcher, SelectorMatch, Verdict};
 use crate::selector::{Chain, Combinator, Compound, Selector, Simple};
 
 /// What one match lacks.
@@ -18,9 +18,19 @@ struct Needs {
 
 impl Matcher<'_> {
     /// The things that a selector needs, and that a node is not known to have.
-    pub(crate) fn needs(&self, selector: &Selector, node: usize, fit: Fit) -> Vec<String> {
+    pub(crate) fn needs(
+        &self,
+        selector: &Selector,
+        node: usize,
+        fit: SelectorMatch,
+    ) -> Vec<String> {
         let mut needs = Needs::default();
-        self.collect(selector, At::Known(node), Anchors { scope: fit.root, has: None }, &mut needs);
+        self.collect(
+            selector,
+            ElementRef::Known(node),
+            Anchors { scope: fit.root, has: None },
+            &mut needs,
+        );
         let mut all: Vec<String> =
             [needs.own].into_iter().filter(|own| !own.is_empty()).chain(needs.around).collect();
         all.dedup();
@@ -28,22 +38,28 @@ impl Matcher<'_> {
     }
 
     /// What would stop a selector from matching a node that it matches now.
-    pub(crate) fn undoing(&self, selector: &Selector, node: usize, fit: Fit) -> String {
+    pub(crate) fn what_would_unmatch(
+        &self,
+        selector: &Selector,
+        node: usize,
+        fit: SelectorMatch,
+    ) -> String {
         let anchors = Anchors { scope: fit.root, has: None };
-        let is_fragile =
-            |simple: &Simple| self.simple(simple, At::Known(node), anchors) == Verdict::Unless;
+        let is_fragile = |simple: &Simple| {
+            self.simple(simple, ElementRef::Known(node), anchors) == Verdict::Unless
+        };
         let mut causes = Vec::new();
         for simple in selector.subject().iter().filter(|simple| is_fragile(simple)) {
             let Simple::Not(list) = simple else { return format!("{selector} stops matching") };
             let viable = list.iter().filter(|member| {
-                self.chain(&member.compounds, At::Known(node), anchors) != Verdict::Never
+                self.chain(&member.compounds, ElementRef::Known(node), anchors) != Verdict::Never
             });
             causes.extend(viable.map(|member| self.needs(member, node, fit).join(" and ")));
         }
         if causes.is_empty() { format!("{selector} stops matching") } else { causes.join(" or ") }
     }
 
-    fn collect(&self, selector: &Selector, at: At, anchors: Anchors, needs: &mut Needs) {
+    fn collect(&self, selector: &Selector, at: ElementRef, anchors: Anchors, needs: &mut Needs) {
         let Some((subject, context)) = selector.compounds.split_last() else { return };
         for simple in
             subject.simples.iter().filter(|simple| !self.simple(simple, at, anchors).holds())

@@ -77,7 +77,7 @@ impl Property {
     }
 
     /// The longhands of its logical property group, physical and logical, itself among them.
-    pub fn twins(self) -> impl Iterator<Item = Self> {
+    pub fn logical_group(self) -> impl Iterator<Item = Self> {
         static TWINS: [OnceLock<Vec<Property>>; COUNT] = [const { OnceLock::new() }; COUNT];
         let twins = TWINS[self.index()].get_or_init(|| {
             let own = self.physical(Flow::default());

@@ -5,8 +5,7 @@ use stylescope_project::{Location, suggest};
 
 use super::prose::{count, some};
 use super::report::Reporter;
-use super::resolve::Resolution;
-use crate::answer::{Entry, Outcome};
+use crate::answer::{Entry, Outcome, Resolution};
 use crate::cascade::Name;
 use crate::selector::Simple;
 use crate::sheet::excerpt;

@@ -9,10 +9,10 @@ use stylescope_project::Diagnostic;
 use super::preview::{Impact, ImpactKind};
 use super::relative::{REM, has_unit, values};
 use crate::answer::Confidence;
-use crate::cascade::{Cascade, Name, Position, Posting};
-use crate::element::Query;
+use crate::cascade::{Cascade, IndexedSelector, Name, Position};
+use crate::query::Query;
 use crate::selector::Selector;
-use crate::style::{Candidate, Evaluation, Frame, Prospect};
+use crate::style::{Candidate, Contender, Evaluation, SharedRoot};
 use crate::value;
 
 /// A cascade before and after an edit.
@@ -28,7 +28,7 @@ pub(super) struct Edit<'c> {
 }
 
 /// One selector's minimal element, before and after.
-struct Trial<'c> {
+struct BeforeAndAfter<'c> {
     before: Evaluation<'c>,
     after: Evaluation<'c>,
     subject: usize,
@@ -94,11 +94,11 @@ impl<'c> Edit<'c> {
             })
         };
         let (old_frame, new_frame) = (
-            Frame::about(self.before, &query.environment, carried())?,
-            Frame::about(self.after, &query.environment, carried())?,
+            SharedRoot::for_properties(self.before, &query.environment, carried())?,
+            SharedRoot::for_properties(self.after, &query.environment, carried())?,
         );
         let mut seen = FxHashSet::default();
-        let is_new = |posting: &Posting| {
+        let is_new = |posting: &IndexedSelector| {
             seen.insert((
                 self.before.selector(*posting).text(),
                 self.before.placed[posting.sheet].sheet.scoping(),
@@ -112,7 +112,11 @@ impl<'c> Edit<'c> {
             names.retain(counts);
             let names = Some(names).filter(|names| !names.is_empty())?;
             let before = old_frame.evaluate(element)?;
-            self.impact(&Trial { subject: after.page.subject(), before, after }, selector, &names)
+            self.impact(
+                &BeforeAndAfter { subject: after.page.subject(), before, after },
+                selector,
+                &names,
+            )
         };
         let rule = self.before.rule(self.position.sheet, self.position.rule);
         let edited = rule.selectors().iter().find(|it| it.is_named_by(&query.selector));
@@ -123,11 +127,11 @@ impl<'c> Edit<'c> {
             let mut is_own = selector.is_named_by(&query.selector);
             // A modifier class sets the variable that its base class uses.
             if let Some(edited) =
-                edited.filter(|_| matches!(self.name, Name::Custom(_)) && !impact.is_sure())
-                && let Some(both) = selector.also(edited).and_then(|both| {
+                edited.filter(|_| matches!(self.name, Name::Custom(_)) && !impact.is_certain())
+                && let Some(both) = selector.combined_with(edited).and_then(|both| {
                     try_on(selector, &both, |name| matches!(name, Name::Standard(_)))
                 })
-                && both.is_sure()
+                && both.is_certain()
                 && both.kind == ImpactKind::VariableDownstream
             {
                 is_own |= impact.kind == ImpactKind::Shielded;
@@ -143,7 +147,7 @@ impl<'c> Edit<'c> {
     /// What the carriers can set on the element or hand down to it. A variable that it only inherits shows nothing.
     fn names_at_stake(&self, evaluation: &Evaluation<'_>) -> BTreeSet<Name> {
         let page = &evaluation.page;
-        let indices = |posting: Posting| self.carriers.get(&(posting.sheet, posting.rule));
+        let indices = |posting: IndexedSelector| self.carriers.get(&(posting.sheet, posting.rule));
         let mut names = BTreeSet::new();
         for element in page.lineage(page.subject()) {
             for hit in page.hits_among(element, |posting| indices(posting).is_some()) {
@@ -168,7 +172,7 @@ impl<'c> Edit<'c> {
     /// The most direct change, else the first possible one, else the first shield.
     fn impact(
         &self,
-        trial: &Trial<'_>,
+        trial: &BeforeAndAfter<'_>,
         selector: &Selector,
         names: &BTreeSet<Name>,
     ) -> Option<Impact> {
@@ -223,7 +227,7 @@ impl<'c> Edit<'c> {
     }
 
     /// How a change reaches the element.
-    fn route(&self, trial: &Trial<'_>, name: &Name) -> ImpactKind {
+    fn route(&self, trial: &BeforeAndAfter<'_>, name: &Name) -> ImpactKind {
         let ranked = trial.after.ranked(trial.subject, name);
         match trial.after.page.winner(&ranked).map(Candidate::position) {
             Some(winner) if winner == self.position => ImpactKind::ValueChange,
@@ -241,17 +245,17 @@ impl<'c> Edit<'c> {
     /// Whether the edit could change a property elsewhere, and with what; or is kept from it; or has nothing to do with it.
     fn unchanged(
         &self,
-        trial: &Trial<'_>,
+        trial: &BeforeAndAfter<'_>,
         selector: &Selector,
         name: &Name,
     ) -> Option<(ImpactKind, Option<String>)> {
         let (evaluation, page) = (&trial.after, &trial.after.page);
         let is_edited = |candidate: &Candidate| candidate.position() == self.position;
         let contest = page.contest(&evaluation.ranked(trial.subject, name));
-        if let Some(prospect) =
-            contest.conditional.iter().find(|prospect| is_edited(&prospect.candidate))
+        if let Some(contender) =
+            contest.conditional.iter().find(|contender| is_edited(&contender.candidate))
         {
-            return Some((ImpactKind::CascadeRisk, Some(page.when(prospect))));
+            return Some((ImpactKind::CascadeRisk, Some(page.when(contender))));
         }
         let mut is_shielded = contest.overridden.iter().any(|(loser, _)| is_edited(loser));
         let stronger =
@@ -264,26 +268,26 @@ impl<'c> Edit<'c> {
         }
 
         // What any element could get, as `.row > *` gives, says nothing of this selector.
-        let is_particular = |prospect: &&Prospect| {
-            prospect.candidate.hit.is_some_and(|hit| {
-                hit.fit.verdict.holds() || page.cascade.selector(hit.posting).is_particular()
+        let needs_a_name = |contender: &&Contender| {
+            contender.candidate.hit.is_some_and(|hit| {
+                hit.fit.verdict.holds() || page.cascade.selector(hit.posting).needs_a_name()
             })
         };
-        let prospects = contest
+        let contenders = contest
             .conditional
             .iter()
-            .filter(is_particular)
-            .map(|prospect| (&prospect.candidate, Some(prospect)));
-        let users = contest.winner.iter().map(|winner| (winner, None)).chain(prospects);
-        for (user, prospect) in users.filter(|(user, _)| self.carries(user.position())) {
+            .filter(needs_a_name)
+            .map(|contender| (&contender.candidate, Some(contender)));
+        let users = contest.winner.iter().map(|winner| (winner, None)).chain(contenders);
+        for (user, contender) in users.filter(|(user, _)| self.carries(user.position())) {
             for reference in evaluation
                 .references(user)
                 .iter()
                 .filter(|reference| self.variables.contains(&reference.name))
             {
                 let is_source = reference.definition.as_ref().is_some_and(is_edited);
-                let when = match prospect {
-                    Some(prospect) if is_source => Some(page.when(prospect)),
+                let when = match contender {
+                    Some(contender) if is_source => Some(page.when(contender)),
                     _ => evaluation
                         .rivals(reference)
                         .iter()
@@ -300,19 +304,19 @@ impl<'c> Edit<'c> {
         for ancestor in page
             .lineage(trial.subject)
             .skip(1)
-            .filter(|_| evaluation.passes_down(trial.subject, name))
+            .filter(|_| evaluation.inherits_from_parent(trial.subject, name))
         {
             let (above, is_named) = (
                 page.contest(&evaluation.ranked(ancestor, name)),
                 !page.tree.nodes[ancestor].is_implied,
             );
-            let reaches = |prospect: &&Prospect| {
-                is_edited(&prospect.candidate) && (is_named || is_particular(prospect))
+            let reaches = |contender: &&Contender| {
+                is_edited(&contender.candidate) && (is_named || needs_a_name(contender))
             };
-            if let Some(prospect) =
+            if let Some(contender) =
                 above.conditional.iter().find(reaches).filter(|_| contest.winner.is_none())
             {
-                return Some((ImpactKind::InheritanceDownstream, Some(page.when(prospect))));
+                return Some((ImpactKind::InheritanceDownstream, Some(page.when(contender))));
             }
             is_shielded |= is_named && above.winner.as_ref().is_some_and(is_edited);
         }

@@ -10,8 +10,8 @@ use super::prose::{count, some};
 use crate::answer::Confidence;
 use crate::cascade::{Cascade, Name, Position};
 use crate::condition::{self, Medium, Truth};
-use crate::element::Query;
 use crate::property::Property;
+use crate::query::Query;
 use crate::sheet::{Declaration, excerpt, media_of};
 use crate::style::Evaluation;
 

@@ -9,8 +9,8 @@ use serde::Serialize;
 use stylescope_project::{Diagnostic, Location};
 
 use super::prose::count;
-use crate::cascade::{Cascade, Name, Placed};
-use crate::element::Query;
+use crate::cascade::{Cascade, Name, PlacedSheet};
+use crate::query::Query;
 use crate::selector::Specificity;
 use crate::sheet::{Declaration, excerpt, media_of};
 use crate::value;
@@ -326,7 +326,7 @@ impl Cascade {
     }
 }
 
-fn sheet_summary(placed: &Placed) -> SheetSummary {
+fn sheet_summary(placed: &PlacedSheet) -> SheetSummary {
     SheetSummary {
         file: placed.sheet.name().to_owned(),
         rules: placed.sheet.rules().len(),

@@ -20,7 +20,6 @@ pub use manifest::{
     SheetSummary, SpecificSelector, VariableSummary, Variables,
 };
 pub use preview::{BlastRadius, Change, Impact, ImpactKind, Preview, RiskLevel};
-pub use resolve::Resolution;
 pub use trace::{CompetingGroup, Trace};
 
 use crate::cascade::Name;

@@ -81,7 +81,7 @@ pub struct Impact {
 
 impl Impact {
     /// Whether the element changes as it stands.
-    pub(super) fn is_sure(&self) -> bool {
+    pub(super) fn is_certain(&self) -> bool {
         self.kind != ImpactKind::Shielded && self.confidence != Confidence::Possible
     }
 

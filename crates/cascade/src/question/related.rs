@@ -23,7 +23,7 @@ pub(super) fn find(
         .filter_map(|name| if let Name::Standard(property) = name { Some(property) } else { None });
     let longhands: FxHashSet<Property> = standard
         .flat_map(|property| property.longhands())
-        .flat_map(|longhand| longhand.twins())
+        .flat_map(|longhand| longhand.logical_group())
         .collect();
     let bears = |declaration: &Declaration| match declaration.property {
         Some(property) => property.longhands().iter().any(|longhand| longhands.contains(longhand)),

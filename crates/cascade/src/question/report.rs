@@ -11,7 +11,7 @@ use crate::cascade::{Cascade, Name, Position};
 use crate::property::Property;
 use crate::selector::Selector;
 use crate::sheet::{Declaration, excerpt};
-use crate::style::{Candidate, Contest, Evaluation, Prospect, Reference, Resolved};
+use crate::style::{Candidate, Contender, Contest, Evaluation, Reference, Resolved};
 use crate::value::{self, Failure};
 
 /// The longest `variableChain`.
@@ -63,19 +63,19 @@ impl<'e, 'c> Reporter<'e, 'c> {
             .map(|(loser, reason)| Entry { reason: Some(*reason), ..self.entry(name, loser) })
             .collect();
 
-        let mut prospects: Vec<&Prospect> =
+        let mut contenders: Vec<&Contender> =
             contests.iter().flat_map(|contest| &contest.conditional).collect();
-        prospects.sort_by_key(|prospect| {
-            Reverse((prospect.candidate.element, prospect.candidate.precedence))
+        contenders.sort_by_key(|contender| {
+            Reverse((contender.candidate.element, contender.candidate.precedence))
         });
-        let mut ways: IndexMap<(usize, *const Declaration), Vec<&Prospect>> = IndexMap::new();
-        for prospect in prospects {
-            let candidate = &prospect.candidate;
+        let mut ways: IndexMap<(usize, *const Declaration), Vec<&Contender>> = IndexMap::new();
+        for contender in contenders {
+            let candidate = &contender.candidate;
             let ways = ways.entry((candidate.element, page.declaration(candidate))).or_default();
             if ways.last().is_none_or(|last| {
                 last.candidate.hit.map(|hit| hit.posting) != candidate.hit.map(|hit| hit.posting)
             }) {
-                ways.push(prospect);
+                ways.push(contender);
             }
         }
         outcome.conditional = ways.values().map(|ways| self.conditional(name, ways)).collect();
@@ -208,7 +208,7 @@ impl<'e, 'c> Reporter<'e, 'c> {
         }
     }
 
-    fn conditional(&mut self, name: &Name, ways: &[&Prospect]) -> Entry {
+    fn conditional(&mut self, name: &Name, ways: &[&Contender]) -> Entry {
         let (evaluation, candidate) = (self.evaluation, &ways[0].candidate);
         let mut entry = self.entry(name, candidate);
         let whens: IndexSet<String> = ways.iter().map(|way| evaluation.page.when(way)).collect();

@@ -1,42 +1,17 @@
 //! Which declarations apply to an element, and which could.
 
 use indexmap::IndexMap;
-use serde::Serialize;
 use stylescope_project::{Code, Diagnostic};
 
 use super::report::Reporter;
 use super::{advice, property_named, related};
-use crate::answer::{Confidence, Outcome};
+use crate::answer::{Confidence, Outcome, Resolution};
 use crate::cascade::{Cascade, Name, Position};
-use crate::element::{Query, Tree};
+use crate::element::Tree;
 use crate::property::Property;
+use crate::query::Query;
 use crate::style::{Contest, Evaluation};
 use crate::value::WideKeyword;
-
-/// The answer of [`Cascade::resolve`].
-#[derive(Debug, Clone, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Resolution {
-    /// The answer in a sentence.
-    pub summary: String,
-    /// What to edit, and what to beware of.
-    pub agent_note: String,
-    /// Each property that something sets.
-    pub properties: IndexMap<String, Outcome>,
-    /// Tags, ids, classes and attributes that would bring in more rules if the element had them.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub related: Vec<String>,
-    /// How many more of those there are.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub more_related: Option<usize>,
-    /// The custom properties that the answer depends on.
-    #[serde(skip)]
-    pub variables: Vec<String>,
-    /// What was left out of the sheets, or could not be resolved.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub diagnostics: Vec<Diagnostic>,
-}
 
 impl Cascade {
     /// The winner, the losers and the conditional declarations of some properties of an element, or of all if none is named.
@@ -138,7 +113,7 @@ fn grouped(
     for (name, contest) in contests {
         let leader = contest
             .winner
-            .or_else(|| contest.conditional.first().map(|prospect| prospect.candidate));
+            .or_else(|| contest.conditional.first().map(|contender| contender.candidate));
         let shorthand = leader.and_then(|leader| {
             let shorthand =
                 page.declaration(&leader).property.filter(|property| property.is_shorthand())?;
@@ -183,7 +158,7 @@ fn contest(evaluation: &Evaluation<'_>, name: &Name) -> Contest {
     let page = &evaluation.page;
     let mut element = page.subject();
     let mut contest = page.contest(&evaluation.ranked(element, name));
-    let mut is_open = contest.winner.is_none() && evaluation.passes_down(element, name);
+    let mut is_open = contest.winner.is_none() && evaluation.inherits_from_parent(element, name);
     let is_followed =
         |parent: &usize| matches!(name, Name::Custom(_)) || !page.tree.nodes[*parent].is_implied;
     while let Some(parent) = page.parent(element).filter(|parent| is_open && is_followed(parent)) {
@@ -198,7 +173,7 @@ fn contest(evaluation: &Evaluation<'_>, name: &Name) -> Contest {
                     Some(WideKeyword::Inherit | WideKeyword::Unset)
                 )
             }
-            None => evaluation.passes_down(element, name),
+            None => evaluation.inherits_from_parent(element, name),
         };
     }
     contest

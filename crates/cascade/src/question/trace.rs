@@ -12,13 +12,13 @@ use super::property_named;
 use super::prose::count;
 use super::report::{self, Reporter};
 use crate::answer::Entry;
-use crate::cascade::{Cascade, Name, Position, Posting};
+use crate::cascade::{Cascade, IndexedSelector, Name, Position};
 use crate::condition::Environment;
-use crate::element::Query;
 use crate::property::{Flow, Property};
+use crate::query::Query;
 use crate::selector::Selector;
 use crate::sheet::excerpt;
-use crate::style::{Candidate, Evaluation, Frame};
+use crate::style::{Candidate, Evaluation, SharedRoot};
 use crate::value;
 
 /// The answer of [`Cascade::trace`].
@@ -132,7 +132,9 @@ impl Cascade {
                 let wanted: FxHashSet<Property> = asked
                     .longhands()
                     .iter()
-                    .flat_map(|longhand| longhand.twins().filter(|twin| meets(twin, longhand)))
+                    .flat_map(|longhand| {
+                        longhand.logical_group().filter(|twin| meets(twin, longhand))
+                    })
                     .collect();
                 let sets = |written: &Name| matches!(written, Name::Standard(written) if written.longhands().iter().any(|each| wanted.contains(each)));
                 self.by_name()
@@ -199,7 +201,7 @@ impl Occurrences<'_> {
                 .collect(),
             Name::Custom(_) => Vec::new(),
         };
-        let indices = |posting: Posting| self.by_rule.get(&(posting.sheet, posting.rule));
+        let indices = |posting: IndexedSelector| self.by_rule.get(&(posting.sheet, posting.rule));
         let mut candidates = Vec::new();
         for hit in page.hits_among(subject, |posting| indices(posting).is_some()) {
             for candidate in indices(hit.posting)
@@ -228,10 +230,10 @@ impl Occurrences<'_> {
         let selectors = shown
             .iter()
             .flat_map(|position| self.cascade.rule(position.sheet, position.rule).selectors());
-        let frame = Frame::new(self.cascade, &Environment::default()).ok();
+        let shared_root = SharedRoot::new(self.cascade, &Environment::default()).ok();
         let (mut tried, mut found) = (FxHashSet::default(), FxHashSet::default());
         let group_of = |selector: &Selector| {
-            let evaluation = frame.as_ref()?.evaluate(selector)?;
+            let evaluation = shared_root.as_ref()?.evaluate(selector)?;
             let mut applying = self.on(&evaluation);
             applying.retain(|candidate| candidate.verdict().holds());
             let is_new = found.insert(applying.iter().map(Candidate::position).collect::<Vec<_>>());

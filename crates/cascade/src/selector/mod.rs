@@ -3,8 +3,6 @@
 mod attribute;
 mod nesting;
 mod parse;
-mod pseudo;
-mod pseudo_element;
 mod scoping;
 mod specificity;
 mod text;
@@ -32,7 +30,7 @@ pub struct Selector {
     pub(crate) pseudo_element: Option<Box<PseudoElement>>,
     specificity: Specificity,
     /// The reach at its end, which the rules that are nested in it start with.
-    reach: scoping::Reach,
+    extent: scoping::ScopeExtent,
     fingerprint: OnceLock<u64>,
 }
 
@@ -42,7 +40,7 @@ pub(crate) struct Compound {
     /// How the compound to the left is related to this one.
     pub(crate) combinator: Combinator,
     pub(crate) simples: Vec<Simple>,
-    reach: scoping::Reach,
+    extent: scoping::ScopeExtent,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -95,11 +93,11 @@ pub(crate) struct Nth {
     pub(crate) step: i32,
     pub(crate) offset: i32,
     pub(crate) from_end: bool,
-    pub(crate) among: Among,
+    pub(crate) among: CountedSiblings,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Among {
+pub(crate) enum CountedSiblings {
     Children,
     Type,
     Matching(List),
@@ -121,7 +119,7 @@ impl Selector {
             compounds: vec![Compound { simples: vec![Simple::Root], ..Compound::default() }],
             pseudo_element: None,
             specificity: Specificity::CLASS,
-            reach: scoping::Reach::Global,
+            extent: scoping::ScopeExtent::Global,
             fingerprint: OnceLock::new(),
         }
     }
@@ -162,7 +160,7 @@ impl Selector {
     }
 
     /// Whether its subject must have some tag, id, class or attribute.
-    pub(crate) fn is_particular(&self) -> bool {
+    pub(crate) fn needs_a_name(&self) -> bool {
         self.subject().iter().any(|simple| {
             matches!(
                 simple,

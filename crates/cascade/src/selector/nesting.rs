@@ -89,10 +89,10 @@ impl Selector {
         };
         if index == 0 || before.is_empty() {
             let compound = &mut self.compounds[index];
-            compound.reach = if compound.simples.len() == 1 {
-                last.reach
+            compound.extent = if compound.simples.len() == 1 {
+                last.extent
             } else {
-                compound.reach.min(last.reach)
+                compound.extent.min(last.extent)
             };
             compound.simples.splice(position..=position, last.simples.iter().cloned());
             if index == 0 {

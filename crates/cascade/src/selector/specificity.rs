@@ -5,7 +5,7 @@ use std::ops::Add;
 
 use serde::{Serialize, Serializer};
 
-use super::{Among, List, Simple};
+use super::{CountedSiblings, List, Simple};
 
 /// How specific a selector is. It displays and serializes as `(0,0,2,0)`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,8 +40,8 @@ impl Specificity {
             Simple::Where(_) | Simple::ImplicitScope | Simple::Anchor => Self::default(),
             Simple::Is(list) | Simple::Not(list) | Simple::Has(list) => Self::of_list(list),
             Simple::Nth(nth) => match &nth.among {
-                Among::Matching(list) => Self::CLASS + Self::of_list(list),
-                Among::Children | Among::Type => Self::CLASS,
+                CountedSiblings::Matching(list) => Self::CLASS + Self::of_list(list),
+                CountedSiblings::Children | CountedSiblings::Type => Self::CLASS,
             },
             Simple::Tag(_) => Self::TYPE,
             Simple::Id(_) => Self::ID,

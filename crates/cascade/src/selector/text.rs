@@ -4,7 +4,7 @@ use std::fmt;
 
 use cssparser::serialize_identifier;
 
-use super::{Among, Combinator, Compound, List, Nth, Selector, Simple};
+use super::{Combinator, Compound, CountedSiblings, List, Nth, Selector, Simple};
 
 /// Some compounds of a selector, to be displayed.
 pub(crate) struct Chain<'a>(pub(crate) &'a [Compound]);
@@ -55,7 +55,9 @@ impl fmt::Display for Simple {
             Self::Scope | Self::ImplicitScope => f.write_str(":scope"),
             Self::Empty => f.write_str(":empty"),
             Self::Nth(nth) => nth.fmt(f),
-            Self::Only(edges) if edges[0].among == Among::Type => f.write_str(":only-of-type"),
+            Self::Only(edges) if edges[0].among == CountedSiblings::Type => {
+                f.write_str(":only-of-type")
+            }
             Self::Only(_) => f.write_str(":only-child"),
             Self::Lang(language) => write!(f, ":lang({language})"),
             Self::Dir(direction) => write!(f, ":dir({direction})"),
@@ -71,10 +73,10 @@ impl fmt::Display for Simple {
 
 impl fmt::Display for Nth {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = if self.among == Among::Type { "of-type" } else { "child" };
+        let kind = if self.among == CountedSiblings::Type { "of-type" } else { "child" };
         let filter = match &self.among {
-            Among::Matching(list) => format!(" of {}", of_list(list)),
-            Among::Children | Among::Type => String::new(),
+            CountedSiblings::Matching(list) => format!(" of {}", of_list(list)),
+            CountedSiblings::Children | CountedSiblings::Type => String::new(),
         };
         let last = if self.from_end { "last-" } else { "" };
         match (self.step, self.offset) {

@@ -33,7 +33,7 @@ impl Selector {
     }
 
     /// This selector, on an element that also has the classes, attributes and states of `other`'s subject.
-    pub(crate) fn also(&self, other: &Self) -> Option<Self> {
+    pub(crate) fn combined_with(&self, other: &Self) -> Option<Self> {
         let is_new = |simple: &&Simple| {
             matches!(simple, Simple::Class(..) | Simple::Attribute(_) | Simple::State(_))
                 && !self.subject().contains(simple)

@@ -333,7 +333,7 @@ fn layer_name<'i>(input: &mut Parser<'i, '_>) -> Parsed<'i, LayerName> {
     while input.try_parse(dot).is_ok() {
         match input.next_including_whitespace()? {
             Token::Ident(part) if parts.len() < stylescope_project::limits::MAX_DEPTH => {
-                parts.push(part.as_ref().into())
+                parts.push(part.as_ref().into());
             }
             _ => return Err(input.new_custom_error(())),
         }

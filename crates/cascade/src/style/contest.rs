@@ -3,11 +3,11 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use super::page::{Candidate, Hit, Page};
+use super::page::{Candidate, Page, RuleMatch};
 use crate::answer::Reason;
 use crate::cascade::LayerId;
 use crate::matching::Verdict;
-use crate::sheet::{Declaration, GroupKind};
+use crate::sheet::{Declaration, GroupKind, media_of};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Contest {
@@ -15,12 +15,12 @@ pub(crate) struct Contest {
     /// Those that apply and lose, strongest first, each declaration once.
     pub(crate) overridden: Vec<(Candidate, Reason)>,
     /// Strongest first. A declaration is there once for each way in which it could win.
-    pub(crate) conditional: Vec<Prospect>,
+    pub(crate) conditional: Vec<Contender>,
 }
 
 /// A candidate that could win.
 #[derive(Debug, Clone)]
-pub(crate) struct Prospect {
+pub(crate) struct Contender {
     pub(crate) candidate: Candidate,
     /// The winner, if this is weaker and needs it to stop applying.
     pub(crate) after: Option<Candidate>,
@@ -61,7 +61,7 @@ impl Page<'_> {
                 let after = beaten_by.filter(|winner| {
                     guessed_behind.is_none() && self.layer_reversal(winner, candidate).is_none()
                 });
-                contest.conditional.push(Prospect {
+                contest.conditional.push(Contender {
                     candidate: *candidate,
                     after,
                     guessed_behind,
@@ -92,7 +92,9 @@ impl Page<'_> {
             return None;
         }
         let layers = [stronger, weaker].map(|candidate| self.layer(candidate));
-        self.cascade.layers.reversal(layers, &self.ranks, &self.environment)
+        let position = weaker.position();
+        let given = media_of(self.cascade.groups(position.sheet, position.rule));
+        self.cascade.layers.reversal(layers, &given, &self.ranks, &self.environment)
     }
 
     /// The layer of a candidate that is no `style` attribute.
@@ -114,9 +116,9 @@ impl Page<'_> {
         }
     }
 
-    /// What a prospect needs in order to win.
-    pub(crate) fn when(&self, prospect: &Prospect) -> String {
-        let Prospect { candidate, after, guessed_behind, layer_reversals } = prospect;
+    /// What a contender needs in order to win.
+    pub(crate) fn when(&self, contender: &Contender) -> String {
+        let Contender { candidate, after, guessed_behind, layer_reversals } = contender;
         let mut needs: IndexSet<String> = candidate
             .hit
             .map(|hit| self.needs(candidate.element, hit))
@@ -124,7 +126,7 @@ impl Page<'_> {
             .into_iter()
             .collect();
         if let Some((winner, hit)) = after.and_then(|winner| Some((winner, winner.hit?))) {
-            needs.insert(self.matcher().undoing(
+            needs.insert(self.matcher().what_would_unmatch(
                 self.cascade.selector(hit.posting),
                 self.node(winner.element),
                 hit.fit,
@@ -148,7 +150,7 @@ impl Page<'_> {
     }
 
     /// What a rule needs in order to apply to an element.
-    pub(crate) fn needs(&self, element: usize, hit: Hit) -> Vec<String> {
+    pub(crate) fn needs(&self, element: usize, hit: RuleMatch) -> Vec<String> {
         if hit.verdict.holds() {
             return Vec::new();
         }

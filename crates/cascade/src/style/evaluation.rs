@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use stylescope_project::Diagnostic;
 
 use super::page::{Candidate, Page};
-use super::variables::{Lookup, Scope};
+use super::variables::{ElementVariables, Lookup};
 use crate::cascade::{Cascade, Name, Position};
-use crate::element::Query;
 use crate::property::{Flow, Property};
+use crate::query::Query;
 use crate::value::{self, Failure, Substitution, WideKeyword};
 
 #[derive(Debug)]
@@ -23,7 +23,7 @@ pub(crate) struct Evaluation<'c> {
 /// What has been worked out for one element.
 #[derive(Debug, Default)]
 pub(super) struct Evaluated<'c> {
-    scope: OnceCell<Scope<'c>>,
+    scope: OnceCell<ElementVariables<'c>>,
     flow: OnceCell<Flow>,
     substituted: RefCell<FxHashMap<Position, Resolved>>,
 }
@@ -67,7 +67,7 @@ impl<'c> Evaluation<'c> {
         Self { page: Rc::new(page), elements }
     }
 
-    pub(super) fn scope(&self, element: usize) -> &Scope<'c> {
+    pub(super) fn scope(&self, element: usize) -> &ElementVariables<'c> {
         self.elements[element].scope.get_or_init(|| {
             let parent = self.page.parent(element).map(|parent| self.scope(parent).clone());
             Rc::new(RefCell::new(Substitution::new(Lookup {
@@ -114,7 +114,7 @@ impl<'c> Evaluation<'c> {
         };
         let physical = self.physical(element, longhand);
         let declared =
-            physical.twins().filter(|twin| self.page.standard(element).contains_key(twin));
+            physical.logical_group().filter(|twin| self.page.standard(element).contains_key(twin));
         self.page.ranked(
             element,
             declared.filter(|twin| self.physical(element, *twin) == physical).map(Name::Standard),
@@ -202,7 +202,7 @@ impl<'c> Evaluation<'c> {
     }
 
     /// Whether an element that sets nothing takes a property from its parent.
-    pub(crate) fn passes_down(&self, element: usize, name: &Name) -> bool {
+    pub(crate) fn inherits_from_parent(&self, element: usize, name: &Name) -> bool {
         match name {
             Name::Standard(longhand) => {
                 longhand.is_inherited() && !self.page.browser_sets(element, *longhand)
@@ -234,7 +234,7 @@ impl<'c> Evaluation<'c> {
             }) {
                 Some((_, resolved))
                     if resolved.value != Err(Failure::TooLarge) && resolved.inherits(longhand) => {}
-                None if self.passes_down(element, name) => {}
+                None if self.inherits_from_parent(element, name) => {}
                 decided => return decided,
             }
         }

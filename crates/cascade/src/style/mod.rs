@@ -2,10 +2,10 @@
 
 mod contest;
 mod evaluation;
-mod frame;
 mod page;
 mod precedence;
 mod rivals;
+mod shared_root;
 mod user_agent;
 mod variables;
 
@@ -14,15 +14,15 @@ use std::rc::Rc;
 
 use stylescope_project::{Diagnostic, Location};
 
-pub(crate) use contest::{Contest, Prospect};
+pub(crate) use contest::{Contender, Contest};
 pub(crate) use evaluation::{Evaluation, Resolved};
-pub(crate) use frame::Frame;
 pub(crate) use page::Candidate;
 pub(crate) use rivals::Reference;
+pub(crate) use shared_root::SharedRoot;
 
 use crate::cascade::{Cascade, Name};
-use crate::element::Query;
 use crate::property::Property;
+use crate::query::Query;
 use crate::sheet::Declaration;
 use crate::value::{Failure, Substituted};
 

@@ -9,11 +9,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_project::Diagnostic;
 
 use super::precedence::Precedence;
-use crate::cascade::{Cascade, Name, Position, Posting, Ranks, Theme};
+use crate::cascade::{Cascade, IndexedSelector, Name, Position, Ranks, Theme};
 use crate::condition::{self, ColorScheme, Environment};
-use crate::element::{Query, Tree};
-use crate::matching::{Fit, Matcher, Owners, Verdict};
+use crate::element::Tree;
+use crate::matching::{Matcher, Owners, SelectorMatch, Verdict};
 use crate::property::Property;
+use crate::query::Query;
 use crate::selector::{PseudoElement, Selector, Simple, Specificity};
 use crate::sheet::{Declaration, Group, GroupKind, Registration, Scope, media_of};
 use crate::value::WideKeyword;
@@ -36,16 +37,16 @@ pub(crate) struct Page<'c> {
 
 #[derive(Debug, Default)]
 pub(super) struct Matched {
-    hits: OnceCell<Vec<Hit>>,
+    hits: OnceCell<Vec<RuleMatch>>,
     standard: OnceCell<FxHashMap<Property, Vec<Candidate>>>,
     custom: OnceCell<FxHashMap<Arc<str>, Vec<Candidate>>>,
 }
 
 /// One way in which a rule can apply to an element.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Hit {
-    pub(crate) posting: Posting,
-    pub(crate) fit: Fit,
+pub(crate) struct RuleMatch {
+    pub(crate) posting: IndexedSelector,
+    pub(crate) fit: SelectorMatch,
     /// With the rule's conditions.
     pub(crate) verdict: Verdict,
 }
@@ -55,7 +56,7 @@ pub(crate) struct Hit {
 pub(crate) struct Candidate {
     pub(crate) element: usize,
     /// Nothing for a `style` attribute.
-    pub(crate) hit: Option<Hit>,
+    pub(crate) hit: Option<RuleMatch>,
     pub(crate) precedence: Precedence,
     /// The longhand as the declaration names it, which may be a logical one.
     pub(crate) longhand: Option<Property>,
@@ -152,8 +153,8 @@ impl<'c> Page<'c> {
                 .is_some_and(|selector| selector.subject().iter().any(is_lost))
     }
 
-    pub(crate) fn hits(&self, element: usize) -> &[Hit] {
-        let is_wanted = |Posting { sheet, rule, .. }| {
+    pub(crate) fn hits(&self, element: usize) -> &[RuleMatch] {
+        let is_wanted = |IndexedSelector { sheet, rule, .. }| {
             self.rules.as_ref().is_none_or(|rules| rules.contains(&(sheet, rule)))
         };
         self.elements[element].hits.get_or_init(|| self.hits_among(element, is_wanted))
@@ -163,11 +164,11 @@ impl<'c> Page<'c> {
     pub(crate) fn hits_among(
         &self,
         element: usize,
-        is_wanted: impl Fn(Posting) -> bool,
-    ) -> Vec<Hit> {
+        is_wanted: impl Fn(IndexedSelector) -> bool,
+    ) -> Vec<RuleMatch> {
         let matcher = self.matcher();
         let postings =
-            self.cascade.index.postings_for(&self.tree.nodes[self.node(element)].element);
+            self.cascade.index.selectors_for(&self.tree.nodes[self.node(element)].element);
         postings
             .into_iter()
             .filter(|posting| is_wanted(*posting))
@@ -178,9 +179,9 @@ impl<'c> Page<'c> {
     pub(crate) fn hits_of(
         &self,
         matcher: &Matcher<'_>,
-        posting: Posting,
+        posting: IndexedSelector,
         element: usize,
-    ) -> Vec<Hit> {
+    ) -> Vec<RuleMatch> {
         let selector = self.cascade.selector(posting);
         let own = self.pseudo_element.as_deref().filter(|_| element == self.tree.nodes.len());
         let as_pseudo_element = match (selector.pseudo_element.as_deref(), own) {
@@ -212,8 +213,11 @@ impl<'c> Page<'c> {
         } else {
             self.conditions(groups).min(as_pseudo_element)
         };
-        let hits =
-            fits.into_iter().map(|fit| Hit { posting, fit, verdict: fit.verdict.min(conditions) });
+        let hits = fits.into_iter().map(|fit| RuleMatch {
+            posting,
+            fit,
+            verdict: fit.verdict.min(conditions),
+        });
         hits.filter(|hit| hit.verdict != Verdict::Never).collect()
     }
 
@@ -236,8 +240,8 @@ impl<'c> Page<'c> {
     }
 
     /// The candidate that the declaration at an index of a hit's rule makes.
-    pub(crate) fn candidate(&self, element: usize, hit: Hit, index: usize) -> Candidate {
-        let Posting { sheet, rule, .. } = hit.posting;
+    pub(crate) fn candidate(&self, element: usize, hit: RuleMatch, index: usize) -> Candidate {
+        let IndexedSelector { sheet, rule, .. } = hit.posting;
         let position = Position { sheet, rule, index };
         let is_important = self.cascade.declaration(position).is_important();
         let rank = self.ranks.of(self.cascade.layer(sheet, rule));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::contest::Prospect;
+use super::contest::Contender;
 use super::evaluation::Evaluation;
 use super::page::{Candidate, Page};
 use crate::cascade::{Name, Position};
@@ -23,7 +23,7 @@ pub(crate) struct Reference {
 #[derive(Debug)]
 pub(crate) enum Rival<'c> {
     /// On the element or a known ancestor.
-    Known(Box<Prospect>),
+    Known(Box<Contender>),
     /// On any other ancestor that matches the selector.
     Elsewhere(Position, &'c Selector),
 }
@@ -71,12 +71,12 @@ impl<'c> Evaluation<'c> {
         let mut is_shadowed = false;
         for element in page.lineage(reference.element) {
             let ranked = self.ranked(element, &name);
-            let prospects =
+            let contenders =
                 if is_shadowed { Vec::new() } else { page.contest(&ranked).conditional };
-            let prospects = prospects.into_iter().filter(|prospect| {
-                prospect.candidate.hit.is_some() && seen.insert(prospect.candidate.position())
+            let contenders = contenders.into_iter().filter(|contender| {
+                contender.candidate.hit.is_some() && seen.insert(contender.candidate.position())
             });
-            rivals.extend(prospects.map(|prospect| Rival::Known(Box::new(prospect))));
+            rivals.extend(contenders.map(|contender| Rival::Known(Box::new(contender))));
             seen.extend(
                 ranked
                     .iter()
@@ -86,7 +86,7 @@ impl<'c> Evaluation<'c> {
             is_shadowed |= Some(element) == definer;
         }
         let is_own = definer.is_some_and(|definer| page.node(definer) == page.tree.subject);
-        if !page.tree.is_whole && !is_own && self.passes_down(reference.element, &name) {
+        if !page.tree.is_whole && !is_own && self.inherits_from_parent(reference.element, &name) {
             let elsewhere = declarations.iter().filter(|position| !seen.contains(position));
             rivals.extend(elsewhere.filter_map(|&position| {
                 Some(Rival::Elsewhere(position, self.for_an_ancestor(position)?))
@@ -111,7 +111,7 @@ impl<'c> Evaluation<'c> {
 impl Rival<'_> {
     pub(crate) fn position(&self) -> Position {
         match self {
-            Self::Known(prospect) => prospect.candidate.position(),
+            Self::Known(contender) => contender.candidate.position(),
             Self::Elsewhere(position, _) => *position,
         }
     }
@@ -119,7 +119,7 @@ impl Rival<'_> {
     /// What it needs in order to define the variable.
     pub(crate) fn when(&self, page: &Page<'_>) -> String {
         match self {
-            Self::Known(prospect) => page.when(prospect),
+            Self::Known(contender) => page.when(contender),
             Self::Elsewhere(_, selector) => format!("inside {selector}"),
         }
     }

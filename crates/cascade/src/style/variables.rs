@@ -10,19 +10,19 @@ use crate::cascade::Name;
 use crate::value::{Failure, Substitution, Variable, Variables, WideKeyword};
 
 /// The variables of one element, each substituted once.
-pub(super) type Scope<'c> = Rc<RefCell<Substitution<Lookup<'c>>>>;
+pub(super) type ElementVariables<'c> = Rc<RefCell<Substitution<Lookup<'c>>>>;
 
 #[derive(Debug)]
 pub(super) struct Lookup<'c> {
     pub(super) page: Rc<Page<'c>>,
     pub(super) element: usize,
-    pub(super) parent: Option<Scope<'c>>,
+    pub(super) parent: Option<ElementVariables<'c>>,
     /// The declaration that each variable has rolled back to, where a fallback made it do so.
     pub(super) rolled_back: FxHashMap<String, Candidate>,
 }
 
 /// Where an element gets a custom property from.
-pub(super) enum Origin {
+pub(super) enum VariableSource {
     Declared(Candidate),
     Parent,
     /// Its registered initial value, if it has one.
@@ -30,30 +30,30 @@ pub(super) enum Origin {
 }
 
 impl Page<'_> {
-    pub(super) fn origin(&self, element: usize, name: &str) -> Origin {
+    pub(super) fn origin(&self, element: usize, name: &str) -> VariableSource {
         let inherits = self.registration(name).is_none_or(|registration| registration.inherits);
         let ranked = self.ranked(element, [Name::Custom(name.into())].into_iter());
         let mut winner = self.winner(&ranked);
         while let Some(candidate) = winner {
             match WideKeyword::parse(self.declaration(candidate).value()) {
-                None => return Origin::Declared(*candidate),
+                None => return VariableSource::Declared(*candidate),
                 Some(keyword @ (WideKeyword::RevertLayer | WideKeyword::RevertRule)) => {
                     winner = self.below(&ranked, candidate, keyword);
                 }
-                Some(WideKeyword::Initial) => return Origin::Initial,
-                Some(WideKeyword::Inherit) => return Origin::Parent,
+                Some(WideKeyword::Initial) => return VariableSource::Initial,
+                Some(WideKeyword::Inherit) => return VariableSource::Parent,
                 Some(_) => break,
             }
         }
-        if inherits { Origin::Parent } else { Origin::Initial }
+        if inherits { VariableSource::Parent } else { VariableSource::Initial }
     }
 
     /// The declaration, on the element or an ancestor, that gives a custom property its value.
     pub(crate) fn definition(&self, element: usize, name: &str) -> Option<Candidate> {
         let origins = self.lineage(element).map(|element| self.origin(element, name));
-        match origins.into_iter().find(|origin| !matches!(origin, Origin::Parent))? {
-            Origin::Declared(candidate) => Some(candidate),
-            Origin::Parent | Origin::Initial => None,
+        match origins.into_iter().find(|origin| !matches!(origin, VariableSource::Parent))? {
+            VariableSource::Declared(candidate) => Some(candidate),
+            VariableSource::Parent | VariableSource::Initial => None,
         }
     }
 }
@@ -74,11 +74,11 @@ impl Lookup<'_> {
 impl Variables for Lookup<'_> {
     fn get(&mut self, name: &str) -> Option<Variable> {
         match self.page.origin(self.element, name) {
-            Origin::Declared(candidate) => {
+            VariableSource::Declared(candidate) => {
                 Some(Variable::Declared(self.page.declaration(&candidate).value().to_owned()))
             }
-            Origin::Parent => self.inherited(name).ok().map(Variable::Computed),
-            Origin::Initial => self.initial(name).map(Variable::Computed),
+            VariableSource::Parent => self.inherited(name).ok().map(Variable::Computed),
+            VariableSource::Initial => self.initial(name).map(Variable::Computed),
         }
     }
 

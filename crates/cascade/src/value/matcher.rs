@@ -91,7 +91,9 @@ impl<'t> Matcher<'t> {
                         channels: self.channels,
                         has_size: start > 0,
                     };
-                    let calculator = Calculator { context: &context, property: Some(self.root) };
+                    let allows_anchor = |call: &Component<'_>| self.allows_anchor(call);
+                    let calculator =
+                        Calculator { context: &context, allows_anchor: &allows_anchor };
                     if calculator.sum(sum).is_some_and(|sum| sum.unit == Type::LENGTH) {
                         ends.push(start + sum.len());
                     }
@@ -207,6 +209,11 @@ impl<'t> Matcher<'t> {
         is_match
     }
 
+    /// `anchor()` may be in a calculation wherever it may stand alone.
+    fn allows_anchor(&self, call: &Component<'_>) -> bool {
+        matches(self.root, slice::from_ref(call))
+    }
+
     /// Whether `function` is a math function whose result has the `wanted` type.
     fn calculates(&self, wanted: Numeric, function: &Component<'_>) -> bool {
         let (wanted, percent) = match wanted {
@@ -215,7 +222,8 @@ impl<'t> Matcher<'t> {
             Numeric::OrPercentage(dimension) => (Type::of(dimension), Type::of(dimension)),
         };
         let context = TypeCheck { percent, channels: self.channels, has_size: false };
-        let calculator = Calculator { context: &context, property: Some(self.root) };
+        let allows_anchor = |call: &Component<'_>| self.allows_anchor(call);
+        let calculator = Calculator { context: &context, allows_anchor: &allows_anchor };
         calculator.value(function).is_some_and(|result| result.unit == wanted)
     }
 
@@ -281,11 +289,6 @@ impl Context for TypeCheck {
     fn page_function(&self, _: &str) -> Option<f64> {
         Some(1.0)
     }
-}
-
-/// Whether `function` is a whole value of `root`.
-pub(super) fn is_value_of(root: &Term, function: &Component<'_>) -> bool {
-    matches(root, slice::from_ref(function))
 }
 
 fn past_comma(items: &[Component<'_>], at: usize) -> Option<usize> {

@@ -23,8 +23,6 @@ use std::f64::consts::{E, PI};
 use cssparser::Token;
 
 use super::component::{self, Component};
-use super::grammar::Term;
-use super::matcher;
 use super::unit::{self, Dimension};
 
 const CONSTANTS: [(&str, f64); 5] = [
@@ -119,7 +117,7 @@ pub trait Context {
 /// A literal, a keyword of the context or a math function. Nothing if it is invalid or refused.
 pub fn evaluate(text: &str, context: &dyn Context) -> Option<Quantity> {
     match component::parse(text)?.as_slice() {
-        [only] => Calculator { context, property: None }.value(only),
+        [only] => Calculator::new(context).value(only),
         _ => None,
     }
 }
@@ -131,11 +129,15 @@ pub fn decimal(value: f32) -> f64 {
 
 pub(crate) struct Calculator<'a> {
     pub(crate) context: &'a dyn Context,
-    /// The property's grammar: `anchor()` may be in a calculation where it may stand alone.
-    pub(crate) property: Option<&'a Term>,
+    /// Whether a call of `anchor()` or `anchor-size()` is allowed.
+    pub(crate) allows_anchor: &'a dyn Fn(&Component<'_>) -> bool,
 }
 
-impl Calculator<'_> {
+impl<'a> Calculator<'a> {
+    pub(crate) fn new(context: &'a dyn Context) -> Self {
+        Self { context, allows_anchor: &|_| false }
+    }
+
     /// What may stand outside a math function too.
     pub(crate) fn value(&self, item: &Component<'_>) -> Option<Quantity> {
         match &item.token {
@@ -185,8 +187,10 @@ impl Calculator<'_> {
         if item.token == Token::ParenthesisBlock {
             self.sum(&item.children)
         } else if item.is_call("anchor") || item.is_call("anchor-size") {
-            self.property.filter(|property| matcher::is_value_of(property, item))?;
-            self.page_function(item.function()?, Type::LENGTH)
+            self.page_function(
+                item.function().filter(|_| (self.allows_anchor)(item))?,
+                Type::LENGTH,
+            )
         } else if let Some((_, constant)) = CONSTANTS.iter().find(|(name, _)| item.is(name)) {
             Some(Quantity::number(*constant))
         } else {

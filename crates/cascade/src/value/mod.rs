@@ -16,6 +16,7 @@
 
 pub(crate) mod component;
 pub(crate) mod grammar;
+mod keyword;
 pub(crate) mod matcher;
 pub mod math;
 mod shorthand;
@@ -25,9 +26,10 @@ mod template;
 pub(crate) mod unit;
 mod validity;
 
+pub use keyword::WideKeyword;
 pub use shorthand::{expand, longhand_value};
 pub use substitution::{Failure, Substituted, Substitution, Variable, Variables, substitute};
 pub use syntax::Syntax;
 pub use template::{has_substitution, references};
 pub use unit::in_canonical_unit;
-pub use validity::{WideKeyword, is_valid, is_valid_custom};
+pub use validity::{is_valid, is_valid_custom};

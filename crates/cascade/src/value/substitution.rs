@@ -91,11 +91,11 @@ pub struct Substitution<V> {
 enum State {
     /// Being resolved, at this depth of the stack.
     Open(usize),
-    Done(Outcome),
+    Done(Attempt),
 }
 
 #[derive(Debug)]
-struct Outcome {
+struct Attempt {
     value: Result<String, Failure>,
     /// Indices into [`Substitution::states`].
     consulted: Vec<usize>,
@@ -109,7 +109,7 @@ struct Frame {
     source: String,
     template: Template,
     next: usize,
-    outcome: Outcome,
+    attempt: Attempt,
     /// The depth at which the cycle that it is on starts.
     cycle: Option<usize>,
 }
@@ -141,16 +141,16 @@ impl<V: Variables> Substitution<V> {
                 continue;
             }
             if let Some(source) = self.rolled_back(&frame) {
-                let consulted = std::mem::take(&mut frame.outcome.consulted);
+                let consulted = std::mem::take(&mut frame.attempt.consulted);
                 frame = Frame::new(frame.variable, source);
-                frame.outcome.consulted = consulted;
+                frame.attempt.consulted = consulted;
                 continue;
             }
-            let Some(mut caller) = callers.pop() else { return self.report(frame.outcome) };
+            let Some(mut caller) = callers.pop() else { return self.report(frame.attempt) };
             if let Some(start) = frame.cycle.filter(|&start| start <= callers.len()) {
                 caller.cycle = Some(start);
-                caller.outcome.value.clone_from(&frame.outcome.value);
-                caller.outcome.consulted.extend(frame.variable);
+                caller.attempt.value.clone_from(&frame.attempt.value);
+                caller.attempt.consulted.extend(frame.variable);
             }
             self.close(std::mem::replace(&mut frame, caller));
         }
@@ -162,10 +162,10 @@ impl<V: Variables> Substitution<V> {
             frame.template.pieces.get(frame.next).filter(|_| frame.cycle.is_none())
         {
             match piece.clone() {
-                Piece::Text(span) => frame.outcome.append(&frame.source[span]),
+                Piece::Text(span) => frame.attempt.append(&frame.source[span]),
                 Piece::Unknown(span) => {
-                    frame.outcome.unknown.push(frame.source[span.clone()].to_owned());
-                    frame.outcome.append(&frame.source[span]);
+                    frame.attempt.unknown.push(frame.source[span.clone()].to_owned());
+                    frame.attempt.append(&frame.source[span]);
                 }
                 Piece::Var { name, has_fallback, end } => {
                     let name = &frame.template.names[name];
@@ -175,23 +175,23 @@ impl<V: Variables> Substitution<V> {
                             None => continue,
                         }
                     };
-                    frame.outcome.consulted.push(index);
+                    frame.attempt.consulted.push(index);
                     match state {
                         State::Open(depth) => {
                             let members = callers[*depth..].iter().chain([&*frame]);
                             let names =
                                 members.filter_map(|it| Some(self.name(it.variable?).to_owned()));
-                            frame.outcome.value = Err(Failure::Cycle(names.collect()));
+                            frame.attempt.value = Err(Failure::Cycle(names.collect()));
                             frame.cycle = Some(*depth);
                         }
-                        State::Done(Outcome { value: Ok(text), .. }) => {
-                            frame.outcome.append(text);
+                        State::Done(Attempt { value: Ok(text), .. }) => {
+                            frame.attempt.append(text);
                             frame.next = end - 1;
                         }
-                        State::Done(Outcome { value: Err(failure), .. }) => {
+                        State::Done(Attempt { value: Err(failure), .. }) => {
                             let falls_back = has_fallback && *failure != Failure::TooLarge;
-                            if !falls_back && frame.outcome.value.is_ok() {
-                                frame.outcome.value = Err(failure.clone());
+                            if !falls_back && frame.attempt.value.is_ok() {
+                                frame.attempt.value = Err(failure.clone());
                             }
                         }
                     }
@@ -205,7 +205,7 @@ impl<V: Variables> Substitution<V> {
     /// The declaration that the variable of a finished frame rolls back to.
     fn rolled_back(&mut self, frame: &Frame) -> Option<String> {
         let (name, _) = self.states.get_index(frame.variable?)?;
-        self.variables.roll_back(name, frame.outcome.value.as_deref().ok()?)
+        self.variables.roll_back(name, frame.attempt.value.as_deref().ok()?)
     }
 
     /// Looks `name` up, and returns its frame if it has to be substituted.
@@ -216,50 +216,50 @@ impl<V: Variables> Substitution<V> {
             Some(Variable::Computed(text)) => Ok(text),
             None => Err(Failure::Missing(name.to_owned())),
         };
-        let mut outcome = Outcome::new(value);
-        if let Ok(text) = &outcome.value
+        let mut attempt = Attempt::new(value);
+        if let Ok(text) = &attempt.value
             && text.contains('(')
         {
             let pieces = Template::parse(text).unwrap_or_default().pieces.into_iter();
-            outcome.unknown.extend(pieces.filter_map(|piece| match piece {
+            attempt.unknown.extend(pieces.filter_map(|piece| match piece {
                 Piece::Unknown(span) => Some(text[span].to_owned()),
                 _ => None,
             }));
         }
-        self.states[index] = State::Done(outcome);
+        self.states[index] = State::Done(attempt);
         None
     }
 
-    fn close(&mut self, Frame { variable, mut outcome, .. }: Frame) {
+    fn close(&mut self, Frame { variable, mut attempt, .. }: Frame) {
         let Some((name, state)) = variable.and_then(|index| self.states.get_index_mut(index))
         else {
             return;
         };
-        self.bytes += outcome.value.as_ref().map_or(0, String::len);
+        self.bytes += attempt.value.as_ref().map_or(0, String::len);
         if self.bytes > MAX_TOTAL_BYTES {
-            outcome.value = Err(Failure::TooLarge);
+            attempt.value = Err(Failure::TooLarge);
         }
-        if outcome.value != Err(Failure::TooLarge) {
-            match self.variables.finish(name, outcome.value.as_deref().ok()) {
-                Some(Some(text)) => outcome.value = Ok(text),
-                Some(None) if outcome.value.is_ok() => {
-                    outcome.value = Err(Failure::Missing(name.clone()));
+        if attempt.value != Err(Failure::TooLarge) {
+            match self.variables.finish(name, attempt.value.as_deref().ok()) {
+                Some(Some(text)) => attempt.value = Ok(text),
+                Some(None) if attempt.value.is_ok() => {
+                    attempt.value = Err(Failure::Missing(name.clone()));
                 }
                 _ => {}
             }
         }
-        *state = State::Done(outcome);
+        *state = State::Done(attempt);
     }
 
     fn name(&self, index: usize) -> &str {
         self.states.get_index(index).map_or("", |(name, _)| name)
     }
 
-    fn report(&self, outcome: Outcome) -> Substituted {
+    fn report(&self, attempt: Attempt) -> Substituted {
         let mut chain = Vec::new();
-        let mut unknown: IndexSet<String> = outcome.unknown.into_iter().collect();
+        let mut unknown: IndexSet<String> = attempt.unknown.into_iter().collect();
         let mut seen = FxHashSet::default();
-        let mut pending: Vec<usize> = outcome.consulted.into_iter().rev().collect();
+        let mut pending: Vec<usize> = attempt.consulted.into_iter().rev().collect();
         while let Some(index) = pending.pop().filter(|_| chain.len() < MAX_CHAIN) {
             if let State::Done(variable) = &self.states[index]
                 && seen.insert(index)
@@ -269,7 +269,7 @@ impl<V: Variables> Substitution<V> {
                 pending.extend(variable.consulted.iter().rev());
             }
         }
-        let value = outcome.value.map(|mut text| {
+        let value = attempt.value.map(|mut text| {
             text.truncate(text.trim_ascii_end().len());
             text
         });
@@ -288,13 +288,13 @@ impl Frame {
             source,
             template,
             next: 0,
-            outcome: Outcome::new(Ok(String::new())),
+            attempt: Attempt::new(Ok(String::new())),
             cycle: None,
         }
     }
 }
 
-impl Outcome {
+impl Attempt {
     fn new(value: Result<String, Failure>) -> Self {
         Self { value, consulted: Vec::new(), unknown: Vec::new() }
     }

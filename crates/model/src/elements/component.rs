@@ -59,7 +59,7 @@ pub(super) fn place_in_component(
 fn inline_note(mut styles: Vec<(Property, Location)>, asked: &[String]) -> Option<Diagnostic> {
     let longhands =
         asked.iter().filter_map(|name| Property::from_name(name)).flat_map(Property::longhands);
-    let wanted: Vec<Property> = longhands.flat_map(|longhand| longhand.twins()).collect();
+    let wanted: Vec<Property> = longhands.flat_map(|longhand| longhand.logical_group()).collect();
     styles.retain(|(set, _)| {
         asked.is_empty() || set.longhands().iter().any(|it| wanted.contains(it))
     });

@@ -3,13 +3,13 @@
 use cssparser::Parser;
 use stylescope_cascade::value::math::{Quantity, Type};
 
-use super::math::Math;
-use super::parse::{Parsed, invalid, sees};
+use super::input::{Parsed, eat_keyword, invalid};
+use super::math::ChannelMath;
 use super::space::{Channel, Role};
 use super::{Color, Space, finite};
 
 /// Three components and an alpha, as they are written.
-pub(super) struct Written {
+pub(super) struct Arguments {
     components: [Option<Quantity>; 3],
     alpha: Alpha,
     has_commas: bool,
@@ -21,8 +21,11 @@ enum Alpha {
     Given(Option<f64>),
 }
 
-impl Written {
-    pub(super) fn parse<'i>(math: &Math<'_>, input: &mut Parser<'i, '_>) -> Parsed<'i, Self> {
+impl Arguments {
+    pub(super) fn parse<'i>(
+        math: &ChannelMath<'_>,
+        input: &mut Parser<'i, '_>,
+    ) -> Parsed<'i, Self> {
         let first = component(math, input)?;
         let has_commas = input.try_parse(Parser::expect_comma).is_ok();
         let second = component(math, input)?;
@@ -38,11 +41,17 @@ impl Written {
     }
 }
 
-fn component<'i>(math: &Math<'_>, input: &mut Parser<'i, '_>) -> Parsed<'i, Option<Quantity>> {
-    if sees(input, "none") { Ok(None) } else { math.value(input).map(Some) }
+fn component<'i>(
+    math: &ChannelMath<'_>,
+    input: &mut Parser<'i, '_>,
+) -> Parsed<'i, Option<Quantity>> {
+    if eat_keyword(input, "none") { Ok(None) } else { math.value(input).map(Some) }
 }
 
-pub(super) fn opacity<'i>(math: &Math<'_>, input: &mut Parser<'i, '_>) -> Parsed<'i, Option<f64>> {
+pub(super) fn opacity<'i>(
+    math: &ChannelMath<'_>,
+    input: &mut Parser<'i, '_>,
+) -> Parsed<'i, Option<f64>> {
     let alpha = match component(math, input)? {
         None => return Ok(None),
         Some(Quantity { value, unit: Type::NUMBER }) => value,
@@ -53,7 +62,7 @@ pub(super) fn opacity<'i>(math: &Math<'_>, input: &mut Parser<'i, '_>) -> Parsed
 }
 
 /// The function that the arguments belong to.
-pub(super) struct Notation {
+pub(super) struct ColorFunction {
     pub(super) space: Space,
     /// `rgb()` counts to 255, where `color(srgb)` counts to 1.
     pub(super) is_rgb: bool,
@@ -61,9 +70,9 @@ pub(super) struct Notation {
     pub(super) origin: Option<Color>,
 }
 
-impl Notation {
+impl ColorFunction {
     /// The colour, or `None` if this function does not take these arguments.
-    pub(super) fn color(&self, written: &Written) -> Option<Color> {
+    pub(super) fn color(&self, written: &Arguments) -> Option<Color> {
         if written.has_commas && !self.takes_commas(written) {
             return None;
         }
@@ -81,7 +90,7 @@ impl Notation {
     }
 
     /// The legacy syntax is for `rgb()` and `hsl()` alone, and is strict about units.
-    fn takes_commas(&self, written: &Written) -> bool {
+    fn takes_commas(&self, written: &Arguments) -> bool {
         let [Some(first), Some(second), Some(third)] = written.components else { return false };
         let leading = match self.space {
             Space::Srgb if self.is_rgb => first.unit,

@@ -3,16 +3,16 @@
 use cssparser::{Parser, Token};
 use stylescope_cascade::value::math::{self, Context, Quantity};
 
-use super::parse::{Parsed, Unknown, invalid};
+use super::input::{FirstUnknown, Parsed, invalid};
 
 /// What a calculation in a colour can refer to.
-pub(super) struct Math<'a> {
+pub(super) struct ChannelMath<'a> {
     /// The channel keywords of a relative colour.
     pub(super) channels: &'a [(&'static str, f64)],
-    pub(super) unknown: &'a Unknown,
+    pub(super) unknown: &'a FirstUnknown,
 }
 
-impl Math<'_> {
+impl ChannelMath<'_> {
     /// Reads a literal, a channel keyword or a math function.
     pub(super) fn value<'i>(&self, input: &mut Parser<'i, '_>) -> Parsed<'i, Quantity> {
         let start = input.position();
@@ -26,7 +26,7 @@ impl Math<'_> {
     }
 }
 
-impl Context for Math<'_> {
+impl Context for ChannelMath<'_> {
     fn dimension(&self, number: f64, unit: &str) -> Option<Quantity> {
         Quantity::absolute(number, unit).or_else(|| {
             Quantity::stand_in(unit).inspect(|_| self.unknown.note(&unit.to_ascii_lowercase()))

@@ -20,7 +20,7 @@ pub(super) enum HueArc {
 
 impl HueArc {
     /// The signed angle that leads from one hue to another.
-    fn sweep(self, from: f64, to: f64) -> f64 {
+    fn signed_angle(self, from: f64, to: f64) -> f64 {
         let direct = to.rem_euclid(360.0) - from.rem_euclid(360.0);
         let other_way = if direct > 0.0 { direct - 360.0 } else { direct + 360.0 };
         let is_direct = match self {
@@ -52,7 +52,7 @@ impl Color {
         let components = std::array::from_fn(|index| {
             let (from, to) = ends(from.components[index], to.components[index])?;
             Some(finite(if hue == Some(index) {
-                (from + arc.sweep(from, to) * share).rem_euclid(360.0)
+                (from + arc.signed_angle(from, to) * share).rem_euclid(360.0)
             } else {
                 between(from * from_alpha, to * to_alpha) / alpha
             }))

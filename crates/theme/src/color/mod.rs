@@ -12,6 +12,8 @@
 //! ```
 
 mod channels;
+mod input;
+mod luminance;
 mod math;
 mod mix;
 mod parse;

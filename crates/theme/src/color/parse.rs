@@ -1,20 +1,16 @@
 //! The grammar of `<color>`, as Chromium reads it.
 
-use std::cell::RefCell;
-
 use cssparser::color::{parse_hash_color, parse_named_color};
-use cssparser::{ParseError, Parser, ParserInput, Token};
+use cssparser::{Parser, ParserInput, Token};
 use stylescope_cascade::value::math::{Quantity, Type, decimal};
 use stylescope_project::limits::{Syntax, check_depth};
 
-use super::channels::{Notation, Written, opacity};
-use super::math::Math;
+use super::channels::{Arguments, ColorFunction, opacity};
+use super::input::{FirstUnknown, Parsed, eat_keyword, invalid};
+use super::math::ChannelMath;
 use super::mix::HueArc;
 use super::space::Role;
 use super::{Color, ColorError, Scheme, Space, finite};
-use crate::contrast::Contrast;
-
-pub(super) type Parsed<'i, T> = Result<T, ParseError<'i, ()>>;
 
 /// Keywords whose colour the browser or the operating system chooses.
 const SYSTEM_COLORS: &str = "accentcolor accentcolortext activetext buttonborder buttonface buttontext \
@@ -27,20 +23,6 @@ const SYSTEM_COLORS: &str = "accentcolor accentcolortext activetext buttonborder
 /// How much of a bad text an error repeats.
 const QUOTED_CHARS: usize = 120;
 
-/// The first thing met whose value only a page knows. Parsing goes on, as the rest may be invalid.
-#[derive(Debug, Default)]
-pub(super) struct Unknown(RefCell<Option<String>>);
-
-impl Unknown {
-    pub(super) fn note(&self, what: &str) {
-        self.0.borrow_mut().get_or_insert_with(|| what.to_owned());
-    }
-}
-
-pub(super) fn invalid<'i>(input: &Parser<'i, '_>) -> ParseError<'i, ()> {
-    input.new_custom_error(())
-}
-
 pub(super) fn parse(
     text: &str,
     scheme: Scheme,
@@ -48,9 +30,9 @@ pub(super) fn parse(
 ) -> Result<Color, ColorError> {
     let no_color = || ColorError::Invalid(text.trim().chars().take(QUOTED_CHARS).collect());
     check_depth(text, Syntax::Css).map_err(|_| no_color())?;
-    let reader = Reader { scheme, current, unknown: Unknown::default() };
+    let reader = Reader { scheme, current, unknown: FirstUnknown::default() };
     match Parser::new(&mut ParserInput::new(text)).parse_entirely(|input| reader.color(input)) {
-        Ok(color) => reader.unknown.0.take().map(ColorError::Contextual).map_or(Ok(color), Err),
+        Ok(color) => reader.unknown.take().map(ColorError::Contextual).map_or(Ok(color), Err),
         Err(_) => Err(substitution(&mut Parser::new(&mut ParserInput::new(text)))
             .map_or_else(no_color, ColorError::Contextual)),
     }
@@ -80,7 +62,7 @@ fn substitution(input: &mut Parser<'_, '_>) -> Option<String> {
 struct Reader {
     scheme: Scheme,
     current: Option<Color>,
-    unknown: Unknown,
+    unknown: FirstUnknown,
 }
 
 impl Reader {
@@ -128,8 +110,8 @@ impl Reader {
                 Ok(if self.scheme == Scheme::Light { light } else { dark })
             }
             "contrast-color" => {
-                let background = self.color(input)?.with_alpha(1.0);
-                let ratio = |text| Contrast::of(text, background).ratio;
+                let background = self.color(input)?;
+                let ratio = |text: Color| text.wcag_ratio(background);
                 let is_dark = ratio(Color::WHITE) >= ratio(Color::BLACK);
                 Ok(if is_dark { Color::WHITE } else { Color::BLACK })
             }
@@ -148,15 +130,15 @@ impl Reader {
         if scheme == self.scheme {
             return self.color(input);
         }
-        Self { unknown: Unknown::default(), ..*self }.color(input)
+        Self { unknown: FirstUnknown::default(), ..*self }.color(input)
     }
 
     fn origin<'i>(&self, input: &mut Parser<'i, '_>) -> Parsed<'i, Option<Color>> {
-        if sees(input, "from") { self.color(input).map(Some) } else { Ok(None) }
+        if eat_keyword(input, "from") { self.color(input).map(Some) } else { Ok(None) }
     }
 
-    fn math<'a>(&'a self, channels: &'a [(&'static str, f64)]) -> Math<'a> {
-        Math { channels, unknown: &self.unknown }
+    fn math<'a>(&'a self, channels: &'a [(&'static str, f64)]) -> ChannelMath<'a> {
+        ChannelMath { channels, unknown: &self.unknown }
     }
 
     /// `rgb()`, `color()`, and the functions that are named after their space.
@@ -177,17 +159,17 @@ impl Reader {
             keywords.extend(space.channels().iter().map(|channel| channel.name).zip(values));
             keywords.push(("alpha", origin.alpha()));
         }
-        let written = Written::parse(&self.math(&keywords), input)?;
-        let notation = Notation { space, is_rgb: name.starts_with("rgb"), origin };
+        let written = Arguments::parse(&self.math(&keywords), input)?;
+        let notation = ColorFunction { space, is_rgb: name.starts_with("rgb"), origin };
         notation.color(&written).ok_or_else(|| invalid(input))
     }
 
     fn mix<'i>(&self, input: &mut Parser<'i, '_>) -> Parsed<'i, Color> {
         let (space, arc) =
-            if sees(input, "in") { method(input)? } else { (Space::Oklab, HueArc::Shorter) };
-        let (first, first_share) = self.ingredient(input)?;
+            if eat_keyword(input, "in") { method(input)? } else { (Space::Oklab, HueArc::Shorter) };
+        let (first, first_share) = self.mix_operand(input)?;
         input.expect_comma()?;
-        let (second, second_share) = self.ingredient(input)?;
+        let (second, second_share) = self.mix_operand(input)?;
 
         let rest = |share: Option<f64>| share.map_or(0.5, |share| 1.0 - share);
         let share = second_share.unwrap_or(rest(first_share));
@@ -198,7 +180,7 @@ impl Reader {
     }
 
     /// A colour of a mix and its share, in either order.
-    fn ingredient<'i>(&self, input: &mut Parser<'i, '_>) -> Parsed<'i, (Color, Option<f64>)> {
+    fn mix_operand<'i>(&self, input: &mut Parser<'i, '_>) -> Parsed<'i, (Color, Option<f64>)> {
         let before = input.try_parse(|input| self.share(input)).ok();
         let color = self.color(input)?;
         Ok((color, before.or_else(|| input.try_parse(|input| self.share(input)).ok())))
@@ -229,17 +211,12 @@ fn method<'i>(input: &mut Parser<'i, '_>) -> Parsed<'i, (Space, HueArc)> {
     ];
     let space = Space::from_name(input.expect_ident()?).ok_or_else(|| invalid(input))?;
     let has_hue = space.index_of(Role::Hue).is_some();
-    let arc = ARCS.into_iter().find(|(name, _)| has_hue && sees(input, name));
+    let arc = ARCS.into_iter().find(|(name, _)| has_hue && eat_keyword(input, name));
     if arc.is_some() {
         input.expect_ident_matching("hue")?;
     }
     input.expect_comma()?;
     Ok((space, arc.unwrap_or_default().1))
-}
-
-/// Takes the next token if it is `keyword`.
-pub(super) fn sees(input: &mut Parser<'_, '_>, keyword: &str) -> bool {
-    input.try_parse(|input| input.expect_ident_matching(keyword)).is_ok()
 }
 
 fn from_bytes(bytes: [u8; 3]) -> Color {

@@ -88,11 +88,10 @@ impl Contrast {
     /// The contrast of the two as they are painted: the background on white, and the foreground on that.
     pub fn of(foreground: Color, background: Color) -> Self {
         let background = composite(background, Color::WHITE);
-        let [text, background] =
-            [composite(foreground, background), background].map(Color::components);
-        let [first, second] = [text, background].map(|channels| luminance(channels) + 0.05);
-        let ratio = first.max(second) / first.min(second);
-        Self { ratio, level: Level::of(ratio), apca: apca::lightness_contrast(text, background) }
+        let text = composite(foreground, background);
+        let ratio = text.wcag_ratio(background);
+        let apca = apca::lightness_contrast(text.components(), background.components());
+        Self { ratio, level: Level::of(ratio), apca }
     }
 
     /// Whether it reaches `level`.
@@ -111,12 +110,4 @@ pub fn composite(top: Color, backdrop: Color) -> Color {
     let [above, below] = [top, backdrop].map(|color| color.clipped().components());
     let channel = |index: usize| (above[index] * top.alpha() + below[index] * shown) / alpha;
     Color::srgb(std::array::from_fn(channel)).with_alpha(alpha)
-}
-
-/// With WCAG's rounded weights rather than sRGB's own, which matters beside a threshold.
-fn luminance(channels: [f64; 3]) -> f64 {
-    let [red, green, blue] = channels.map(|value| {
-        if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
-    });
-    0.2126 * red + 0.7152 * green + 0.0722 * blue
 }

@@ -131,7 +131,7 @@ impl Sheets {
 
     /// Where the block that gives a token its value in a theme starts. A mixin may have written the declaration elsewhere.
     pub fn block_of(&self, name: &str, theme: Option<&str>) -> Option<Location> {
-        let holders = self.of_theme(theme).holders(theme).ok()?;
+        let holders = self.of_theme(theme).token_elements(theme).ok()?;
         let winner = holders.iter().find_map(|it| it.value(name)?.declaration)?;
         let (rule, _) = self.token_declarations().find(|(_, it)| std::ptr::eq(*it, winner))?;
         Some(rule.source().clone())
@@ -148,7 +148,7 @@ impl Sheets {
             .map(Declaration::name)
             .collect();
         names.first()?;
-        let [root, body] = <[_; 2]>::try_from(self.holders(None).ok()?).ok()?;
+        let [root, body] = <[_; 2]>::try_from(self.token_elements(None).ok()?).ok()?;
         let overriding = |name| {
             let (outer, inner) = (root.value(name)?, body.own_value(name)?);
             (outer.declaration.is_some() && outer.value.ok() != inner.value.ok())

@@ -15,7 +15,7 @@ use crate::{Problem, Token, Tokens, graph, problem};
 
 impl Sheets {
     pub(super) fn compute(&self, theme: Option<&str>) -> Tokens {
-        let holders = match self.holders(theme) {
+        let holders = match self.token_elements(theme) {
             Ok(holders) => holders,
             Err(fault) => return Tokens::default().with_problems([fault.into()]),
         };
@@ -31,7 +31,7 @@ impl Sheets {
                     continue;
                 }
                 let text = match computed.value {
-                    Ok(text) => Some(functions::settle(text, scheme, &lookup)),
+                    Ok(text) => Some(functions::choose_sides(text, scheme, &lookup)),
                     // The failure starts at that other token.
                     Err(Failure::Missing(other)) if is_declared(holder, &other) => None,
                     Err(failure) => {

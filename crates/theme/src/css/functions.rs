@@ -13,7 +13,7 @@ pub(super) fn has_light_dark(text: &str) -> bool {
 }
 
 /// `text` with one side of each `light-dark()`, and the variable that each `--theme()` names.
-pub(super) fn settle(text: String, scheme: Scheme, lookup: &Lookup<'_>) -> String {
+pub(super) fn choose_sides(text: String, scheme: Scheme, lookup: &Lookup<'_>) -> String {
     let has_calls = has_light_dark(&text) || text.contains("--theme(");
     if !has_calls || check_depth(&text, Syntax::Css).is_err() {
         return text;

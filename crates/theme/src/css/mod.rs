@@ -3,7 +3,7 @@
 mod blocks;
 mod computed;
 mod functions;
-mod idle;
+mod ineffective;
 mod rules;
 
 use stylescope_cascade::condition::{ColorScheme, Environment};
@@ -62,7 +62,7 @@ impl Sheets {
 
     /// The side of `light-dark()` that the page takes in a theme.
     pub fn scheme(&self, theme: Option<&str>) -> Scheme {
-        let holders = self.of_theme(theme).holders(theme).unwrap_or_default();
+        let holders = self.of_theme(theme).token_elements(theme).unwrap_or_default();
         holders.last().map_or(Scheme::Light, |innermost| scheme_of(innermost, theme))
     }
 
@@ -78,7 +78,7 @@ impl Sheets {
 
     /// The elements that have the tokens, of which the first with a name gives its value: the root,
     /// and the body if a rule gives it any. A theme that is set on the body has only that.
-    fn holders(&self, theme: Option<&str>) -> Result<Vec<Style<'_>>, Diagnostic> {
+    fn token_elements(&self, theme: Option<&str>) -> Result<Vec<Style<'_>>, Diagnostic> {
         let (mut has_root, mut has_body) = (true, false);
         for rule in self.cascade.rules() {
             for selector in rule.selectors().iter().filter(|it| it.is_on_body()) {
@@ -118,8 +118,10 @@ impl Sheets {
         for (token, new) in values {
             let text = custom_value(&token.name, new)?;
             let current = edited.as_ref().unwrap_or(self);
-            let winner =
-                current.holders(None)?.iter().find_map(|it| it.value(&token.name)?.declaration);
+            let winner = current
+                .token_elements(None)?
+                .iter()
+                .find_map(|it| it.value(&token.name)?.declaration);
             if let Some(cascade) = winner.map(|winner| current.cascade.with_value(winner, &text)) {
                 edited = Some(Self::new(cascade));
             }

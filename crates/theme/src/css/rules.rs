@@ -120,7 +120,7 @@ impl Sheets {
             let written = declaration.value();
             let value = match element.as_ref().map(|it| (it, it.substitute(written).value)) {
                 Some((element, Ok(text))) if functions::has_light_dark(&text) => {
-                    functions::settle(text, scheme_of(element, theme), &|_| None)
+                    functions::choose_sides(text, scheme_of(element, theme), &|_| None)
                 }
                 Some((_, Ok(text))) => text,
                 // Where a variable is missing, an ancestor may yet set it: the rest still matters.
@@ -135,7 +135,7 @@ impl Sheets {
     pub fn unknown_references(&self) -> IndexMap<String, Problem> {
         let declared: IndexSet<&str, FxBuildHasher> =
             self.cascade().rules().flat_map(variables).map(Declaration::name).collect();
-        let holders = self.holders(None).unwrap_or_default();
+        let holders = self.token_elements(None).unwrap_or_default();
         let is_set = |name: &str| {
             declared.contains(name) || holders.iter().any(|it| it.value(name).is_some())
         };

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use stylescope_project::Location;
 
-use super::studio;
 use super::tree::{Json, Member};
 
 /// Whose rules give a token its value.
@@ -20,7 +19,7 @@ pub(super) enum Dialect {
 
 /// One token as written.
 #[derive(Debug, Clone)]
-pub(super) struct Definition {
+pub(super) struct WrittenToken {
     pub(super) name: String,
     pub(super) value: Json,
     pub(super) dialect: Dialect,
@@ -48,7 +47,7 @@ pub(super) struct Group {
 
 #[derive(Debug, Default)]
 pub(super) struct Document {
-    pub(super) definitions: Vec<Arc<Definition>>,
+    pub(super) definitions: Vec<Arc<WrittenToken>>,
     pub(super) groups: Vec<Group>,
 }
 
@@ -75,23 +74,6 @@ impl Document {
         let mut reader = Reader { file, uses_dollar, dialect, document: Self::default() };
         reader.group("", root, 1, &Inherited::default());
         reader.document
-    }
-}
-
-impl Dialect {
-    /// The tool that some documents are written for, where they use something that only it has.
-    /// Both tools read either spelling.
-    pub(super) fn shown_by(documents: &[Document]) -> Option<Self> {
-        let definitions = || documents.iter().flat_map(|document| &document.definitions);
-        let has_dictionary_type = |definition: &Arc<Definition>| {
-            let kind = definition.kind.as_ref().or(definition.group_kind.as_ref());
-            definition.dialect == Self::Dtcg
-                && kind.is_some_and(|kind| matches!(&**kind, "fontSize" | "time" | "asset"))
-        };
-        if definitions().any(|definition| studio::is_telltale(definition)) {
-            return Some(Self::Studio);
-        }
-        definitions().any(has_dictionary_type).then_some(Self::Dictionary)
     }
 }
 
@@ -141,7 +123,7 @@ impl Reader<'_> {
         let is_token = |child: &Member| child.value.holds_key("$value");
         let has_tokens = self.uses_dollar && children(node).any(is_token);
         let group = has_tokens.then(|| name.clone());
-        self.document.definitions.push(Arc::new(Definition {
+        self.document.definitions.push(Arc::new(WrittenToken {
             name,
             value: value.clone(),
             dialect: self.dialect,
@@ -185,4 +167,17 @@ impl Reader<'_> {
 fn children(node: &Json) -> impl Iterator<Item = &Member> {
     let is_name = |key: &str| !key.starts_with('$') || key == "$root";
     node.members().iter().filter(move |member| member.value.is_object() && is_name(&member.key))
+}
+
+/// The DTCG type that one of Tokens Studio's stands for.
+pub(super) fn standard_kind(kind: &str) -> &str {
+    match kind {
+        "fontFamilies" => "fontFamily",
+        "fontWeights" => "fontWeight",
+        "lineHeights" => "lineHeight",
+        "boxShadow" => "shadow",
+        "fontSizes" | "fontSize" | "spacing" | "sizing" | "borderRadius" | "borderWidth"
+        | "letterSpacing" | "paragraphSpacing" | "paragraphIndent" => "dimension",
+        other => other,
+    }
 }

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_project::{Diagnostic, Location};
 
-use super::document::{Definition, Document};
+use super::document::{Document, WrittenToken};
 use super::merge::Merged;
 use super::resolve::resolve;
 use super::tree::Json;
@@ -37,8 +37,8 @@ pub(crate) struct Layers {
 #[derive(Debug, Clone)]
 struct Edit {
     /// None for a token that comes from `$extends`.
-    replaces: Option<Arc<Definition>>,
-    definition: Arc<Definition>,
+    replaces: Option<Arc<WrittenToken>>,
+    definition: Arc<WrittenToken>,
 }
 
 impl Layers {
@@ -79,7 +79,8 @@ impl Layers {
         let mut found: Vec<_> = all.filter(|definition| definition.name == name).collect();
         found.reverse();
         found.retain(|definition| seen.insert(&definition.source));
-        let written = |it: &&Arc<Definition>| (super::render::plain(&it.value), it.source.clone());
+        let written =
+            |it: &&Arc<WrittenToken>| (super::render::plain(&it.value), it.source.clone());
         found.iter().rev().map(written).collect()
     }
 
@@ -95,12 +96,12 @@ impl Layers {
         let mut edited = self.clone();
         for (token, value) in values {
             let Some(current) = merged.definitions.get(&token.name) else { continue };
-            let definition = Arc::new(Definition {
+            let definition = Arc::new(WrittenToken {
                 value: Json::parse(&value.to_string(), "set")?,
                 kind: token.kind.as_deref().map(Arc::from),
                 modifier: None,
                 is_bare_pointer: false,
-                ..Definition::clone(current)
+                ..WrittenToken::clone(current)
             });
             edited.edits.push(Edit { replaces: written.get(&token.name).cloned(), definition });
         }
@@ -108,9 +109,9 @@ impl Layers {
     }
 
     /// For each file that defines a name again, the first such name, its two places and the count.
-    pub(super) fn repeats(&self) -> impl Iterator<Item = (&Definition, &Location, usize)> {
+    pub(super) fn repeats(&self) -> impl Iterator<Item = (&WrittenToken, &Location, usize)> {
         let mut places = FxHashMap::default();
-        let mut repeats: IndexMap<&str, (&Definition, &Location, usize)> = IndexMap::new();
+        let mut repeats: IndexMap<&str, (&WrittenToken, &Location, usize)> = IndexMap::new();
         for definition in self.layers.iter().flat_map(|layer| &layer.document.definitions) {
             if let Some(earlier) = places.insert(&definition.name, &definition.source) {
                 repeats.entry(&definition.source.file).or_insert((definition, earlier, 0)).2 += 1;

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use stylescope_project::Code;
 use stylescope_project::limits::MAX_DEPTH;
 
-use super::document::{Definition, Document, Group};
+use super::document::{Document, Group, WrittenToken};
 use super::reference;
 use crate::{Problem, problem};
 
@@ -17,7 +17,7 @@ const MAX_TOKENS: usize = 500_000;
 
 #[derive(Debug, Default)]
 pub(super) struct Merged {
-    pub(super) definitions: IndexMap<String, Arc<Definition>, FxBuildHasher>,
+    pub(super) definitions: IndexMap<String, Arc<WrittenToken>, FxBuildHasher>,
     pub(super) problems: Vec<Problem>,
     group_kinds: FxHashMap<String, Arc<str>>,
     /// The groups that extend another, by name.
@@ -42,7 +42,7 @@ impl Merged {
     }
 
     /// The type that a token has from its groups, in whichever document they state it.
-    pub(super) fn group_kind<'a>(&'a self, definition: &'a Definition) -> Option<&'a Arc<str>> {
+    pub(super) fn group_kind<'a>(&'a self, definition: &'a WrittenToken) -> Option<&'a Arc<str>> {
         let name = definition.name.as_str();
         let stated = || ancestors(name).chain([""]).find_map(|group| self.group_kinds.get(group));
         definition.group_kind.as_ref().or_else(stated)
@@ -73,7 +73,7 @@ struct Expansion<'a> {
 impl Expansion<'_> {
     /// A bare `$ref` to a group is a group that extends it.
     fn adopt_group_pointers(&mut self) {
-        let as_group = |definition: &Arc<Definition>| {
+        let as_group = |definition: &Arc<WrittenToken>| {
             let pointer = definition.value.text("$ref").filter(|_| definition.is_bare_pointer)?;
             self.tokens_in(&reference::steps(pointer).join(".")).next()?;
             Some(Group {
@@ -148,7 +148,7 @@ impl Expansion<'_> {
             let name = [&group.name, &original[base.len()..]].concat();
             if self.names.insert(name.clone()) {
                 let original = &self.merged.definitions[&original];
-                let copy = Definition { name: name.clone(), ..Definition::clone(original) };
+                let copy = WrittenToken { name: name.clone(), ..WrittenToken::clone(original) };
                 self.merged.definitions.insert(name, Arc::new(copy));
             }
         }

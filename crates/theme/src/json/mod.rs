@@ -3,6 +3,7 @@
 //! Each format comes down to [`Layers`] of documents. For one choice of themes those are merged,
 //! their references are followed, and each value is rendered as CSS.
 
+mod builder;
 mod document;
 mod files;
 mod layers;
@@ -15,7 +16,7 @@ mod resolver;
 mod studio;
 mod tree;
 
+pub(crate) use self::files::Plan;
 pub use self::files::is_token_file;
-pub(crate) use self::files::{read_all, read_text};
 pub(crate) use self::layers::Layers;
 pub(crate) use self::tree::Json;

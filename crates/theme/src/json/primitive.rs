@@ -3,14 +3,16 @@
 use stylescope_cascade::property::Property;
 use stylescope_cascade::value;
 
-use super::render::Rendered;
 use super::tree::{Json, finite};
 use crate::color::{Color, ColorError, Space};
+
+/// CSS text, or why the value is not of its type: `"much" is no number`.
+pub(super) type Rendered = Result<String, String>;
 
 const STROKE_STYLES: [&str; 10] =
     ["solid", "dashed", "dotted", "double", "groove", "ridge", "outset", "inset", "none", "hidden"];
 
-fn is_no(what: &str, json: &Json) -> String {
+fn type_error(what: &str, json: &Json) -> String {
     const SHOWN: usize = 80;
     let text = json.to_string();
     let end = text.floor_char_boundary(SHOWN);
@@ -22,35 +24,35 @@ fn accepted_by(properties: &[&str], what: &str, json: &Json) -> Rendered {
     let properties = || properties.iter().filter_map(|name| Property::from_name(name));
     let is_valid = |text: &&str| properties().any(|property| value::is_valid(property, text));
     let text = json.as_text().map(str::trim).filter(is_valid);
-    text.map(str::to_owned).ok_or_else(|| is_no(what, json))
+    text.map(str::to_owned).ok_or_else(|| type_error(what, json))
 }
 
 pub(super) fn color(json: &Json) -> Rendered {
     if let Some(text) = json.as_text() {
         return match text.parse::<Color>() {
-            Err(ColorError::Invalid(_)) => Err(is_no("colour", json)),
+            Err(ColorError::Invalid(_)) => Err(type_error("colour", json)),
             _ => Ok(text.to_owned()),
         };
     }
     let alpha = match json.get("alpha") {
         Some(alpha) => (alpha.as_number().filter(|alpha| (0.0..=1.0).contains(alpha)))
-            .ok_or_else(|| is_no("alpha from 0 to 1", alpha))?,
+            .ok_or_else(|| type_error("alpha from 0 to 1", alpha))?,
         None => 1.0,
     };
     let hex = json.text("hex").and_then(|hex| hex.parse::<Color>().ok());
     let Some(components) = json.get("components").or_else(|| json.get("channels")) else {
-        return Ok(hex.ok_or_else(|| is_no("colour", json))?.with_alpha(alpha).to_string());
+        return Ok(hex.ok_or_else(|| type_error("colour", json))?.with_alpha(alpha).to_string());
     };
     let space = json.get("colorSpace").unwrap_or(&Json::Null);
-    let space =
-        (space.as_text().and_then(Space::from_name)).ok_or_else(|| is_no("`colorSpace`", space))?;
+    let space = (space.as_text().and_then(Space::from_name))
+        .ok_or_else(|| type_error("`colorSpace`", space))?;
     let component = |json: &Json| match json.as_text() {
         Some("none") => Some(None),
         _ => json.as_number().map(Some),
     };
     let read: Option<Vec<Option<f64>>> = components.items().iter().map(component).collect();
     let components: [Option<f64>; 3] = (read.and_then(|read| read.try_into().ok()))
-        .ok_or_else(|| is_no("list of three components", components))?;
+        .ok_or_else(|| type_error("list of three components", components))?;
     if space == Space::Srgb && components.iter().flatten().any(|channel| *channel > 2.0) {
         return Err("sRGB components run from 0 to 1, not to 255".to_owned());
     }
@@ -121,14 +123,14 @@ pub(super) fn font_family(json: &Json) -> Rendered {
                 && name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
             Ok(if is_css_already || is_identifier { name.to_string() } else { json.to_string() })
         }
-        _ => Err(is_no("font family", json)),
+        _ => Err(type_error("font family", json)),
     }
 }
 
 pub(super) fn font_weight(json: &Json) -> Rendered {
     let named = || weight_named(json.as_text()?).map(f64::from);
     let weight = json.as_number().or_else(named).filter(|weight| (1.0..=1000.0).contains(weight));
-    weight.map(|weight| weight.to_string()).ok_or_else(|| is_no("font weight", json))
+    weight.map(|weight| weight.to_string()).ok_or_else(|| type_error("font weight", json))
 }
 
 /// The weight that DTCG's names and the style names of fonts stand for.
@@ -163,6 +165,6 @@ pub(super) fn stroke_style(json: &Json) -> Rendered {
         Some(style) if STROKE_STYLES.contains(&style) => Ok(style.to_owned()),
         // CSS has no dash patterns, and DTCG names `dashed` as the fallback.
         None if json.get("dashArray").is_some() => Ok("dashed".to_owned()),
-        _ => Err(is_no("stroke style", json)),
+        _ => Err(type_error("stroke style", json)),
     }
 }

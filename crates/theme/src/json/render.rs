@@ -2,19 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::document::Dialect;
+use super::document::{Dialect, standard_kind};
+use super::primitive::{self, Rendered};
 use super::tree::Json;
-use super::{primitive, studio};
-
-/// CSS text, or why the value is not of its type: `"much" is no number`.
-pub(super) type Rendered = Result<String, String>;
 
 /// The parts of a typography token that its text shows, in the order of the `font` shorthand.
 const FONT_PARTS: [&str; 6] =
     ["fontStyle", "fontVariant", "fontWeight", "fontSize", "lineHeight", "fontFamily"];
 
 pub(super) fn css(kind: Option<&str>, json: &Json, dialect: Dialect) -> Rendered {
-    let kind = kind.map(studio::standard_kind);
+    let kind = kind.map(standard_kind);
     if dialect != Dialect::Dictionary {
         return typed(kind, json, dialect);
     }

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use stylescope_project::limits::{MAX_BYTES, MAX_DEPTH};
 use stylescope_project::{Code, Diagnostic};
 
-use super::document::{Definition, Dialect};
+use super::document::{Dialect, WrittenToken};
 use super::merge::{Merged, ancestors};
 use super::tree::Json;
 use super::{reference, render, studio};
@@ -109,7 +109,7 @@ fn refers_to_group(name: &str, group: &str, member: &str) -> Diagnostic {
 
 fn token(
     merged: &Merged,
-    definition: &Definition,
+    definition: &WrittenToken,
     value: Option<Resolved>,
     targets: &[usize],
 ) -> Token {
@@ -168,7 +168,7 @@ impl Resolver<'_> {
     }
 
     /// DTCG has no references inside a longer text, so there `Hello {name}` may be meant as it is.
-    fn is_prose(&self, definition: &Definition) -> bool {
+    fn is_prose(&self, definition: &WrittenToken) -> bool {
         let kind = definition.kind.as_ref().or(self.merged.group_kind(definition));
         definition.dialect == Dialect::Dtcg
             && kind.is_some_and(|kind| matches!(&**kind, "string" | "text" | "content"))
@@ -217,7 +217,7 @@ impl Resolver<'_> {
     }
 
     /// Its own type, else that of the token that it stands for, else its group's, else its shape's.
-    fn kind_of(&self, definition: &Definition, json: &Json) -> Option<Arc<str>> {
+    fn kind_of(&self, definition: &WrittenToken, json: &Json) -> Option<Arc<str>> {
         let aliased = || {
             let target = self.find(as_reference(&definition.value)?)?;
             self.values[target.index].as_ref().filter(|_| target.part.is_empty())?.kind.clone()

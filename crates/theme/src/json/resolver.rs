@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use stylescope_project::limits::MAX_DEPTH;
 use stylescope_project::{Code, Location, paths, suggest};
 
+use super::builder::Builder;
 use super::document::Document;
-use super::files::Builder;
 use super::layers::Layer;
 use super::tree::{Json, pointer_steps};
 use crate::{Problem, Theme};
@@ -165,7 +165,7 @@ impl Reader<'_, '_> {
 
     /// Files that the resolver names belong to it, even where its order leaves them out.
     fn claim_unused(&mut self, part: &Part) {
-        self.builder.reading.files.extend(part.json.text("$ref").map(|it| part.file_of(it)));
+        self.builder.log.files.extend(part.json.text("$ref").map(|it| part.file_of(it)));
         for child in part.json.children().filter(|child| child.children().next().is_some()) {
             self.claim_unused(&part.with(child));
         }
@@ -174,7 +174,7 @@ impl Reader<'_, '_> {
     fn report(&mut self, part: &Part, problem: Problem) {
         let line = part.json.members().first().map_or(1, |member| member.line);
         let problem = problem.at(&Location::new(self.builder.file_name(&part.path), line));
-        let errors = &mut self.builder.reading.errors;
+        let errors = &mut self.builder.log.errors;
         if !errors.contains(&problem) {
             errors.push(problem);
         }

@@ -3,13 +3,13 @@
 use std::slice;
 use std::sync::LazyLock;
 
-use super::{Expansion, Items, share, split_at_slash};
+use super::{Expansion, Items, divide_among, split_at_slash};
 use crate::value::component::Component;
 use crate::value::grammar::{self, Term};
 use crate::value::matcher;
 
 /// The top, right, bottom and left of one to four values.
-fn four<'i, 'a>(items: Items<'i, 'a>) -> [Items<'i, 'a>; 4] {
+fn four_sides<'i, 'a>(items: Items<'i, 'a>) -> [Items<'i, 'a>; 4] {
     let indices = match items.len() {
         0 => return [items; 4],
         1 => [0, 0, 0, 0],
@@ -22,7 +22,7 @@ fn four<'i, 'a>(items: Items<'i, 'a>) -> [Items<'i, 'a>; 4] {
 
 impl Expansion<'_> {
     pub(super) fn sides(&mut self, items: Items<'_, '_>) {
-        self.values = four(items).map(|side| Some(self.text(side).to_owned())).into();
+        self.values = four_sides(items).map(|side| Some(self.text(side).to_owned())).into();
     }
 
     /// Two longhands, of which the second repeats the first if it is left out.
@@ -47,7 +47,7 @@ impl Expansion<'_> {
             [_, _] if name == "-webkit-border-radius" => items.split_at(1),
             _ => split_at_slash(items),
         };
-        let corners = four(horizontal).into_iter().zip(four(vertical));
+        let corners = four_sides(horizontal).into_iter().zip(four_sides(vertical));
         let radius = |(x, y)| format!("{} {}", self.text(x), self.text(y)).trim_end().to_owned();
         self.values = corners.map(radius).map(Some).collect();
     }
@@ -67,7 +67,7 @@ impl Expansion<'_> {
             )
         });
         let parts =
-            share(&[self.term("-source")?, SLICES.as_ref()?, self.term("-repeat")?], items)?;
+            divide_among(&[self.term("-source")?, SLICES.as_ref()?, self.term("-repeat")?], items)?;
         self.set("-source", parts[0]);
         self.set("-repeat", parts[2]);
         let slices = parts[1].split(|item| item.is_delim('/'));
@@ -122,7 +122,7 @@ impl Expansion<'_> {
         for (kind, insets) in
             [("cap", caps), ("junction", if junctions.is_empty() { caps } else { junctions })]
         {
-            let [start, end, ..] = four(insets);
+            let [start, end, ..] = four_sides(insets);
             self.set(&format!("{kind}-start"), start);
             self.set(&format!("{kind}-end"), end);
         }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use cssparser::match_ignore_ascii_case;
 
-use super::{Expansion, Items, share, split_at_slash};
+use super::{Expansion, Items, divide_among, split_at_slash};
 use crate::property::Property;
 use crate::value::component::Component;
 use crate::value::grammar::{self, Term};
@@ -37,7 +37,7 @@ impl Expansion<'_> {
 
         let mut color = "";
         self.each_layer(items, |layer, items| {
-            let mut parts = share(&terms, items)?;
+            let mut parts = divide_among(&terms, items)?;
             let (position, size) = split_at_slash(parts.pop()?);
             layer.position(position);
             layer.set("-size", size);

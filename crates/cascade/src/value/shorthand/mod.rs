@@ -155,7 +155,7 @@ impl<'s> Expansion<'s> {
     /// Shares `items` among longhands as `a || b || c` does. Where two could take a part, the first does.
     fn any_order(&mut self, suffixes: &[&str], items: Items<'_, '_>) -> Option<()> {
         let terms = suffixes.iter().map(|suffix| self.term(suffix)).collect::<Option<Vec<_>>>()?;
-        for (suffix, part) in suffixes.iter().zip(share(&terms, items)?) {
+        for (suffix, part) in suffixes.iter().zip(divide_among(&terms, items)?) {
             self.set(suffix, part);
         }
         Some(())
@@ -216,7 +216,7 @@ impl<'s> Expansion<'s> {
 }
 
 /// The part of `items` that each term takes in `a || b || c`, empty for one that is left out.
-fn share<'i, 'a>(terms: &[&Term], items: Items<'i, 'a>) -> Option<Vec<Items<'i, 'a>>> {
+fn divide_among<'i, 'a>(terms: &[&Term], items: Items<'i, 'a>) -> Option<Vec<Items<'i, 'a>>> {
     fn fill<'i, 'a>(terms: &[&Term], items: Items<'i, 'a>, parts: &mut [Items<'i, 'a>]) -> bool {
         for (index, term) in terms.iter().enumerate() {
             if !parts[index].is_empty() {

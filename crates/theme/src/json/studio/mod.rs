@@ -5,26 +5,13 @@ mod modifier;
 mod sets;
 
 pub(super) use self::sets::{is_single_file, read_folder, read_single_file};
-use super::document::Definition;
+use super::document::{WrittenToken, standard_kind};
 use super::tree::{Json, finite};
 use super::{primitive, render};
 use crate::color::Color;
 
-/// The DTCG type that one of Tokens Studio's stands for.
-pub(super) fn standard_kind(kind: &str) -> &str {
-    match kind {
-        "fontFamilies" => "fontFamily",
-        "fontWeights" => "fontWeight",
-        "lineHeights" => "lineHeight",
-        "boxShadow" => "shadow",
-        "fontSizes" | "fontSize" | "spacing" | "sizing" | "borderRadius" | "borderWidth"
-        | "letterSpacing" | "paragraphSpacing" | "paragraphIndent" => "dimension",
-        other => other,
-    }
-}
-
 /// Whether only Tokens Studio would write this token.
-pub(super) fn is_telltale(definition: &Definition) -> bool {
+pub(super) fn is_studio_only(definition: &WrittenToken) -> bool {
     let kind = definition.kind.as_ref().or(definition.group_kind.as_ref());
     let text = definition.value.as_text().unwrap_or_default();
     let is_sum = || {
@@ -57,7 +44,8 @@ fn transform_as(kind: &str, json: &Json) -> Json {
         return json.map(|key, part| transform_as(key.map_or(kind, kind_of_part), part));
     };
     let text = if kind == "color" { text } else { calculate(&text) };
-    let share = text.strip_suffix('%').and_then(finite).map(|percent| tidy(percent / 100.0, 10));
+    let share =
+        text.strip_suffix('%').and_then(finite).map(|percent| round_to(percent / 100.0, 10));
     match (kind, standard_kind(kind), share) {
         ("letterSpacing", _, Some(share)) => format!("{share}em"),
         (_, "opacity" | "lineHeight", Some(share)) => share.to_string(),
@@ -76,7 +64,7 @@ fn kind_of_part(key: &str) -> &str {
     }
 }
 
-fn tidy(number: f64, digits: i32) -> f64 {
+fn round_to(number: f64, digits: i32) -> f64 {
     let scale = 10f64.powi(digits);
     (number * scale).round() / scale + 0.0
 }
@@ -100,7 +88,7 @@ fn calculate(text: &str) -> String {
     let value = |range| {
         let written: &str = &text[range];
         match expression::evaluate(written).filter(|_| finite(written).is_none()) {
-            Some((number, unit)) => format!("{}{unit}", tidy(number, 4)),
+            Some((number, unit)) => format!("{}{unit}", round_to(number, 4)),
             None => written.to_owned(),
         }
     };
@@ -136,7 +124,7 @@ fn with_alpha(text: &str) -> String {
         let (arguments, rest) = call.split_once(')')?;
         let (color, alpha) = arguments.split_once(',')?;
         let channels = color.trim().parse::<Color>().ok()?.clipped().components();
-        let [red, green, blue] = channels.map(|channel| tidy(channel * 255.0, 4));
+        let [red, green, blue] = channels.map(|channel| round_to(channel * 255.0, 4));
         Some(format!("{red}, {green}, {blue}, {}){rest}", alpha.trim()))
     };
     let mut pieces = text.split("rgba(");

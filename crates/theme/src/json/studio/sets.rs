@@ -7,8 +7,8 @@ use indexmap::{IndexMap, IndexSet};
 use stylescope_project::{Code, Diagnostic, Location, paths};
 
 use crate::Theme;
+use crate::json::builder::{Builder, note_repeats};
 use crate::json::document::{Dialect, Document};
-use crate::json::files::{Builder, note_repeats};
 use crate::json::layers::Layer;
 use crate::json::reference;
 use crate::json::tree::Json;
@@ -111,7 +111,7 @@ fn add_themes(builder: &mut Builder<'_>, sets: &Sets, themes: &[Json], file: &Ar
                 let message =
                     format!("The theme `{name}` uses the set `{set}`, which does not exist.");
                 let note = Diagnostic::of(Code::UnknownSet, message).in_file(&**file).at_line(line);
-                builder.reading.notes.push(note);
+                builder.log.notes.push(note);
             }
         }
     }

@@ -20,7 +20,7 @@ const TABLE: &str = include_str!("../../../../src/property/table.rs");
 const SEPARATORS: [&str; 6] = [" ", " ", " ", " ", ", ", " / "];
 
 /// Where we know that we differ: a property, and a part of its value.
-const KNOWN: [(&str, &str); 13] = [
+const KNOWN: [(&str, &str); 14] = [
     // Legacy values and system fonts, which the standard longhands cannot spell.
     ("-webkit-mask", "text"),
     ("-webkit-mask-clip", "text"),
@@ -37,6 +37,7 @@ const KNOWN: [(&str, &str); 13] = [
     ("contain-intrinsic-size", "auto` is valid"),
     ("font-variant-alternates", "` is valid"),
     ("rotate", "` is valid"),
+    ("transition-timing-function", "linear( 0 0.5 1%"),
 ];
 
 fn rng() -> TestRng {

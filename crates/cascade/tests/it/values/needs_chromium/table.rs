@@ -44,7 +44,7 @@ fn logical_margins_are_the_physical_ones_of_each_flow() {
     for mode in ["horizontal-tb", "vertical-rl", "vertical-lr", "sideways-rl", "sideways-lr", "tb"]
     {
         for direction in ["ltr", "rtl"] {
-            for logical in Property::from_name("margin-top").unwrap().twins() {
+            for logical in Property::from_name("margin-top").unwrap().logical_group() {
                 let css = format!("writing-mode: {mode}; direction: {direction}; {logical}: 7px");
                 cases.push((css, logical.physical(Flow::new(mode, direction)).name()));
             }

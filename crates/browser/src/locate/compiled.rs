@@ -5,7 +5,7 @@ use std::sync::Arc;
 use stylescope_cascade::Sheet;
 use stylescope_project::Location;
 
-use crate::declared::Declared;
+use crate::declared::ServedDeclaration;
 
 /// How the words start that scoping adds to a selector.
 const SCOPE_MARKS: [&str; 5] = ["data-v-", "svelte-", "data-astro-cid-", "_ngcontent-", "_nghost-"];
@@ -14,9 +14,9 @@ const WRAPPERS: [&str; 8] =
     ["is", "where", "global", "local", "deep", "v-deep", "ng-deep", "slotted"];
 
 /// The place of the declaration with the same name and selector, unless several different ones fit as well.
-pub(super) fn find(declared: &Declared, sheets: &[Arc<Sheet>]) -> Option<Location> {
+pub(super) fn find(declared: &ServedDeclaration, sheets: &[Arc<Sheet>]) -> Option<Location> {
     let served = words(&declared.block.selector);
-    let conditions = squashed(&declared.block.conditions.concat());
+    let conditions = normalized(&declared.block.conditions.concat());
     let mut fits = Vec::new();
     for sheet in sheets {
         // A CSS Module's class keeps its name inside the generated one, between `_`s.
@@ -37,8 +37,8 @@ pub(super) fn find(declared: &Declared, sheets: &[Arc<Sheet>]) -> Option<Locatio
                 .iter()
                 .filter(|own| own.name() == declared.name && has_selector())
             {
-                let has_value = squashed(own.value()) == squashed(&declared.value);
-                let has_conditions = squashed(&rule.conditions().concat()) == conditions;
+                let has_value = normalized(own.value()) == normalized(&declared.value);
+                let has_conditions = normalized(&rule.conditions().concat()) == conditions;
                 fits.push((
                     (has_value, own.is_important() == declared.is_important, has_conditions),
                     own.source(),
@@ -69,7 +69,7 @@ fn words(selector: &str) -> Vec<&str> {
     split.filter(|word| !word.is_empty() && !is_added(word)).collect()
 }
 
-fn squashed(text: &str) -> String {
+fn normalized(text: &str) -> String {
     text.to_lowercase()
         .replace("0.", ".")
         .replace(|c: char| c.is_whitespace() || matches!(c, '"' | '\''), "")

@@ -7,11 +7,11 @@ use rustc_hash::FxHashSet;
 use stylescope_project::Diagnostic;
 
 use super::evaluation::Evaluation;
-use super::page::{Hit, Page};
-use crate::cascade::{Cascade, Posting};
+use super::page::{Page, RuleMatch};
+use crate::cascade::{Cascade, IndexedSelector};
 use crate::condition::Environment;
-use crate::element::Query;
 use crate::property::Property;
+use crate::query::Query;
 use crate::selector::{Selector, Simple};
 use crate::sheet::Declaration;
 
@@ -20,19 +20,20 @@ const SHARED: Range<usize> = 0..2;
 /// The properties that the meaning of others depends on.
 const BASES: [&str; 3] = ["direction", "font-size", "writing-mode"];
 
-pub(crate) struct Frame<'c> {
+/// The root and the body of a page, evaluated.
+pub(crate) struct SharedRoot<'c> {
     evaluation: Evaluation<'c>,
     /// The selectors for the root or the body that depend on what is inside.
-    inward: FxHashSet<Posting>,
+    inward: FxHashSet<IndexedSelector>,
     rules: Option<Rc<FxHashSet<(usize, usize)>>>,
 }
 
-impl<'c> Frame<'c> {
+impl<'c> SharedRoot<'c> {
     pub(crate) fn new(cascade: &'c Cascade, environment: &Environment) -> Result<Self, Diagnostic> {
         let evaluation =
             Evaluation::new(cascade, &Query::new("*")?.with_environment(environment.clone()))?;
         let postings = SHARED.flat_map(|element| {
-            cascade.index.postings_for(&evaluation.page.tree.nodes[element].element)
+            cascade.index.selectors_for(&evaluation.page.tree.nodes[element].element)
         });
         let inward = postings
             .filter(|posting| {
@@ -44,15 +45,17 @@ impl<'c> Frame<'c> {
         Ok(Self { evaluation, inward, rules: None })
     }
 
-    /// A frame that can answer only for some properties, and for custom ones. It matches far fewer rules.
-    pub(crate) fn about(
+    /// One that can answer only for some properties, and for custom ones. It matches far fewer rules.
+    pub(crate) fn for_properties(
         cascade: &'c Cascade,
         environment: &Environment,
         properties: impl IntoIterator<Item = Property>,
     ) -> Result<Self, Diagnostic> {
         let asked = properties.into_iter().chain(BASES.into_iter().filter_map(Property::from_name));
-        let wanted: FxHashSet<Property> =
-            asked.flat_map(Property::longhands).flat_map(|longhand| longhand.twins()).collect();
+        let wanted: FxHashSet<Property> = asked
+            .flat_map(Property::longhands)
+            .flat_map(|longhand| longhand.logical_group())
+            .collect();
         let matters = |declaration: &Declaration| {
             let longhands = declaration.property.map_or(&[][..], Property::longhands);
             declaration.is_custom() || longhands.iter().any(|longhand| wanted.contains(longhand))
@@ -70,7 +73,7 @@ impl<'c> Frame<'c> {
             Page::new(own.cascade, &Query::of(selector)?.with_environment(own.environment.clone()))
                 .ok()?;
         page.rules.clone_from(&self.rules);
-        if !self.suits(&page) {
+        if !self.has_same_rules_as(&page) {
             return Some(Evaluation::of(page));
         }
         page.elements[SHARED].clone_from_slice(&own.elements[SHARED]);
@@ -80,8 +83,8 @@ impl<'c> Frame<'c> {
     }
 
     /// Whether the same rules apply to a page's root and body as to these.
-    fn suits(&self, page: &Page<'_>) -> bool {
-        let outcome = |hit: &Hit| (hit.posting, hit.verdict, hit.fit.distance);
+    fn has_same_rules_as(&self, page: &Page<'_>) -> bool {
+        let outcome = |hit: &RuleMatch| (hit.posting, hit.verdict, hit.fit.distance);
         let is_inward = |posting| self.inward.contains(&posting);
         SHARED.into_iter().all(|element| {
             let own =

@@ -2,9 +2,9 @@
 
 use cssparser::{BasicParseError, Parser, Token};
 
-use super::parse::{Draft, in_block};
-use super::pseudo::{is_state, lists, unknown};
-use super::{Grammar, Invalid, PseudoElement, Specificity};
+use super::pseudo_class::{is_listed, is_state, unknown};
+use super::{Draft, Grammar, Invalid, in_block};
+use crate::selector::{PseudoElement, Specificity};
 
 const PLAIN: &str = "after backdrop before checkmark column cue details-content file-selector-button \
     first-letter first-line grammar-error interest-button marker permission-icon picker-icon \
@@ -48,7 +48,7 @@ const AFTER_SLOTTED: &str = "after backdrop before checkmark details-content fil
 
 /// Pseudo-elements, grouped by what may follow them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum PseudoElementKind {
     /// `::before` and `::after`.
     Generated,
     /// One that is a real element in a shadow tree, by
@@ -68,14 +68,14 @@ pub(super) enum Kind {
     Last,
 }
 
-impl Kind {
+impl PseudoElementKind {
     /// Nothing, if Chromium knows no such pseudo-element.
     fn of(name: &str, is_function: bool) -> Option<Self> {
         if let Some(part) = name.strip_prefix("-webkit-").filter(|_| !is_function) {
-            let is_scrollbar = lists(SCROLLBAR_PARTS, part);
+            let is_scrollbar = is_listed(SCROLLBAR_PARTS, part);
             return Some(if is_scrollbar { Self::ScrollbarPart } else { Self::ControlPart });
         }
-        lists(if is_function { FUNCTIONAL } else { PLAIN }, name).then_some(match name {
+        is_listed(if is_function { FUNCTIONAL } else { PLAIN }, name).then_some(match name {
             "after" | "before" => Self::Generated,
             "details-content" | "part" | "permission-icon" | "picker" | "select-listbox" => {
                 Self::ElementBacked
@@ -98,22 +98,24 @@ impl Kind {
     pub(super) fn takes_pseudo_class(self, name: &str) -> bool {
         match self {
             Self::Column | Self::Slotted => false,
-            _ if lists("is not where", name) => true,
+            _ if is_listed("is not where", name) => true,
             Self::ElementBacked => {
-                lists("active-view-transition-type dir lang state", name)
-                    || is_state(name) && name != "current" && !lists(SCROLLBAR_STATES, name)
+                is_listed("active-view-transition-type dir lang state", name)
+                    || is_state(name) && name != "current" && !is_listed(SCROLLBAR_STATES, name)
             }
-            Self::ControlPart => lists(USER_ACTIONS, name),
+            Self::ControlPart => is_listed(USER_ACTIONS, name),
             Self::ScrollbarPart => {
-                lists(SCROLLBAR_STATES, name)
-                    || lists("active disabled enabled hover window-inactive", name)
+                is_listed(SCROLLBAR_STATES, name)
+                    || is_listed("active disabled enabled hover window-inactive", name)
             }
-            Self::ScrollButton => lists(USER_ACTIONS, name) || lists("disabled enabled", name),
+            Self::ScrollButton => {
+                is_listed(USER_ACTIONS, name) || is_listed("disabled enabled", name)
+            }
             Self::ScrollMarker => {
-                lists(USER_ACTIONS, name)
-                    || lists("target-after target-before target-current", name)
+                is_listed(USER_ACTIONS, name)
+                    || is_listed("target-after target-before target-current", name)
             }
-            Self::ScrollMarkerGroup => lists("focus-within hover", name),
+            Self::ScrollMarkerGroup => is_listed("focus-within hover", name),
             Self::SearchText => name == "current",
             Self::Selection => name == "window-inactive",
             Self::ViewTransitionPart => name == "only-child",
@@ -125,8 +127,8 @@ impl Kind {
         match self {
             Self::Generated => name == "marker",
             Self::Column => name == "scroll-marker",
-            Self::ElementBacked => !(is_function && lists("cue part slotted", name)),
-            Self::Slotted => lists(AFTER_SLOTTED, name) || name.starts_with("view-transition"),
+            Self::ElementBacked => !(is_function && is_listed("cue part slotted", name)),
+            Self::Slotted => is_listed(AFTER_SLOTTED, name) || name.starts_with("view-transition"),
             _ => false,
         }
     }
@@ -141,10 +143,10 @@ impl Grammar<'_> {
         is_function: bool,
         draft: &mut Draft,
     ) -> Result<(), Invalid> {
-        let is_made_up = name
-            .strip_prefix("-webkit-")
-            .is_some_and(|part| !lists(SCROLLBAR_PARTS, part) && !lists(CONTROL_PARTS, part));
-        let kind = Kind::of(name, is_function)
+        let is_made_up = name.strip_prefix("-webkit-").is_some_and(|part| {
+            !is_listed(SCROLLBAR_PARTS, part) && !is_listed(CONTROL_PARTS, part)
+        });
+        let kind = PseudoElementKind::of(name, is_function)
             .filter(|_| !(self.is_strict && is_made_up))
             .ok_or_else(|| unknown(input, "::", name, &[PLAIN]))?;
         let written = match name {
@@ -213,7 +215,7 @@ fn is_argument_valid<'i>(
         "highlight" => is_name(input),
         "picker" => input.expect_ident()?.eq_ignore_ascii_case("select"),
         "scroll-button" => {
-            is_star(input) || lists(DIRECTIONS, &input.expect_ident()?.to_ascii_lowercase())
+            is_star(input) || is_listed(DIRECTIONS, &input.expect_ident()?.to_ascii_lowercase())
         }
         "part" => std::iter::from_fn(|| is_name(input).then_some(())).count() > 0,
         // The name of a view transition, its classes, or both.

@@ -1,11 +1,15 @@
 //! Parsing selector lists as Chromium does.
 
+mod pseudo_class;
+mod pseudo_element;
+mod scoping;
+
 use std::sync::{Arc, OnceLock};
 
 use cssparser::{ParseError, Parser, ParserInput, Token};
 
-use super::pseudo_element::Kind;
-use super::scoping::{Reach, ScopeKind, Scoping};
+use self::pseudo_element::PseudoElementKind;
+use super::scoping::{ScopeExtent, ScopeKind, Scoping};
 use super::{
     Attribute, Combinator, Compound, List, PseudoElement, Selector, Simple, Specificity, text,
 };
@@ -50,34 +54,34 @@ pub(crate) struct Grammar<'a> {
 #[expect(clippy::struct_excessive_bools, reason = "each is a restriction of its own")]
 pub(crate) struct Place {
     pub(super) is_argument: bool,
-    pub(super) refuses_has: bool,
-    pub(super) refuses_pseudo_elements: bool,
+    refuses_has: bool,
+    refuses_pseudo_elements: bool,
     /// The pseudo-element before the pseudo-class whose argument the list is.
-    pub(super) follows: Option<Kind>,
+    follows: Option<PseudoElementKind>,
     /// Whether the list is the argument of `:has()` itself.
     pub(super) is_anchored: bool,
-    pub(super) reach: Reach,
+    extent: ScopeExtent,
 }
 
 /// A selector that is being read.
 #[derive(Default)]
-pub(super) struct Draft {
-    pub(super) compounds: Vec<Compound>,
-    pub(super) current: Compound,
+struct Draft {
+    compounds: Vec<Compound>,
+    current: Compound,
     /// Whether `current` has anything, if only `*`.
-    pub(super) is_started: bool,
+    is_started: bool,
     /// Whether a combinator other than a space awaits its compound.
-    pub(super) is_pending: bool,
-    pub(super) pseudo_element: Option<Box<PseudoElement>>,
+    is_pending: bool,
+    pseudo_element: Option<Box<PseudoElement>>,
     /// The kind of the last pseudo-element.
-    pub(super) last_kind: Option<Kind>,
+    last_kind: Option<PseudoElementKind>,
     /// What no simple selector accounts for.
-    pub(super) extra: Specificity,
-    pub(super) reach: Reach,
+    extra: Specificity,
+    extent: ScopeExtent,
 }
 
 impl Invalid {
-    pub(super) fn at(input: &Parser<'_, '_>, reason: impl Into<String>) -> Self {
+    fn at(input: &Parser<'_, '_>, reason: impl Into<String>) -> Self {
         Self {
             reason: reason.into(),
             offset: input.position().byte_index(),
@@ -88,7 +92,7 @@ impl Invalid {
 }
 
 /// Runs `parse` on the block that was just opened.
-pub(super) fn in_block<'i, T>(
+fn in_block<'i, T>(
     input: &mut Parser<'i, '_>,
     parse: impl FnOnce(&mut Parser<'i, '_>) -> Result<T, Invalid>,
 ) -> Result<T, Invalid> {
@@ -111,9 +115,9 @@ impl Grammar<'_> {
     /// Parses a list, which one invalid member spoils. Its depth must have been checked.
     pub(crate) fn parse(mut self, text: &str) -> Result<List, Invalid> {
         if let Relation::Nested(parents) = self.relation
-            && parents.iter().all(|parent| parent.reach == Reach::Onward)
+            && parents.iter().all(|parent| parent.extent == ScopeExtent::Onward)
         {
-            self.place.reach = Reach::Onward;
+            self.place.extent = ScopeExtent::Onward;
             // A `:global { ... }` block stands for no element.
             if !text.contains('&') && parents.iter().all(|parent| parent.text() == ":global") {
                 self.relation = Relation::Absolute;
@@ -122,14 +126,14 @@ impl Grammar<'_> {
         self.list(&mut Parser::new(&mut ParserInput::new(text)))
     }
 
-    pub(super) fn list(self, input: &mut Parser<'_, '_>) -> Result<List, Invalid> {
+    fn list(self, input: &mut Parser<'_, '_>) -> Result<List, Invalid> {
         let members = input.parse_comma_separated(|input| {
             self.selector(input).map_err(|invalid| input.new_custom_error(invalid))
         });
         members.map(List::from).map_err(|error| cause(input, error))
     }
 
-    pub(super) fn forgiving_list(self, input: &mut Parser<'_, '_>) -> Result<List, Invalid> {
+    fn forgiving_list(self, input: &mut Parser<'_, '_>) -> Result<List, Invalid> {
         if self.is_strict {
             return self.list(input);
         }
@@ -140,11 +144,7 @@ impl Grammar<'_> {
     }
 
     /// Parses one compound selector, or a list of them if `allows_many`.
-    pub(super) fn compounds(
-        mut self,
-        input: &mut Parser<'_, '_>,
-        allows_many: bool,
-    ) -> Result<List, Invalid> {
+    fn compounds(mut self, input: &mut Parser<'_, '_>, allows_many: bool) -> Result<List, Invalid> {
         self.place.refuses_has = true;
         let list = self.list(input)?;
         if list.len() > 1 && !allows_many {
@@ -159,10 +159,11 @@ impl Grammar<'_> {
     fn selector(self, input: &mut Parser<'_, '_>) -> Result<Selector, Invalid> {
         input.skip_whitespace();
         let start = input.position();
-        let mut draft = Draft { reach: self.place.reach, ..Draft::default() };
+        let mut draft = Draft { extent: self.place.extent, ..Draft::default() };
         self.read(input, &mut draft)?;
         if !draft.is_started && (draft.is_pending || draft.compounds.is_empty()) {
-            if draft.is_pending || draft.reach != Reach::Onward || input.position() == start {
+            if draft.is_pending || draft.extent != ScopeExtent::Onward || input.position() == start
+            {
                 return Err(Invalid::at(input, "a selector is missing"));
             }
             draft.is_started = true;
@@ -176,7 +177,7 @@ impl Grammar<'_> {
             compounds: draft.compounds,
             pseudo_element: draft.pseudo_element,
             specificity,
-            reach: draft.reach,
+            extent: draft.extent,
             fingerprint: OnceLock::new(),
         };
         self.relate(selector).ok_or_else(|| Invalid {
@@ -186,7 +187,7 @@ impl Grammar<'_> {
     }
 
     /// Adds the rest of the input to the draft.
-    pub(super) fn read(self, input: &mut Parser<'_, '_>, draft: &mut Draft) -> Result<(), Invalid> {
+    fn read(self, input: &mut Parser<'_, '_>, draft: &mut Draft) -> Result<(), Invalid> {
         loop {
             let start = input.position();
             let Ok(token) = input.next_including_whitespace().cloned() else { return Ok(()) };
@@ -273,25 +274,25 @@ impl Grammar<'_> {
     /// The CSS Module that a class at this point is local to.
     fn module(self, draft: &Draft) -> Option<Arc<str>> {
         let scoping = self.scoping.filter(|scoping| scoping.kind == ScopeKind::Module)?;
-        (draft.reach == Reach::Scoped).then(|| scoping.owner.as_str().into())
+        (draft.extent == ScopeExtent::Scoped).then(|| scoping.owner.as_str().into())
     }
 }
 
 impl Draft {
     /// A compound is as far-reaching as its least far-reaching part.
-    pub(super) fn start(&mut self) {
-        self.current.reach =
-            if self.is_started { self.current.reach.min(self.reach) } else { self.reach };
+    fn start(&mut self) {
+        self.current.extent =
+            if self.is_started { self.current.extent.min(self.extent) } else { self.extent };
         self.is_started = true;
     }
 
-    pub(super) fn push(&mut self, simple: Simple) {
+    fn push(&mut self, simple: Simple) {
         self.start();
         self.current.simples.push(simple);
     }
 
     /// Ends the current compound, if there is one.
-    pub(super) fn close(&mut self) {
+    fn close(&mut self) {
         if self.is_started {
             self.current.simples.shrink_to_fit();
             self.compounds.push(std::mem::take(&mut self.current));

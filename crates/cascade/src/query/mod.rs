@@ -1,11 +1,13 @@
 //! A question's element and its environment.
 
+mod subject;
+
 use stylescope_project::limits::{self, MAX_DEPTH, Syntax};
 use stylescope_project::{Code, Control, Diagnostic, Location, suggest};
 
-use super::minimal::{self, Step};
-use super::{Element, Tree, html};
 use crate::condition::Environment;
+use crate::element::minimal::{self, Step};
+use crate::element::{Element, Tree, html};
 use crate::matching::{Matcher, Owners};
 use crate::selector::{Combinator, Grammar, Invalid, List, Selector, Simple};
 use crate::sheet::excerpt;
@@ -92,7 +94,7 @@ impl Query {
     pub fn in_html(html: &str, selector: &str) -> Result<Self, Diagnostic> {
         let list = parse(selector)?;
         let mut tree = html::parse(html)?;
-        let found = list.iter().filter_map(|member| Some((html::find(&tree, member)?, member)));
+        let found = list.iter().filter_map(|member| Some((subject::find(&tree, member)?, member)));
         let Some((subject, member)) = found.min_by_key(|(subject, _)| *subject) else {
             let classes = tree
                 .nodes
@@ -110,7 +112,7 @@ impl Query {
             );
             return Err(Diagnostic::of(Code::NoMatch, message).suggesting(near));
         };
-        html::select(&mut tree, subject, member);
+        subject::select(&mut tree, subject, member);
         Ok(Self::with_shape(member.clone(), Shape::Markup(tree)))
     }
 

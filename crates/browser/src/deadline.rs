@@ -11,13 +11,13 @@ pub(crate) const TICK: Duration = Duration::from_millis(25);
 
 /// One deadline for all the steps of a question.
 #[derive(Debug, Clone)]
-pub(crate) struct Patience {
+pub(crate) struct Deadline {
     start: Instant,
     allowed: Duration,
     control: Control,
 }
 
-impl Patience {
+impl Deadline {
     pub(crate) fn new(allowed: Duration, control: &Control) -> Self {
         Self { start: Instant::now(), allowed, control: control.clone() }
     }

@@ -3,8 +3,8 @@
 use cssparser::{Parser, Token, parse_nth};
 use stylescope_project::suggest;
 
-use super::parse::{Draft, Place, in_block};
-use super::{Among, Grammar, Invalid, Nth, Simple, Specificity};
+use super::{Draft, Grammar, Invalid, Place, in_block};
+use crate::selector::{CountedSiblings, Nth, Simple, Specificity};
 
 const STATES: &str = "active active-view-transition any-link autofill checked corner-present current \
     decrement default defined disabled double-button enabled end focus focus-visible focus-within \
@@ -24,12 +24,12 @@ const LEGACY_ELEMENTS: &str = "after before first-letter first-line";
 const FOREIGN: &str = "blank buffering has-slotted heading local-link matches muted paused playing seeking stalled volume-locked";
 
 /// Whether `name` is one of the space-separated `names`.
-pub(super) fn lists(names: &str, name: &str) -> bool {
+pub(super) fn is_listed(names: &str, name: &str) -> bool {
     names.split(' ').any(|listed| listed == name)
 }
 
 pub(super) fn is_state(name: &str) -> bool {
-    matches!(plain(name), Some(Simple::State(_)))
+    matches!(without_argument(name), Some(Simple::State(_)))
 }
 
 impl Grammar<'_> {
@@ -53,13 +53,14 @@ impl Grammar<'_> {
         if self.scoping_pseudo(input, &name, is_function, draft)? {
             return Ok(());
         }
-        if has_two_colons || (!is_function && lists(LEGACY_ELEMENTS, &name)) {
+        if has_two_colons || (!is_function && is_listed(LEGACY_ELEMENTS, &name)) {
             return self.pseudo_element(input, &name, is_function, draft);
         }
         let simple = if is_function {
             in_block(input, |input| self.functional(input, &name, draft))?
         } else {
-            plain(&name).ok_or_else(|| unknown(input, ":", &name, &[STATES, STRUCTURAL]))?
+            without_argument(&name)
+                .ok_or_else(|| unknown(input, ":", &name, &[STATES, STRUCTURAL]))?
         };
         let last_kind = draft.last_kind.or(self.place.follows);
         if last_kind.is_some_and(|kind| !kind.takes_pseudo_class(&name)) {
@@ -107,15 +108,15 @@ impl Grammar<'_> {
                 let (step, offset) = parse_nth(input)
                     .map_err(|_| Invalid::at(input, format!("`:{name}()` takes `an+b`")))?;
                 let among = if name.ends_with("type") {
-                    Among::Type
+                    CountedSiblings::Type
                 } else if input.try_parse(|input| input.expect_ident_matching("of")).is_ok() {
                     let place = Place {
                         refuses_pseudo_elements: self.place.refuses_pseudo_elements,
                         ..inner.place
                     };
-                    Among::Matching(Self { place, ..inner }.list(input)?)
+                    CountedSiblings::Matching(Self { place, ..inner }.list(input)?)
                 } else {
-                    Among::Children
+                    CountedSiblings::Children
                 };
                 Simple::Nth(Box::new(Nth { step, offset, from_end: name.contains("last"), among }))
             }
@@ -152,7 +153,7 @@ impl Grammar<'_> {
                 is_anchored: false,
                 refuses_pseudo_elements: true,
                 follows: draft.last_kind.or(self.place.follows),
-                reach: draft.reach,
+                extent: draft.extent,
                 ..self.place
             },
             ..self
@@ -160,8 +161,9 @@ impl Grammar<'_> {
     }
 }
 
-fn plain(name: &str) -> Option<Simple> {
-    let among = || if name.ends_with("type") { Among::Type } else { Among::Children };
+fn without_argument(name: &str) -> Option<Simple> {
+    let among =
+        || if name.ends_with("type") { CountedSiblings::Type } else { CountedSiblings::Children };
     let edge = |from_end| Nth { step: 0, offset: 1, from_end, among: among() };
     Some(match name {
         "root" => Simple::Root,
@@ -173,13 +175,13 @@ fn plain(name: &str) -> Option<Simple> {
         "only-child" | "only-of-type" => Simple::Only(Box::new([edge(false), edge(true)])),
         "-webkit-any-link" => Simple::State("any-link".into()),
         "-webkit-autofill" => Simple::State("autofill".into()),
-        name if lists(STATES, name) => Simple::State(name.into()),
+        name if is_listed(STATES, name) => Simple::State(name.into()),
         _ => return None,
     })
 }
 
 pub(super) fn unknown(input: &Parser<'_, '_>, colons: &str, name: &str, known: &[&str]) -> Invalid {
-    let is_foreign = name.starts_with('-') || lists(FOREIGN, name);
+    let is_foreign = name.starts_with('-') || is_listed(FOREIGN, name);
     let names = known.iter().flat_map(|names| names.split(' ')).filter(|_| !is_foreign);
     Invalid {
         is_foreign,

@@ -10,10 +10,10 @@ use super::blocks::heading;
 impl Sheets {
     /// A note on the declarations that came or went since `before`, and that give no token its value.
     pub fn idle_edits(&self, before: &Self, is_known: impl Fn(&str) -> bool) -> Option<Diagnostic> {
-        let mut idle = self.idle_beside(before, &is_known);
-        idle.extend(before.idle_beside(self, &is_known));
-        let (rule, first) = idle.first()?;
-        let names: FxHashSet<&str> = idle.iter().map(|(_, it)| it.name()).collect();
+        let mut ineffective = self.ineffective_beside(before, &is_known);
+        ineffective.extend(before.ineffective_beside(self, &is_known));
+        let (rule, first) = ineffective.first()?;
+        let names: FxHashSet<&str> = ineffective.iter().map(|(_, it)| it.name()).collect();
         let others = match names.len() - 1 {
             0 => String::new(),
             count => format!(", as do {count} more"),
@@ -29,7 +29,7 @@ impl Sheets {
     }
 
     /// The declarations that `other` lacks, less those that win in some theme.
-    fn idle_beside(
+    fn ineffective_beside(
         &self,
         other: &Self,
         is_known: impl Fn(&str) -> bool,
@@ -48,23 +48,23 @@ impl Sheets {
                 .get(&(it.name(), it.value()))
                 .is_some_and(|rules| rules.iter().any(|other| is_alike(rule, other)))
         };
-        let mut idle: Vec<_> = self
+        let mut ineffective: Vec<_> = self
             .token_declarations()
             .filter(|(rule, it)| !is_known(it.name()) && !is_shared(rule, it))
             .collect();
 
         let themes = self.cascade().themes().iter().map(|theme| Some(&*theme.name));
         for theme in [None].into_iter().chain(themes) {
-            if idle.is_empty() {
+            if ineffective.is_empty() {
                 break;
             }
-            let holders = self.of_theme(theme).holders(theme).unwrap_or_default();
-            idle.retain(|(_, declaration)| {
+            let holders = self.of_theme(theme).token_elements(theme).unwrap_or_default();
+            ineffective.retain(|(_, declaration)| {
                 let winner =
                     holders.iter().find_map(|it| it.value(declaration.name())?.declaration);
                 winner.is_none_or(|winner| !std::ptr::eq(winner, *declaration))
             });
         }
-        idle
+        ineffective
     }
 }
