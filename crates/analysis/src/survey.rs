@@ -1,7 +1,5 @@
 //! What there is in a project and on the machine, and what to do about what is missing.
 
-use std::process::Command;
-
 use indexmap::IndexSet;
 use serde::Serialize;
 use stylescope_model::config::{SassEngine, config};
@@ -9,6 +7,7 @@ use stylescope_model::sheets::{Selection, load_styles};
 use stylescope_model::themes::token_model;
 use stylescope_model::{Context, Error};
 use stylescope_project::package::Package;
+use stylescope_project::process::NodeProgram;
 use stylescope_project::{Code, Diagnostic, paths};
 
 use crate::members::{ListCallables, list_functions, list_mixins};
@@ -122,7 +121,7 @@ fn survey_engines(context: &Context) -> Result<Area, Error> {
     let own = [view.root()].into_iter().chain(folders).filter_map(|folder| {
         let mut names = ["sass-embedded", "sass"].into_iter();
         let Package { name, folder, manifest, .. } =
-            names.find_map(|name| Package::find(view, name, folder))?;
+            names.find_map(|name| Package::find_to_run(view, name, folder))?;
         let version = manifest.text("version").unwrap_or_default();
         Some(format!("the project's {name} {version}, in {}", view.display(folder)))
     });
@@ -142,9 +141,8 @@ fn survey_engines(context: &Context) -> Result<Area, Error> {
 }
 
 fn survey_node(context: &Context) -> Area {
-    let output =
-        Command::new("node").arg("--version").output().ok().filter(|it| it.status.success());
-    let version = output.map(|output| String::from_utf8_lossy(&output.stdout).trim().to_owned());
+    let version =
+        NodeProgram::find(&context.view).and_then(|node| node.version(&context.view)).ok();
     let major =
         version.as_ref().and_then(|it| it.trim_start_matches('v').split('.').next()?.parse().ok());
     let advice = if context.options().no_exec {
@@ -173,7 +171,7 @@ fn survey_chromium() -> Area {
 /// Whether a diagnostic is about something that the user can mend, and that loses a source until then.
 fn is_unusable(diagnostic: &Diagnostic) -> bool {
     const CODES: &str = "compile_failed file_not_found missing_contract module_not_found node_not_found \
-        not_installed outside_root timeout too_deep too_large unreadable unresolved_import";
+        not_installed confined not_declared outside_root timeout too_deep too_large unreadable unresolved_import";
     // A browser recovers from an error in CSS, but a JSON file with one is lost.
     let is_json = diagnostic
         .file

@@ -3,9 +3,12 @@
 use std::env;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::Args;
+use clap::builder::FalseyValueParser;
+use etcetera::BaseStrategy;
 use stylescope_analysis::{Analysis, Control, Error, Options, Snapshot};
 use stylescope_project::{Code, Disk};
 
@@ -18,6 +21,7 @@ pub(crate) const SASS_WORKER: &str = "sass-worker";
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Project options")]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch on the command line")]
 pub(crate) struct Flags {
     /// The project [default: CLAUDE_PROJECT_DIR, else the working directory]
     #[arg(long, global = true, value_name = "DIR")]
@@ -38,15 +42,31 @@ pub(crate) struct Flags {
     /// Never run the project's JavaScript
     #[arg(long, global = true)]
     no_exec: bool,
+    /// Run the project's JavaScript unconfined, with your rights and environment
+    #[arg(long, global = true, conflicts_with = "no_exec")]
+    trust: bool,
+    /// One more environment variable that the project's JavaScript gets
+    #[arg(long, global = true, value_name = "NAME", value_delimiter = ',', value_parser = variable_name)]
+    allow_env: Vec<String>,
     /// One more folder that may be read
     #[arg(long, global = true, value_name = "DIR")]
     allow: Vec<PathBuf>,
     /// One more host whose pages may be opened in a browser
     #[arg(long, global = true, value_name = "HOST")]
     allow_host: Vec<String>,
+    /// Neither read nor write the cache folder
+    #[arg(long, global = true, env = "STYLESCOPE_NO_CACHE", value_parser = FalseyValueParser::new())]
+    no_cache: bool,
     /// Print JSON, even in a terminal
     #[arg(long, global = true)]
     pub(crate) json: bool,
+}
+
+fn variable_name(text: &str) -> Result<String, &'static str> {
+    if text.is_empty() || text.contains(['=', '*']) {
+        return Err("give one variable's name alone; its value comes from the environment");
+    }
+    Ok(text.to_owned())
 }
 
 impl Flags {
@@ -57,6 +77,10 @@ impl Flags {
         options.allow.clone_from(&self.allow);
         options.allow_hosts.clone_from(&self.allow_host);
         options.no_exec = self.no_exec;
+        options.trust = self.trust;
+        options.allow_env.clone_from(&self.allow_env);
+        let folders = etcetera::choose_base_strategy().ok().filter(|_| !self.no_cache);
+        options.cache = folders.map(|folders| folders.cache_dir().join("stylescope"));
         let program = env::current_exe().map_err(|error| {
             Error::of(
                 Code::InternalError,
@@ -80,7 +104,7 @@ impl Flags {
         Ok(options)
     }
 
-    fn open(&self) -> Result<Analysis, Error> {
+    fn open(&self, may_run_scripts: bool) -> Result<Analysis, Error> {
         let defaulted = || {
             env::var_os("CLAUDE_PROJECT_DIR")
                 .filter(|folder| !folder.is_empty())
@@ -91,7 +115,9 @@ impl Flags {
             let message = "stylescope was started in the home folder or at the file system's root, which it does not scan. Pass `--root DIR` to name the project.";
             return Err(Error::of(Code::NoRoot, message));
         }
-        Analysis::open(root, self.options()?)
+        let mut options = self.options()?;
+        options.no_exec |= !may_run_scripts;
+        Analysis::open(root, options)
     }
 }
 
@@ -101,12 +127,14 @@ pub(crate) struct Session {
     pub(crate) table: Table,
     /// A project that cannot be opened fails each call, where the client shows it, and not the start.
     analysis: Result<Analysis, Error>,
+    /// The same project under `--no-exec`.
+    without_scripts: OnceLock<Result<Analysis, Error>>,
 }
 
 impl Session {
     pub(crate) fn new(flags: Flags) -> Self {
         let table = flags.compat.map_or_else(|| tools::table(&flags.toolsets), Compat::table);
-        Self { analysis: flags.open(), table, flags }
+        Self { analysis: flags.open(true), without_scripts: OnceLock::new(), table, flags }
     }
 
     /// Puts one question to the project as it is now. A panic is a failure like any other.
@@ -115,16 +143,33 @@ impl Session {
         control: Control,
         question: impl FnOnce(&Snapshot) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let snapshot = self.analysis.as_ref().map_err(Clone::clone)?.controlled_snapshot(control);
-        let answer = panic::catch_unwind(AssertUnwindSafe(|| {
-            snapshot.config().and_then(|_| question(&snapshot))
-        }));
-        answer.unwrap_or_else(|panic| {
+        ask(self.analysis.as_ref(), control, question)
+    }
+
+    /// As [`ask`](Self::ask), for what a client asks by itself, such as a listing. None of the project's JavaScript runs.
+    pub(crate) fn ask_without_scripts<T>(
+        &self,
+        control: Control,
+        question: impl FnOnce(&Snapshot) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        ask(self.without_scripts.get_or_init(|| self.flags.open(false)).as_ref(), control, question)
+    }
+}
+
+fn ask<T>(
+    analysis: Result<&Analysis, &Error>,
+    control: Control,
+    question: impl FnOnce(&Snapshot) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let snapshot = analysis.map_err(Clone::clone)?.controlled_snapshot(control);
+    let answer = panic::catch_unwind(AssertUnwindSafe(|| {
+        snapshot.config().and_then(|_| question(&snapshot))
+    }));
+    answer.unwrap_or_else(|panic| {
             let cause = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
             let message = format!("This call met a fault in stylescope: {}. Other calls still work; please report this one.", cause.unwrap_or("a panic"));
             Err(Error::of(Code::InternalError, message))
         })
-    }
 }
 
 #[cfg(test)]

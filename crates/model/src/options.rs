@@ -18,6 +18,12 @@ pub struct Options {
     pub allow_hosts: Vec<String>,
     /// Never run the project's JavaScript.
     pub no_exec: bool,
+    /// Run the project's JavaScript unconfined, with the rights and the environment of this process.
+    pub trust: bool,
+    /// The environment variables that the project's JavaScript gets, beside a harmless few.
+    pub allow_env: Vec<String>,
+    /// A folder outside the project, in which what took a compile or a script is kept for later processes.
+    pub cache: Option<PathBuf>,
     /// The root is an installed package, whose own aliases and load paths no consumer's build knows.
     #[doc(hidden)]
     pub is_dependency: bool,
@@ -37,6 +43,9 @@ impl Default for Options {
             allow: Vec::new(),
             allow_hosts: Vec::new(),
             no_exec: false,
+            trust: false,
+            allow_env: Vec::new(),
+            cache: None,
             is_dependency: false,
             timeout: DEFAULT_TIMEOUT,
             sass_worker: None,

@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::Hash;
 use std::marker::PhantomData;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -133,13 +133,29 @@ impl<K: Clone + Eq + Hash + Send + 'static, V: Send + Sync + 'static> LastGood<K
 pub(crate) struct Tables {
     cached: ByAddress,
     last_good: ByAddress,
+    #[cfg(feature = "process")]
+    shared: Mutex<FxHashMap<std::any::TypeId, Arc<dyn Any + Send + Sync>>>,
+    cleared_at: Mutex<Option<SystemTime>>,
 }
 
 type ByAddress = Mutex<FxHashMap<usize, Arc<dyn Any + Send + Sync>>>;
 
 impl Tables {
     pub(crate) fn clear(&self) {
+        *lock(&self.cleared_at) = Some(SystemTime::now());
         lock(&self.cached).clear();
+    }
+
+    /// The moment before which nothing that was made may be used.
+    #[cfg(feature = "process")]
+    pub(crate) fn cleared_at(&self) -> Option<SystemTime> {
+        *lock(&self.cleared_at)
+    }
+
+    /// The project's one value of a type.
+    #[cfg(feature = "process")]
+    pub(crate) fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        find(&self.shared, std::any::TypeId::of::<T>())
     }
 }
 
@@ -149,8 +165,11 @@ impl fmt::Debug for Tables {
     }
 }
 
-fn find<T: Default + Send + Sync + 'static>(tables: &ByAddress, address: usize) -> Arc<T> {
-    let table = lock(tables).entry(address).or_insert_with(|| Arc::new(T::default())).clone();
+fn find<K: Eq + Hash, T: Default + Send + Sync + 'static>(
+    tables: &Mutex<FxHashMap<K, Arc<dyn Any + Send + Sync>>>,
+    key: K,
+) -> Arc<T> {
+    let table = lock(tables).entry(key).or_insert_with(|| Arc::new(T::default())).clone();
     table.downcast().unwrap_or_default()
 }
 

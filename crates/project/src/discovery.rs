@@ -13,6 +13,9 @@ use crate::{Code, Diagnostic, FileKind, Kind, View, paths};
 /// The hidden folders that hold sources. The others hold caches and the state of tools.
 const HIDDEN_SOURCES: [&str; 3] = [".storybook", ".vitepress", ".vuepress"];
 
+/// A name that only a rule for every file matches.
+const ANY_NAME: &str = "\u{10ffff}";
+
 /// The files found under a folder.
 #[derive(Debug, Default)]
 #[non_exhaustive]
@@ -79,6 +82,11 @@ impl Walk<'_> {
                 if !self.view.root().starts_with(&folder) {
                     return None;
                 }
+                rules.clear();
+            }
+            // Nor do they reach one of which they would leave nothing, as `app/*` does.
+            if folder == self.view.root() && is_ignored(&rules, &folder.join(ANY_NAME), Kind::File)
+            {
                 rules.clear();
             }
         }

@@ -1,12 +1,11 @@
 //! What a source of files provides.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::limits::MAX_MEGABYTES;
-use crate::{Code, Diagnostic};
+use crate::{AllowedPlaces, Code, Diagnostic, fingerprint};
 
 /// A source of files. Every path that it is given starts at a file-system root and has no `.` or `..`.
 pub trait Files: Send + Sync {
@@ -31,6 +30,20 @@ pub trait Files: Send + Sync {
     fn real_path(&self, path: &Path) -> PathBuf {
         path.to_path_buf()
     }
+
+    /// A number that changes whenever the file does, if there is one. It may cost less than a read.
+    #[doc(hidden)]
+    fn stamp(&self, path: &Path) -> Option<u64> {
+        self.read(path).ok().map(|text| text.fingerprint)
+    }
+
+    /// Where on disk the project's JavaScript may read.
+    #[doc(hidden)]
+    fn allowed_places(&self) -> AllowedPlaces {
+        let is_folder = self.top().parent().is_some();
+        let named = is_folder.then(|| self.top().to_path_buf()).into_iter().collect();
+        AllowedPlaces { named, installers: Vec::new() }
+    }
 }
 
 /// The decoded text of a file, with each line ending in `\n` however it was saved. Clones share it.
@@ -54,9 +67,7 @@ impl Text {
         } else {
             text.into()
         };
-        let mut hasher = DefaultHasher::new();
-        (&text, is_utf8).hash(&mut hasher);
-        Self { content: text, fingerprint: hasher.finish(), is_utf8 }
+        Self { fingerprint: fingerprint(&(&text, is_utf8)), content: text, is_utf8 }
     }
 
     /// Whether the file was valid UTF-8, the only encoding that dart-sass reads.

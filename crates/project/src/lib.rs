@@ -38,6 +38,8 @@ mod disk;
 pub mod doubt;
 mod file_kind;
 mod files;
+#[cfg(any(feature = "disk", feature = "process"))]
+mod home;
 #[doc(hidden)]
 pub mod json;
 #[doc(hidden)]
@@ -50,6 +52,7 @@ mod memory;
 pub mod package;
 #[doc(hidden)]
 pub mod paths;
+mod policy;
 #[cfg(feature = "process")]
 #[doc(hidden)]
 pub mod process;
@@ -68,9 +71,17 @@ pub use file_kind::FileKind;
 pub use files::{Entry, Files, Kind, ReadError, ReadErrorKind, Text};
 pub use location::Location;
 pub use memory::MemoryFiles;
+#[doc(hidden)]
+pub use policy::{AllowedPlaces, Policy};
 pub use view::{Project, View};
 
 /// Locks a mutex whose data stays whole when a holder panics.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+/// A hash that is the same in every process of one build.
+fn fingerprint(value: &impl std::hash::Hash) -> u64 {
+    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

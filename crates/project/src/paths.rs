@@ -39,3 +39,11 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 pub fn is_installed(path: &Path) -> bool {
     path.iter().any(|part| part == "node_modules")
 }
+
+/// The `DIR` of `DIR/node_modules/name` or `DIR/node_modules/@scope/name`.
+pub(crate) fn installer_of(package: &Path) -> Option<&Path> {
+    let is_scope = |folder: &Path| file_name(folder).starts_with('@');
+    let parent = package.parent().filter(|_| !is_scope(package))?;
+    let modules = if is_scope(parent) { parent.parent()? } else { parent };
+    modules.parent().filter(|_| file_name(modules) == "node_modules")
+}

@@ -16,6 +16,7 @@ pub(crate) enum Probe {
     Kind(PathBuf, Option<Kind>),
     List(PathBuf, Result<Arc<[Entry]>, ReadErrorKind>),
     RealPath(PathBuf, PathBuf),
+    Stamp(PathBuf, Option<u64>),
     /// Holds until that moment, whatever the files do.
     Until(Instant),
 }

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::cache::Tables;
 use crate::record::{Probe, Record};
 use crate::{
-    Control, Entry, Files, Kind, MemoryFiles, ReadError, ReadErrorKind, Text, lock, paths,
+    Control, Entry, Files, Kind, MemoryFiles, Policy, ReadError, ReadErrorKind, Text, lock, paths,
 };
 
 /// A source of files, and the values cached from them. Clones share both.
@@ -20,12 +20,20 @@ use crate::{
 pub struct Project {
     files: Arc<dyn Files>,
     tables: Arc<Tables>,
+    policy: Arc<Policy>,
 }
 
 impl Project {
     /// A project over `files`. Nothing is read until a view asks.
     pub fn new(files: impl Files + 'static) -> Self {
-        Self { files: Arc::new(files), tables: Arc::default() }
+        Self { files: Arc::new(files), tables: Arc::default(), policy: Arc::default() }
+    }
+
+    /// This project under another policy, and with no values yet.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_policy(self, policy: Policy) -> Self {
+        Self { files: self.files, tables: Arc::default(), policy: Arc::new(policy) }
     }
 
     /// The files as they are from now on. Each is read at most once, so the view never changes.
@@ -42,6 +50,7 @@ impl Project {
             kinds: Seen::default(),
             listings: Seen::default(),
             real_paths: Seen::default(),
+            stamps: Seen::default(),
         };
         View {
             snapshot: Arc::new(snapshot),
@@ -88,6 +97,7 @@ struct Snapshot {
     kinds: Seen<Option<Kind>>,
     listings: Seen<Result<Arc<[Entry]>, ReadErrorKind>>,
     real_paths: Seen<PathBuf>,
+    stamps: Seen<Option<u64>>,
 }
 
 /// The first answer that each path got.
@@ -186,6 +196,15 @@ impl View {
         real
     }
 
+    /// A number that changes whenever the saved file at a path does.
+    #[doc(hidden)]
+    pub fn stamp(&self, path: impl AsRef<Path>) -> Option<u64> {
+        let path = self.absolute(path);
+        let stamp = self.stamp_at(&path);
+        self.record(&path, |path| Probe::Stamp(path, stamp));
+        stamp
+    }
+
     /// This view with some files replaced or added. What is made from them is cached for that view alone.
     #[must_use]
     pub fn with_overlay<P: AsRef<Path>, T: Into<Text>>(
@@ -222,6 +241,17 @@ impl View {
     /// What cancels the work on this view.
     pub fn control(&self) -> &Control {
         &self.snapshot.control
+    }
+
+    /// What the user permits the project.
+    #[doc(hidden)]
+    pub fn policy(&self) -> &Policy {
+        &self.snapshot.project.policy
+    }
+
+    #[cfg(feature = "process")]
+    pub(crate) fn allowed_places(&self) -> crate::AllowedPlaces {
+        self.files().allowed_places()
     }
 
     /// Lets the cached value that is being computed live no longer than `time`: it rests on
@@ -274,6 +304,7 @@ impl View {
             Probe::Kind(path, answer) => self.kind_at(path) == *answer,
             Probe::List(path, answer) => self.entries_at(path) == *answer,
             Probe::RealPath(path, answer) => self.real_path_at(path) == *answer,
+            Probe::Stamp(path, answer) => self.stamp_at(path) == *answer,
             Probe::Until(moment) => Instant::now() < *moment,
         }
     }
@@ -339,6 +370,10 @@ impl View {
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         entries.dedup_by(|a, b| a.name == b.name);
         Ok(entries.into())
+    }
+
+    fn stamp_at(&self, path: &Path) -> Option<u64> {
+        self.snapshot.stamps.get(path, |path| self.files().stamp(path))
     }
 
     fn real_path_at(&self, path: &Path) -> PathBuf {

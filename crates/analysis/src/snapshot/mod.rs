@@ -11,7 +11,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use stylescope_model::{Context, Error, Options};
-use stylescope_project::{Code, Control, Disk, Files, Project, View};
+use stylescope_project::{Code, Control, Disk, Files, Policy, Project, View};
 
 /// An open project and its caches. Clones share them, and any thread may ask.
 #[derive(Debug, Clone)]
@@ -48,7 +48,12 @@ impl Analysis {
 
     /// A project over any source of files, such as [`MemoryFiles`](crate::MemoryFiles).
     pub fn new(files: impl Files + 'static, options: Options) -> Self {
-        Self { project: Project::new(files), options: Arc::new(options) }
+        let policy = Policy {
+            is_trusted: options.trust,
+            allowed_variables: options.allow_env.clone(),
+            cache: options.cache.clone(),
+        };
+        Self { project: Project::new(files).with_policy(policy), options: Arc::new(options) }
     }
 
     /// The project as it is now.

@@ -4,8 +4,12 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
+use stylescope_project::package::Package;
 use stylescope_project::process::{Deadline, NoQuestion, Node};
 use stylescope_project::{Diagnostic, View};
+
+const PACKAGE: &str = "tailwind-merge";
+const UNKNOWN: &str = "Which Tailwind classes `tailwind-merge` removes is unknown";
 
 /// What a merge does to each pair of some classes.
 #[derive(Debug, Deserialize)]
@@ -24,6 +28,8 @@ impl Clashes {
         folder: &Path,
         classes: &[String],
     ) -> Result<Self, Diagnostic> {
+        Package::find_to_run(view, PACKAGE, folder)
+            .ok_or_else(|| Package::not_declared(PACKAGE, UNKNOWN))?;
         view.control().set_activity("running tailwind-merge");
         let input = serde_json::json!({"folder": folder.to_string_lossy(), "classes": classes});
         node.run(
@@ -34,9 +40,8 @@ impl Clashes {
             &input,
             |question: NoQuestion| question,
         )
-        .map_err(|error| {
-            error.diagnostic("Which Tailwind classes `tailwind-merge` removes is unknown")
-        })
+        .map(|ran| ran.output)
+        .map_err(|error| error.diagnostic(UNKNOWN))
     }
 
     /// Whether a merge removes `earlier` when `later` follows it.

@@ -58,7 +58,7 @@ export default async function generate({ sheets, classes, extra }, host) {
       const plain = await build(sheet.hasUtilities ? classes : []);
       results.push({ Ok: { plain, extended: sheet.hasUtilities && extra.length > 0 ? await build([...classes, ...extra]) : null } });
     } catch (error) {
-      results.push({ Err: describe(error, texts) });
+      results.push({ Err: describe(error, texts, host) });
     }
   }
   return { results, scripts: [...((await tracking) ?? [])] };
@@ -68,17 +68,18 @@ export default async function generate({ sheets, classes, extra }, host) {
  * An error, with its place in a sheet where PostCSS gives one or it names a class of an `@apply`.
  * @param {unknown} error
  * @param {Map<string, string>} texts
+ * @param {Host} host
  */
-function describe(error, texts) {
-  const fields = /** @type {Partial<Error> & {reason?: string, file?: string, line?: number}} */ (error ?? {});
-  const { reason, message = String(error), stack = "", file, line } = fields;
-  const name = /^Cannot apply .*?(?:`(.+?)`|: (\S+)$)/.exec(message)?.slice(1).find(Boolean);
+function describe(error, texts, host) {
+  const thrown = host.describe(error);
+  const { reason = thrown.message, file, line } = /** @type {{reason?: string, file?: string, line?: number}} */ (error ?? {});
+  const name = /^Cannot apply .*?(?:`(.+?)`|: (\S+)$)/.exec(thrown.message)?.slice(1).find(Boolean);
   const applying = [...texts].flatMap(([path, text]) =>
     [...text.matchAll(/@apply([^;}]*)/g)]
       .filter(([, classes]) => name !== undefined && classes.split(/\s+/).includes(name))
       .map(({ index }) => [path, text.slice(0, index).split("\n").length]),
   );
-  return { thrown: { message: reason ?? message, stack }, place: file && line ? [file, line] : applying[0] };
+  return { thrown: { ...thrown, message: reason }, place: file && line ? [file, line] : applying[0] };
 }
 
 /**

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use stylescope_project::package::Package;
-use stylescope_project::process::{Deadline, Node, RunError, Thrown};
+use stylescope_project::process::{Deadline, Node, Ran, RunError, Thrown};
 use stylescope_project::{Code, Diagnostic, View, paths};
 
 use crate::{Resolver, explain_thrown};
@@ -53,6 +53,9 @@ pub struct Generated {
     /// Whether the origins come from a source map. Without one, many are missing.
     pub is_mapped: bool,
     utilities: Vec<Utility>,
+    /// What was kept from the config and the plugins, without which this may not be the build's CSS.
+    #[serde(skip)]
+    pub doubts: Vec<Diagnostic>,
 }
 
 /// A rule that is there because of a class.
@@ -163,7 +166,15 @@ pub fn generate(
             .run(view, view.root(), deadline, script, &input, |import| {
                 read(view, &import, resolver)
             })
-            .map(|Output { results, scripts }| (results.into_iter(), scripts));
+            .map(|Ran { output: Output { mut results, scripts }, doubts, .. }| {
+                let builds = results.iter_mut().flatten();
+                let all =
+                    builds.flat_map(|it| [Some(&mut it.plain), it.extended.as_mut()]).flatten();
+                for generated in all.filter_map(Arc::get_mut) {
+                    generated.doubts.clone_from(&doubts);
+                }
+                (results.into_iter(), scripts)
+            });
     }
     let outcome = |(sheet, refusal): (&Sheet, Option<Diagnostic>)| {
         let mut failure = match (refusal, &mut output) {
@@ -183,9 +194,11 @@ pub fn generate(
 
 fn job<'a>(view: &View, sheet: &'a Sheet) -> Result<Job<'a>, Diagnostic> {
     let folder = sheet.path.parent().unwrap_or(view.root());
-    let package =
-        Package::find(view, PACKAGE, folder).or_else(|| Package::find(view, PACKAGE, view.root()));
-    let package = package.ok_or_else(|| not_installed(view, sheet, PACKAGE))?;
+    let from =
+        [folder, view.root()].into_iter().find(|it| Package::find(view, PACKAGE, it).is_some());
+    let from = from.ok_or_else(|| not_installed(view, sheet, PACKAGE))?;
+    let package = Package::find_to_run(view, PACKAGE, from)
+        .ok_or_else(|| Package::not_declared(PACKAGE, NOT_GENERATED))?;
     let folders =
         folder.ancestors().take_while(|folder| folder.starts_with(view.top())).chain([view.root()]);
     let mut configs = folders.flat_map(|folder| {

@@ -36,17 +36,24 @@ impl Drop for Waiting {
 }
 
 impl Server {
-    /// Answers on a thread of its own, reporting progress if the client asked for it, until the client cancels.
     async fn ask<T: Send + 'static>(
         &self,
         context: &Context,
         question: impl FnOnce(&Session, &Snapshot) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
+        self.work(context, |session, control| session.ask(control, |it| question(session, it)))
+            .await
+    }
+
+    /// Works on a thread of its own, reporting progress if the client asked for it, until the client cancels.
+    async fn work<T: Send + 'static>(
+        &self,
+        context: &Context,
+        work: impl FnOnce(&Session, Control) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
         let (session, control) = (self.0.clone(), Control::default());
         let waiting = Waiting(control.clone());
-        let mut work = tokio::task::spawn_blocking(move || {
-            session.ask(control, |snapshot| question(&session, snapshot))
-        });
+        let mut work = tokio::task::spawn_blocking(move || work(&session, control));
         let mut seconds = 0.0;
         loop {
             tokio::select! {
@@ -87,7 +94,8 @@ impl ServerHandler for Server {
     ) -> Result<ListToolsResult, ErrorData> {
         let is_listed = |tool: &&Tool| {
             tool.is_listed.is_none_or(|test| {
-                self.0.ask(Control::default(), |snapshot| Ok(test(snapshot))) == Ok(true)
+                self.0.ask_without_scripts(Control::default(), |snapshot| Ok(test(snapshot)))
+                    == Ok(true)
             })
         };
         Ok(ListToolsResult::with_all_items(
@@ -129,7 +137,9 @@ impl ServerHandler for Server {
             .resources
             .ok_or_else(ErrorData::method_not_found::<model::ListResourcesRequestMethod>)?;
         let listed = self
-            .ask(&context, move |_, snapshot| (resources.list)(snapshot))
+            .work(&context, move |session, control| {
+                session.ask_without_scripts(control, resources.list)
+            })
             .await
             .map_err(|error| internal(&error))?;
         let described = listed.into_iter().map(|resource| {

@@ -34,7 +34,7 @@ fn it_names_what_there_is() {
 #[test]
 fn it_finds_the_dart_sass_of_a_package_below_the_root() {
     let project = Scratch::new(&[
-        ("ui/package.json", "{}"),
+        ("ui/package.json", r#"{"devDependencies": {"sass": "1"}}"#),
         ("ui/node_modules/sass/package.json", r#"{"version": "1.54.4"}"#),
     ]);
     let engines = area(&run(&project, &["doctor"]).json(), "engines").clone();

@@ -131,7 +131,7 @@ mod needs_node {
         let counted =
             format!("import fs from 'node:fs';\nfs.appendFileSync('../runs', '.');\n{CONFIG}");
         project.write("theme.config.ts", counted);
-        let mut server = serve(&project, &[]);
+        let mut server = serve(&project, &["--trust"]);
         let mut ink = || server.call("get_token", name("colors.ink"));
         assert_eq!(ink()["value"], "rgb(0, 0, 128)");
         project.write("dist/bundle.js", "");

@@ -147,7 +147,7 @@ mod needs_node {
         let project = project_4();
         project.write("app.css", format!("{SHEET_4}@plugin './count.mjs';"));
         project.write("count.mjs", "import fs from 'node:fs';\nfs.appendFileSync('../runs', '.');\nexport default () => {};");
-        let mut server = serve(&project, &[]);
+        let mut server = serve(&project, &["--trust"]);
         let first = resolve(&mut server, ".mt-7", "margin-top");
         resolve(&mut server, r".\*\:mt-9", "margin-top");
         assert_eq!(project.read("../runs"), "..");

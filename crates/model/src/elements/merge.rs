@@ -79,7 +79,6 @@ fn clash_table(context: &Context, folder: &Path, utilities: &Utilities) -> Optio
         asked.unwrap_or_else(|| Arc::new(names.iter().map(|&name| name.to_owned()).collect()));
     ASKED.keep(&context.view, (), asked.clone());
     Some(CLASHES.get_alone(&context.view, &(holder.clone(), asked.clone()), |view| {
-        Package::find(view, "tailwind-merge", &holder);
         Clashes::ask(view, (context.node(), context.deadline()), &holder, &asked)
     }))
 }

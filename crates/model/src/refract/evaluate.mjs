@@ -43,8 +43,7 @@ export default async function evaluate(input, host) {
   try {
     return { ...(await run(input, host)), files: [...files] };
   } catch (error) {
-    const { message = String(error), stack = "" } = /** @type {Partial<Error>} */ (error ?? {});
-    return { thrown: { message, stack }, files: [...files] };
+    return { thrown: host.describe(error), files: [...files] };
   }
 }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 use stylescope_frontend::explain_thrown;
 use stylescope_project::cache::Cache;
 use stylescope_project::package::Package;
-use stylescope_project::process::{NoQuestion, RunError, Thrown};
+use stylescope_project::process::{NoQuestion, Ran, RunError, Thrown};
 use stylescope_project::{Code, Diagnostic, View};
 
 use super::built::{RefractTarget, RefractTheme};
@@ -81,11 +81,22 @@ pub(super) fn run_refract(
             imports,
             ..RefractRun::default()
         };
+        // Without a config, none of the project's scripts asks for refract.
+        let is_undeclared = config.is_none()
+            && Package::find(view, PACKAGE, view.root()).is_some()
+            && Package::find_to_run(view, PACKAGE, view.root()).is_none();
+        if is_undeclared {
+            return failed(Package::not_declared(PACKAGE, NOT_BUILT), Vec::new());
+        }
         match evaluate_refract(&context.through(view), config, candidate) {
-            Ok(ScriptOutput { thrown: Some(thrown), files, .. }) => {
+            Ok(Ran { output: ScriptOutput { thrown: Some(thrown), files, .. }, .. }) => {
                 failed(explain(view, &thrown, &files, config), files)
             }
-            Ok(output) => built(view, output, &file, candidate),
+            Ok(Ran { output, doubts, .. }) => {
+                let mut run = built(view, output, &file, candidate);
+                run.warnings.extend(doubts);
+                run
+            }
             Err(error) => {
                 let diagnostic = error.diagnostic(NOT_BUILT);
                 let diagnostic =
@@ -100,7 +111,7 @@ fn evaluate_refract(
     context: &Context,
     config: Option<&Path>,
     candidate: &ThemeEdit,
-) -> Result<ScriptOutput, RunError> {
+) -> Result<Ran<ScriptOutput>, RunError> {
     // A cache keeps runs of one key apart, but not a candidate's, nor those either side of a reload.
     static RUNNING: Mutex<()> = Mutex::new(());
     let _turn = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);

@@ -41,6 +41,7 @@ pub(crate) fn tailwind_outputs(
         let css = generated
             .css_for(|class| candidates.words.contains(class) || request.extra.contains(class));
         let mut diagnostics = Vec::from_iter(unmapped(context, input, &generated));
+        diagnostics.extend_from_slice(&generated.doubts);
         let origins = line_origins(context, input, &generated);
         if input.role.has_utilities {
             diagnostics.extend_from_slice(&candidates.diagnostics);

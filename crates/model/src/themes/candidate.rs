@@ -138,7 +138,11 @@ fn with_values(base: &TokenModel, values: &Map<String, Value>) -> Result<TokenMo
         let own_name = current.get(name).map(|token| &*token.name);
         match own_name.and_then(|name| current.find(name)).map(|found| (found.family, found.token))
         {
-            Some((Family::Refract, token)) => new.refract.push((token.name.clone(), text())),
+            Some((Family::Refract, token)) => {
+                // refract writes the text into its CSS as it is.
+                custom_value(name, &text().into())?;
+                new.refract.push((token.name.clone(), text()));
+            }
             Some((Family::Json, _)) => new.json.push((name, value)),
             Some((Family::Sass, _)) => new.sass.push((name, text())),
             Some((Family::Css, token)) => {

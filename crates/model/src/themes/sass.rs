@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use stylescope_project::cache::{Cache, LastGood};
 use stylescope_project::{Code, Diagnostic, Location};
-use stylescope_scss_index::Input;
+use stylescope_scss_index::{Input, Sheet};
 use stylescope_theme::{Problem, Token, TokenSet, sass_tokens};
 
 use super::failures::{as_problem, is_failure};
@@ -77,7 +77,26 @@ pub(super) fn with_variable(
             format!("`{name}` is an entry of a map. Set all of `{map}`, or pass `files`.");
         return Err(Error::of(Code::UnsupportedCandidate, message));
     }
-    Ok(context.with_files([variable_overlay(context, name, expression)?]))
+    if !is_one_value(expression) {
+        let message = format!(
+            "The value of `{name}` must be one Sass expression, with no `;`, comment or flag after it. Pass `files` for a wider edit."
+        );
+        return Err(Error::of(Code::InvalidValue, message));
+    }
+    Ok(context.with_files([variable_overlay(context, name, expression.trim())?]))
+}
+
+/// Whether an assignment of `expression` would hold all of it, and nothing would follow as a statement.
+fn is_one_value(expression: &str) -> bool {
+    let sheet = Sheet::parse("value.scss", &format!("$value: {};", expression.trim()));
+    if sheet.problem().is_some() {
+        // The compiler words a mere error better, and knows newer syntax.
+        return !expression.contains([';', '{', '}', '\n'])
+            && !expression.contains("//")
+            && !expression.contains("/*");
+    }
+    let without_it = sheet.declarations().next().and_then(|it| it.with_expression(""));
+    without_it.is_some_and(|rest| rest == "$value: ;")
 }
 
 /// The variables by the names of their tokens. A namesake with another value is `module.$name`.

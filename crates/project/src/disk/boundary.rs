@@ -5,23 +5,39 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use crate::{ReadErrorKind, lock, paths};
+use crate::home::is_too_wide;
+use crate::{AllowedPlaces, ReadErrorKind, lock, paths};
 
 /// The real paths under which reading is allowed. It grows by each package that is reached through
 /// a `node_modules` folder that an allowed place resolves from.
 #[derive(Debug)]
 pub(super) struct Boundary {
     root: PathBuf,
+    /// The places that it started with, and those that the user has added.
+    named: Vec<PathBuf>,
     allowed: Mutex<BTreeSet<PathBuf>>,
+    /// The folders whose `node_modules` have led out of the named places.
+    installers: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Boundary {
     pub(super) fn new(root: &Path, top: &Path) -> Self {
-        Self { root: root.to_path_buf(), allowed: Mutex::new(BTreeSet::from([top.to_path_buf()])) }
+        Self {
+            root: root.to_path_buf(),
+            named: vec![top.to_path_buf()],
+            allowed: Mutex::new(BTreeSet::from([top.to_path_buf()])),
+            installers: Mutex::default(),
+        }
     }
 
-    pub(super) fn admit(&self, real: PathBuf) {
+    pub(super) fn allow(&mut self, real: PathBuf) {
+        self.named.push(real.clone());
         lock(&self.allowed).insert(real);
+    }
+
+    pub(super) fn places(&self) -> AllowedPlaces {
+        let installers = lock(&self.installers).iter().cloned().collect();
+        AllowedPlaces { named: self.named.clone(), installers }
     }
 
     /// The real path of `path`, if it may be read.
@@ -49,8 +65,10 @@ impl Boundary {
 
     /// Admits each package that `path` leads through, outermost first.
     fn admit_packages_on(&self, path: &Path) {
-        let packages: Vec<_> =
-            path.ancestors().filter_map(|folder| Some((folder, installer_of(folder)?))).collect();
+        let packages: Vec<_> = path
+            .ancestors()
+            .filter_map(|folder| Some((folder, paths::installer_of(folder)?)))
+            .collect();
         for (package, installer) in packages.into_iter().rev() {
             let (Ok(real), Ok(installer)) =
                 (dunce::canonicalize(package), dunce::canonicalize(installer))
@@ -59,8 +77,16 @@ impl Boundary {
             };
             let is_resolved = self.holds(&installer)
                 || lock(&self.allowed).iter().any(|place| place.starts_with(&installer));
-            if is_resolved && real.is_dir() && !is_too_wide(&real) {
-                self.admit(real);
+            // A clone can hold a link to any folder, such as the one with the user's keys.
+            let is_package = || paths::is_installed(&real) || real.join("package.json").is_file();
+            if is_resolved
+                && !self.holds(&real)
+                && real.is_dir()
+                && is_package()
+                && !is_too_wide(&real)
+            {
+                lock(&self.installers).insert(installer);
+                lock(&self.allowed).insert(real);
             }
         }
     }
@@ -84,22 +110,11 @@ impl Boundary {
     }
 }
 
-/// The `DIR` of `DIR/node_modules/name` or `DIR/node_modules/@scope/name`.
-fn installer_of(package: &Path) -> Option<&Path> {
-    let is_scope = |folder: &Path| paths::file_name(folder).starts_with('@');
-    let parent = package.parent().filter(|_| !is_scope(package))?;
-    let modules = if is_scope(parent) { parent.parent()? } else { parent };
-    modules.parent().filter(|_| paths::file_name(modules) == "node_modules")
-}
-
-/// The repository that holds `root`, else its package workspace, else `root`.
-pub(super) fn top_of(root: &Path) -> PathBuf {
-    let holders = || root.ancestors().take_while(|folder| !is_too_wide(folder));
-    let repository = holders().find(|folder| folder.join(".git").exists());
-    repository
-        .or_else(|| holders().find(|folder| is_workspace(folder)))
-        .unwrap_or(root)
-        .to_path_buf()
+/// Of some folders that each hold the one before, the first repository, else the first package workspace.
+pub(super) fn top_of<'a>(holders: impl Iterator<Item = &'a Path> + Clone) -> Option<PathBuf> {
+    let mut holders = holders.take_while(|folder| !is_too_wide(folder));
+    let repository = holders.clone().find(|folder| folder.join(".git").exists());
+    repository.or_else(|| holders.find(|folder| is_workspace(folder))).map(Path::to_path_buf)
 }
 
 fn is_workspace(folder: &Path) -> bool {
@@ -114,11 +129,4 @@ fn is_workspace(folder: &Path) -> bool {
     let manifest = folder.join("package.json");
     folder.join("pnpm-workspace.yaml").is_file()
         || (manifest.is_file() && fs::read(manifest).is_ok_and(declares_workspaces))
-}
-
-pub(super) fn is_too_wide(real: &Path) -> bool {
-    real.parent().is_none()
-        || std::env::home_dir()
-            .and_then(|home| dunce::canonicalize(home).ok())
-            .is_some_and(|home| home == real)
 }

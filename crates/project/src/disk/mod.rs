@@ -16,7 +16,7 @@ use std::sync::Arc;
 use self::boundary::Boundary;
 use self::stamp::Stamped;
 use crate::limits::MAX_BYTES;
-use crate::{Entry, Files, Kind, ReadErrorKind, Text};
+use crate::{AllowedPlaces, Entry, Files, Kind, ReadErrorKind, Text, home};
 
 /// A project's folder on disk.
 ///
@@ -35,22 +35,25 @@ impl Disk {
     /// Opens the folder `root`.
     pub fn open(root: impl AsRef<Path>) -> io::Result<Self> {
         let root = real_folder(root.as_ref())?;
-        let top = boundary::top_of(&root);
-        let boundary = Boundary::new(&root, &top);
+        let boundary =
+            Boundary::new(&root, &boundary::top_of(root.ancestors()).unwrap_or(root.clone()));
+        // An installed package is a project by itself, and no part of the one that installed it.
+        let own_holders = root.ancestors().take_while(|folder| !folder.ends_with("node_modules"));
+        let top = boundary::top_of(own_holders).unwrap_or(root.clone());
         Ok(Self { root, top, boundary, texts: Stamped::default(), listings: Stamped::default() })
     }
 
     /// Lets one more folder, or one file, be read. Returns its real path.
     pub fn allow(&mut self, path: impl AsRef<Path>) -> io::Result<PathBuf> {
         let real = dunce::canonicalize(path)?;
-        self.boundary.admit(real.clone());
+        self.boundary.allow(real.clone());
         Ok(real)
     }
 
-    /// Whether the root is the file system's or the user's home folder, and so no project.
+    /// Whether the root is the file system's, or is or holds the user's home folder, and so no project.
     #[doc(hidden)]
     pub fn is_too_wide(&self) -> bool {
-        boundary::is_too_wide(&self.root)
+        home::is_too_wide(&self.root)
     }
 
     /// What is at `path`, which must be of the `wanted` kind.
@@ -111,6 +114,14 @@ impl Files for Disk {
 
     fn real_path(&self, path: &Path) -> PathBuf {
         dunce::canonicalize(path).unwrap_or_else(|_| path.to_path_buf())
+    }
+
+    fn stamp(&self, path: &Path) -> Option<u64> {
+        Some(stamp::number_of(&fs::metadata(path).ok()?))
+    }
+
+    fn allowed_places(&self) -> AllowedPlaces {
+        self.boundary.places()
     }
 }
 

@@ -8,13 +8,13 @@ use std::time::{Duration, SystemTime};
 
 use rustc_hash::FxHashMap;
 
-use crate::{ReadErrorKind, lock};
+use crate::{ReadErrorKind, fingerprint, lock};
 
 /// What is kept of file contents, and again of folder listings.
 const BUDGET_BYTES: usize = 128 << 20;
 
 /// What changes whenever a file does.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 struct Stamp {
     size: u64,
     modified: SystemTime,
@@ -56,6 +56,14 @@ impl Stamp {
         let tick = Duration::from_millis(if is_fine { 50 } else { 2500 });
         self.changed.elapsed().is_ok_and(|age| age > tick)
     }
+}
+
+/// A number that changes whenever a file does. One that has only just changed gets a new number each time.
+pub(super) fn number_of(metadata: &Metadata) -> u64 {
+    let Some(stamp) = Stamp::of(metadata) else {
+        return fingerprint(&(metadata.len(), metadata.modified().ok(), metadata.created().ok()));
+    };
+    fingerprint(&(&stamp, (!stamp.is_settled()).then(SystemTime::now)))
 }
 
 /// What was read at each path, with its stamp.

@@ -22,9 +22,22 @@ impl Manifest {
     /// The declared packages and their version ranges: dependencies, then development and peer ones.
     /// Optional ones need not be installed, and are marked `true`.
     pub fn dependencies(&self) -> Vec<(&str, &str, bool)> {
+        self.dependencies_in(&[
+            "dependencies",
+            "devDependencies",
+            "peerDependencies",
+            "optionalDependencies",
+        ])
+    }
+
+    /// Those that are installed along with the package itself.
+    pub(super) fn runtime_dependencies(&self) -> Vec<(&str, &str, bool)> {
+        self.dependencies_in(&["dependencies", "peerDependencies", "optionalDependencies"])
+    }
+
+    fn dependencies_in(&self, fields: &[&str]) -> Vec<(&str, &str, bool)> {
         let mut all: Vec<(&str, &str, bool)> = Vec::new();
-        for field in ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"]
-        {
+        for &field in fields {
             for (name, range) in self.0.get(field).and_then(Value::as_object).into_iter().flatten()
             {
                 let is_optional_peer = field == "peerDependencies"

@@ -1,5 +1,6 @@
 //! npm packages: finding them as Node does, in npm, pnpm and workspace layouts.
 
+mod declared;
 mod exports;
 mod manifest;
 
@@ -129,10 +130,22 @@ impl Package {
         Self { name, folder, manifest, problem }
     }
 
-    /// The packages that this one declares.
+    /// What a package manager installs for it. For a package that is itself installed, that leaves
+    /// out the development dependencies, and all that a manifest further inside it declares.
+    fn needed(&self) -> Vec<(&str, &str, bool)> {
+        if !paths::is_installed(&self.folder) {
+            self.manifest.dependencies()
+        } else if paths::installer_of(&self.folder).is_some() {
+            self.manifest.runtime_dependencies()
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// The packages that this one declares and needs.
     pub fn dependencies(&self, view: &View) -> Dependencies {
         let mut dependencies = Dependencies::default();
-        for (name, _, is_optional) in self.manifest.dependencies() {
+        for (name, _, is_optional) in self.needed() {
             match Self::find(view, name, &self.folder) {
                 Some(package) => dependencies.installed.push(package),
                 None if is_optional => {}

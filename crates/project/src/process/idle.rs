@@ -1,45 +1,90 @@
-//! Workers that wait a moment for another job. An application may have thousands of small ones,
+//! Children that wait a moment for another job. An application may have thousands of small ones,
 //! each far quicker than the start of a process.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::thread;
 use std::time::Duration;
 
-use super::parent::Running;
+use rustc_hash::FxHashSet;
+
+use super::child::Running;
+use super::footprint::Footprint;
 use crate::lock;
 
 const MOST: usize = 4;
 const WAIT: Duration = Duration::from_millis(250);
 
-struct Idle {
-    /// Each with its command, and whether it has already waited once.
-    workers: Vec<(String, Running, bool)>,
+/// A child, and what it has used so far.
+pub(super) struct Worker {
+    pub(super) running: Running,
+    pub(super) footprint: Footprint,
+}
+
+/// The waiting children of one project, each under the fingerprint of its program. They end with the project.
+#[derive(Default)]
+pub(super) struct Idle {
+    waiting: Mutex<Waiting>,
+    /// The programs whose turn is taken.
+    busy: Mutex<FxHashSet<u64>>,
+    freed: Condvar,
+}
+
+#[derive(Default)]
+struct Waiting {
+    /// Each with whether it has already waited once.
+    workers: Vec<(u64, Worker, bool)>,
     is_watched: bool,
 }
 
-static IDLE: Mutex<Idle> = Mutex::new(Idle { workers: Vec::new(), is_watched: false });
+/// The right to use the one process of a program.
+pub(super) struct Turn<'a>(&'a Idle, u64);
 
-pub(super) fn take(command: &str) -> Option<Running> {
-    let workers = &mut lock(&IDLE).workers;
-    let at = workers.iter().rposition(|(own, ..)| own == command)?;
-    Some(workers.remove(at).1)
-}
+impl Idle {
+    pub(super) fn take(&self, program: u64) -> Option<Worker> {
+        let workers = &mut lock(&self.waiting).workers;
+        let at = workers.iter().rposition(|(own, ..)| *own == program)?;
+        Some(workers.remove(at).1)
+    }
 
-pub(super) fn keep(command: String, worker: Running) {
-    let mut idle = lock(&IDLE);
-    idle.is_watched = idle.is_watched || thread::Builder::new().spawn(end_the_unused).is_ok();
-    if idle.is_watched && idle.workers.len() < MOST {
-        idle.workers.push((command, worker, false));
+    pub(super) fn keep(self: &Arc<Self>, program: u64, worker: Worker) {
+        let (mut waiting, idle) = (lock(&self.waiting), Arc::downgrade(self));
+        waiting.is_watched = waiting.is_watched
+            || thread::Builder::new().spawn(move || end_the_unused(&idle)).is_ok();
+        if waiting.is_watched && waiting.workers.len() < MOST {
+            waiting.workers.push((program, worker, false));
+        }
+    }
+
+    /// Waits for the program's turn. It gives up once no job has ended for `patience`.
+    pub(super) fn turn(&self, program: u64, patience: Duration) -> Option<Turn<'_>> {
+        let mut busy = lock(&self.busy);
+        while !busy.insert(program) {
+            let (guard, waited) =
+                self.freed.wait_timeout(busy, patience).unwrap_or_else(PoisonError::into_inner);
+            if waited.timed_out() {
+                return None;
+            }
+            busy = guard;
+        }
+        Some(Turn(self, program))
     }
 }
 
-fn end_the_unused() {
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        lock(&self.0.busy).remove(&self.1);
+        self.0.freed.notify_all();
+    }
+}
+
+fn end_the_unused(idle: &Weak<Idle>) {
     loop {
         thread::sleep(WAIT);
-        let mut idle = lock(&IDLE);
-        idle.workers.retain_mut(|(.., has_waited)| !std::mem::replace(has_waited, true));
-        idle.is_watched = !idle.workers.is_empty();
-        if !idle.is_watched {
+        let Some(idle) = idle.upgrade() else { return };
+        let mut waiting = lock(&idle.waiting);
+        waiting.workers.retain_mut(|(.., has_waited)| !std::mem::replace(has_waited, true));
+        waiting.is_watched = !waiting.workers.is_empty();
+        if !waiting.is_watched {
             return;
         }
     }

@@ -4,14 +4,19 @@ use std::path::{MAIN_SEPARATOR, PathBuf};
 
 use serde::Deserialize;
 
+use super::refusal::{Refusal, has_source_lines};
 use crate::package::split_specifier;
-use crate::{Code, Diagnostic, View, paths};
+use crate::{Code, Diagnostic, View};
 
-/// The `message` and `stack` of an error that a script caught.
+/// An error that a script caught, as `host.describe` gives it.
 #[derive(Debug, Clone, Deserialize)]
 pub struct Thrown {
     message: String,
     stack: String,
+    /// What the confinement refused, if that is the cause.
+    refusal: Option<Refusal>,
+    /// What else it had refused by then.
+    earlier: Vec<Refusal>,
 }
 
 impl Thrown {
@@ -32,21 +37,25 @@ impl Thrown {
 
     /// The diagnostic `{outcome}: {message}.`, in the first of the loaded `files` that the stack names.
     pub fn diagnostic(&self, view: &View, outcome: &str, files: &[PathBuf]) -> Diagnostic {
+        if let Some(refusal) = &self.refusal {
+            return refusal.diagnostic(view, outcome);
+        }
         let root = format!("{}{MAIN_SEPARATOR}", view.root().display());
         let message = self.message.split("\nRequire stack:").next().unwrap_or_default();
         let message = message.replace(&format!("file://{root}"), "").replace(&root, "");
         let message = message.trim().trim_end_matches('.');
         let message =
             format!("{outcome}: {message}{}", if message.ends_with('?') { "" } else { "." });
-        let mut diagnostic = Diagnostic::of(Code::CompileFailed, message);
+        let mut diagnostic =
+            Diagnostic::of(Code::CompileFailed, message + &Refusal::hint(view, &self.earlier));
         let frames = files.iter().filter_map(|path| {
             let name = format!("{}:", path.display());
             Some((self.stack.find(&name)? + name.len(), path))
         });
         if let Some((at, path)) = frames.min() {
             // The stack counts the lines of TypeScript and JSON after they are compiled.
-            let is_source_line = !paths::has_extension(path, &["ts", "mts", "tsx", "json"])
-                || self.message.starts_with(&*path.to_string_lossy());
+            let is_source_line =
+                has_source_lines(path) || self.message.starts_with(&*path.to_string_lossy());
             let digits = self.stack[at..].split(|c: char| !c.is_ascii_digit()).next();
             diagnostic.file = Some(view.display(path));
             diagnostic.line = digits.and_then(|line| line.parse().ok()).filter(|_| is_source_line);

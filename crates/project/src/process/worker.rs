@@ -1,6 +1,8 @@
-//! The child's side, for a worker written in Rust.
+//! A worker that is written in Rust: how its parent runs it, and its own side.
 
 use std::io::{self, Write};
+use std::path::Path;
+use std::process::Command;
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -9,11 +11,34 @@ use std::{process, thread};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{MARK, Message};
+use super::child::Running;
+use super::deadline::Deadline;
+use super::error::RunError;
+use super::job::{Job, Reuse};
+use super::protocol::{MARK, Message};
+use super::store::version_of;
 use crate::limits::MAX_CHILD_BYTES;
-use crate::lock;
+use crate::{View, fingerprint, lock};
 
-/// A worker's line to the process that started it with [`run`](super::run).
+/// Runs the worker `command` on `input` and returns its result, giving each of its questions to `answer`.
+///
+/// The worker takes one input after another, so one that has just answered may be used again. It is
+/// killed at the deadline, and when the view's call is cancelled.
+pub fn run_reusing<Q: DeserializeOwned, A: Serialize, O: DeserializeOwned>(
+    command: &mut Command,
+    view: &View,
+    deadline: Deadline,
+    input: &impl Serialize,
+    answer: impl FnMut(Q) -> A,
+) -> Result<O, RunError> {
+    let version = version_of(Path::new(command.get_program()));
+    let program = fingerprint(&(format!("{command:?}"), version));
+    let start = &mut || Running::start(command, Command::spawn);
+    let job = Job { view, deadline, program, reuse: Reuse::IfQuick, start };
+    Ok(job.run(input, answer)?.output)
+}
+
+/// A worker's line to the process that started it with [`run_reusing`].
 #[derive(Debug)]
 pub struct Parent(Mutex<Receiver<String>>);
 
@@ -47,7 +72,7 @@ impl Parent {
         receive(&received)
     }
 
-    /// Waits for another input, from a parent that uses [`run_reusing`](super::run_reusing).
+    /// Waits for another input, from a parent that uses [`run_reusing`].
     pub fn next_input<I: DeserializeOwned>(&self) -> io::Result<I> {
         receive(&lock(&self.0))
     }

@@ -77,3 +77,17 @@ fn a_folder_that_cannot_be_listed_is_a_diagnostic() {
     assert_eq!(codes("."), ["outside_root"]);
     assert_eq!(codes("absent"), ["file_not_found"]);
 }
+
+#[test]
+fn a_named_root_is_read_whatever_the_repository_above_it_ignores() {
+    for rules in ["app", "app/*", "app/**", "*", "*\n!*/"] {
+        let scratch = Scratch::new(&[
+            ("../.git/HEAD", ""),
+            ("../.gitignore", rules),
+            (".gitignore", "built.css"),
+            ("built.css", ""),
+            ("src/site.css", ""),
+        ]);
+        assert_eq!(found(&scratch, "."), ["src/site.css"], "{rules}");
+    }
+}

@@ -67,6 +67,7 @@ fn nothing_outside_the_root_is_read() {
 #[test]
 fn packages_are_read_wherever_they_resolve() {
     let scratch = Scratch::new(&[
+        ("../store/kit/package.json", "{}"),
         ("../store/kit/a.css", "linked"),
         ("../store/node_modules/base/a.css", "of the linked one"),
         ("../store/other/a.css", "no package"),

@@ -1,7 +1,7 @@
 //! Finding packages, and what they export.
 
 use stylescope_project::package::{Package, split_specifier};
-use stylescope_project::{MemoryFiles, View};
+use stylescope_project::{Disk, MemoryFiles, Project, View};
 use stylescope_testkit::Scratch;
 
 use crate::open;
@@ -99,4 +99,19 @@ fn a_missing_package_gets_the_command_and_its_folder() {
         (problem.file.as_deref(), problem.line),
         (Some("node_modules/here/package.json"), Some(2))
     );
+}
+
+#[test]
+fn an_installed_root_stands_alone_and_needs_no_development_dependency() {
+    let manifest = r#"{"dependencies": {"part": "1"}, "devDependencies": {"site-theme": "1"}}"#;
+    let scratch = Scratch::new(&[
+        (".git/HEAD", ""),
+        ("node_modules/kit/package.json", manifest),
+        ("node_modules/kit/examples/package.json", manifest),
+    ]);
+    let view = Project::new(Disk::open(scratch.path("node_modules/kit")).unwrap()).view();
+    assert_eq!(view.top(), view.root());
+    let missing =
+        |folder: &str| Package::at(&view, folder.as_ref()).unwrap().dependencies(&view).missing;
+    assert_eq!([missing("."), missing("examples")], [vec!["part"], vec![]]);
 }

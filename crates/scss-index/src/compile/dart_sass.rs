@@ -35,7 +35,8 @@ impl DartSass {
         let own = own.filter(|folder| !stylescope_project::paths::is_installed(folder));
         let folders = own.into_iter().chain([view.root().to_path_buf()]);
         folders.chain(resolver.package_folders.iter().cloned()).find_map(|folder| {
-            let package = PACKAGES.iter().find_map(|name| Package::find(view, name, &folder))?;
+            let package =
+                PACKAGES.iter().find_map(|name| Package::find_to_run(view, name, &folder))?;
             Some(Self { package, folder })
         })
     }
@@ -50,6 +51,7 @@ impl Compiler for DartSass {
     fn compile(&self, run: &Run, entry: &Sheet, load: &mut Load) -> Result<Output, RunError> {
         let node = if run.options.allow_node { Node::Allowed } else { Node::Forbidden };
         let job = Job { name: &self.package.name, entry };
-        node.run(run.view, &self.folder, run.deadline, include_str!("dart_sass.mjs"), &job, load)
+        let script = include_str!("dart_sass.mjs");
+        Ok(node.run_reusing(run.view, &self.folder, run.deadline, script, &job, load)?.output)
     }
 }

@@ -99,7 +99,7 @@ pub struct CompileOptions {
     /// The question is whether the project's dart-sass would compile it. So that goes first, and
     /// grass stands in only for a known fault of sasso.
     pub is_check: bool,
-    /// Whether the project's dart-sass may be run. It is the project's JavaScript, and is not confined.
+    /// Whether the project's dart-sass may be run. It is the project's JavaScript, and runs confined.
     pub allow_node: bool,
     /// The program and arguments of a process that calls `run_worker`, for the embedded engines.
     ///

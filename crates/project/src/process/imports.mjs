@@ -1,13 +1,13 @@
-// Loads a project's own scripts, TypeScript among them, and reports each file before it is read.
-// `track` runs in the main thread. The other exports are the hooks for Node before 22.15, which runs them in another.
-import fs from "node:fs";
+// Hooks on `import`: they load TypeScript and JSON as a bundler would, and report what is loaded.
+// `hookImports` runs in the main thread. The other exports are the hooks for Node before 22.15, which runs them in another.
 import modules from "node:module";
-import { dirname, extname, join, resolve as absolute, sep } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
 
 /** @typedef {import("node:worker_threads").MessagePort} Port */
-/** @typedef {{path: string, reply?: Port}} Notice */
+/** @typedef {import("./footprint.mjs").Footprint} Footprint */
+/** @typedef {{path: string, reply?: Port} | {request: import("./footprint.mjs").Import}} Notice */
 /** @typedef {{conditions?: Iterable<string>, parentURL?: string}} Context */
 /** @typedef {{format: "module" | "json", source: string, shortCircuit: true}} Loaded */
 /**
@@ -21,88 +21,66 @@ import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
 const TYPESCRIPT = /\.(ts|mts|tsx)$/;
 /** What a bundler, or TypeScript, would try for an import that names no file. */
 const ENDINGS = [".ts", ".mts", ".tsx", ".mjs", ".js", ".json", "/index.ts", "/index.mjs", "/index.js"];
-const PACKAGE = /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/;
+const INSTALLED = /[\\/]node_modules[\\/]/;
+
+/** @type {typeof import("node:fs")} */
+const fs = modules.createRequire(process.execPath)("node:fs");
 
 /**
- * Installs the hooks, and watches the reads that pass them by: CommonJS and `fs`.
- * @param {(path: string) => string | null} report Tells the parent of a path, and gives its unsaved text.
+ * Reports a file or an import, and does not wait.
+ * @type {(notice: Notice) => void}
  */
-export function track(report) {
-  /** @type {Set<string>} */
-  const files = new Set();
-  /** @type {Map<string, string | null>} */
-  const reported = new Map();
+let mention;
 
-  /** @param {unknown} file */
-  function announce(file) {
-    if (typeof file !== "string" && !(file instanceof URL)) return null;
-    const path = file instanceof URL ? fileURLToPath(file) : absolute(file);
-    // An installed package changes with its manifest.
-    const installed = PACKAGE.exec(path)?.[0];
-    if (!installed) files.add(path);
-    const watched = installed ? join(installed, "package.json") : path;
-    if (!reported.has(watched)) reported.set(watched, report(watched));
-    return reported.get(path) ?? null;
-  }
-
-  /**
-   * @param {object} owner
-   * @param {string} name
-   * @param {(text: string | Buffer) => unknown} deliver
-   */
-  function watch(owner, name, deliver) {
-    const original = Reflect.get(owner, name);
-    Reflect.set(owner, name, (/** @type {unknown} */ file, /** @type {string | {encoding?: string}} */ options) => {
-      const unsaved = announce(file);
-      if (unsaved === null) return original(file, options);
-      return deliver(typeof options === "string" || options?.encoding ? unsaved : Buffer.from(unsaved));
-    });
-  }
-
-  const { port1: port, port2 } = new MessageChannel();
-  /** @param {Notice} notice */
-  function onNotice({ path, reply }) {
-    const unsaved = announce(path);
-    reply?.postMessage(unsaved);
-  }
-  port.on("message", onNotice);
+/**
+ * Installs the hooks at once where they need no thread. Elsewhere `start` does.
+ * @param {Footprint} footprint
+ */
+export function hookImports({ noteRead, noteImport }) {
+  mention = (notice) => {
+    if ("request" in notice) return noteImport(notice.request);
+    const unsaved = noteRead(notice.path);
+    notice.reply?.postMessage(unsaved);
+  };
   const registerHooks = Reflect.get(modules, "registerHooks");
   // Later releases block the main thread while another runs a hook, so that one could get no reply.
-  if (registerHooks) registerHooks(inThreadHooks(announce));
-  else modules.register(import.meta.url, { data: port2, transferList: [port2] });
-  for (const name of ["readFileSync", "readdirSync"]) watch(fs, name, (text) => text);
-  for (const name of ["readFile", "readdir"]) watch(fs.promises, name, (text) => Promise.resolve(text));
-  modules.syncBuiltinESMExports();
+  registerHooks?.(inThreadHooks(noteRead));
+  /** @type {Port | undefined} */
+  let port;
+  return {
+    start() {
+      if (registerHooks || port) return;
+      const { port1, port2 } = new MessageChannel();
+      port = port1.on("message", mention);
+      modules.register(import.meta.url, { data: port2, transferList: [port2] });
+    },
+    /** Reports what the hooks' thread did not wait for. */
+    flush() {
+      for (let next; port && (next = receiveMessageOnPort(port)); ) mention(next.message);
+    },
+  };
+}
 
-  function flush() {
-    for (let next; (next = receiveMessageOnPort(port)); ) onNotice(next.message);
-  }
-  return { files, flush };
+/** @param {Context} context */
+function folderOf({ parentURL }) {
+  return parentURL?.startsWith("file:") ? dirname(fileURLToPath(parentURL)) : process.cwd();
 }
 
 /**
- * Reports a path, and does not wait.
- * @type {(path: string) => unknown}
- */
-let mention;
-/** @type {Port} */
-let mainThread;
-
-/**
  * These see `require` too, which must behave as it always does.
- * @param {(path: string) => string | null} announce
+ * @param {(path: string) => string | null} noteRead
  */
-function inThreadHooks(announce) {
-  mention = announce;
+function inThreadHooks(noteRead) {
   /** @param {Context} context */
   const isImport = ({ conditions = [] }) => [...conditions].includes("import");
   return {
     /** @type {<C extends Context, R>(specifier: string, context: C, next: (specifier: string, context: C) => R) => R} */
     resolve(specifier, context, next) {
+      if (!isImport(context)) return next(specifier, context);
+      mention({ request: { specifier, folder: folderOf(context) } });
       try {
         return next(specifier, context);
       } catch (error) {
-        if (!isImport(context)) throw error;
         return next(completed(specifier, context, error), context);
       }
     },
@@ -110,7 +88,7 @@ function inThreadHooks(announce) {
     load(url, context, next) {
       if (!url.startsWith("file:")) return next(url, context);
       const path = fileURLToPath(url);
-      const unsaved = announce(path);
+      const unsaved = noteRead(path);
       if (isImport(context)) return asModule(path, unsaved) ?? next(url, context);
       return unsaved === null ? next(url, context) : { format: "json", source: unsaved, shortCircuit: true };
     },
@@ -119,8 +97,7 @@ function inThreadHooks(announce) {
 
 /** @param {Port} port */
 export function initialize(port) {
-  mainThread = port;
-  mention = (path) => port.postMessage({ path });
+  mention = (notice) => port.postMessage(notice, "reply" in notice && notice.reply ? [notice.reply] : []);
 }
 
 /**
@@ -128,6 +105,7 @@ export function initialize(port) {
  * @type {import("node:module").ResolveHook}
  */
 export async function resolve(specifier, context, next) {
+  mention({ request: { specifier, folder: folderOf(context) } });
   try {
     return await next(specifier, context);
   } catch (error) {
@@ -141,11 +119,11 @@ export async function load(url, context, next) {
   const path = fileURLToPath(url);
   /** @type {string | null} */
   let unsaved = null;
-  if (PACKAGE.test(path)) {
-    mention(path);
+  if (INSTALLED.test(path)) {
+    mention({ path });
   } else {
     const { port1, port2: reply } = new MessageChannel();
-    mainThread.postMessage({ path, reply }, [reply]);
+    mention({ path, reply });
     unsaved = await new Promise((done) => port1.once("message", done));
   }
   return asModule(path, unsaved) ?? next(url, context);
@@ -157,18 +135,16 @@ export async function load(url, context, next) {
  * @param {Context} context
  * @param {unknown} error
  */
-function completed(specifier, { parentURL }, error) {
-  if (!parentURL?.startsWith("file:")) throw error;
-  const folder = dirname(fileURLToPath(parentURL));
+function completed(specifier, context, error) {
+  const folder = folderOf(context);
   if (!specifier.startsWith(".")) {
-    const name = specifier.split("/", specifier.startsWith("@") ? 2 : 1).join(sep);
-    for (let from = folder; from !== dirname(from); from = dirname(from)) mention(join(from, "node_modules", name));
+    mention({ request: { specifier, folder, hasFailed: true, missingUrl: /** @type {{url?: string}} */ (error).url } });
     throw error;
   }
   const wanted = join(folder, specifier);
   for (const path of [wanted.replace(/\.(m?)js$/, ".$1ts"), ...ENDINGS.map((ending) => wanted + ending), wanted]) {
     if (fs.existsSync(path) && fs.statSync(path).isFile()) return pathToFileURL(path).href;
-    mention(path);
+    mention({ path });
   }
   throw error;
 }
@@ -213,13 +189,13 @@ function withoutTypes(text, path) {
  */
 function compilerFor(path) {
   const require = modules.createRequire(path);
+  mention({ request: { specifier: "typescript", folder: dirname(path) } });
   try {
     const entry = require.resolve("typescript");
-    mention(entry);
+    mention({ path: entry });
     const typescript = require(entry);
     return "transpileModule" in typescript ? typescript : undefined;
   } catch {
-    mention(join(process.cwd(), "node_modules", "typescript"));
     return undefined;
   }
 }

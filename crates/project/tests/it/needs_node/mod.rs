@@ -1,9 +1,13 @@
 //! The Node runner, and through it the limits on any child.
 
+mod between_runs;
+mod confinement;
+mod freshness;
+
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use stylescope_project::process::{Deadline, Node, RunError};
+use stylescope_project::process::{Deadline, NoQuestion, Node, Ran, RunError};
 use stylescope_project::{Control, View};
 use stylescope_testkit::Scratch;
 
@@ -12,7 +16,19 @@ use crate::open;
 fn run(view: &View, allowed: Duration, body: &str, input: &Value) -> Result<Value, RunError> {
     let script = format!("export default async (input, host) => {{ {body} }}");
     let read = |name: String| view.read(name).ok().map(|text| text.to_string());
-    Node::Allowed.run(view, view.root(), Deadline::after(allowed), &script, input, read)
+    Node::Allowed
+        .run(view, view.root(), Deadline::after(allowed), &script, input, read)
+        .map(|ran| ran.output)
+}
+
+/// The default export of one of the project's scripts, awaited.
+fn load(view: &View, entry: &str) -> Result<Ran<Value>, RunError> {
+    let script = "export default async (entry, host) => {
+        await host.trackSources();
+        return (await host.load(entry)).default;
+    }";
+    let deadline = Deadline::after(PATIENT);
+    Node::Allowed.run(view, view.root(), deadline, script, &entry, |question: NoQuestion| question)
 }
 
 const PATIENT: Duration = Duration::from_mins(1);
@@ -53,9 +69,9 @@ fn each_way_to_fail_has_its_cause() {
     );
     assert_eq!(fails(Duration::from_millis(300), "for (;;);").code().as_str(), "timeout");
 
-    let forbidden: Result<Value, _> =
+    let forbidden: Result<Ran<Value>, _> =
         Node::Forbidden.run(&view, view.root(), Deadline::after(PATIENT), "", &(), |(): ()| ());
-    assert_eq!(forbidden, Err(RunError::Forbidden));
+    assert_eq!(forbidden.unwrap_err(), RunError::Forbidden);
 }
 
 #[test]
@@ -63,9 +79,30 @@ fn cancelling_stops_a_script() {
     let (scratch, control) = (Scratch::new(&[]), Control::default());
     let view = open(&scratch).controlled_view(control.clone());
     let script = "export default (_, host) => { host.ask(null); for (;;); }";
-    let outcome: Result<Value, _> =
+    let outcome: Result<Ran<Value>, _> =
         Node::Allowed.run(&view, view.root(), Deadline::after(PATIENT), script, &(), |(): ()| {
             control.cancel();
         });
-    assert_eq!(outcome, Err(RunError::Cancelled));
+    assert_eq!(outcome.unwrap_err(), RunError::Cancelled);
+}
+
+#[test]
+fn jobs_share_a_process_until_a_file_that_it_has_loaded_changes() {
+    let scratch = Scratch::new(&[("tool.cjs", "module.exports = 'old';")]);
+    let project = open(&scratch);
+    let script = "export default async (_, host) => {
+        await host.trackSources();
+        return [(await host.load('./tool.cjs')).default, globalThis.jobs = (globalThis.jobs ?? 0) + 1];
+    }";
+    let run = |view: &View| -> (String, u32) {
+        let deadline = Deadline::after(PATIENT);
+        Node::Allowed
+            .run_reusing(view, view.root(), deadline, script, &(), |(): ()| ())
+            .unwrap()
+            .output
+    };
+    // A busy machine may let a process wait too long to be kept.
+    assert!((0..20).any(|_| run(&project.view()).1 > 1));
+    scratch.write("tool.cjs", "module.exports = 'new';");
+    assert_eq!(run(&project.view()), ("new".to_owned(), 1));
 }
