@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::Value;
 use stylescope_analysis::{Control, Error, Snapshot};
 
-use crate::render;
+use crate::render::{self, escapes};
 use crate::session::Session;
 use crate::table::{self, Arguments, Tool};
 
@@ -90,7 +90,9 @@ impl<'a> Console<'a> {
                     _ = write!(
                         io::stderr(),
                         "\r\x1b[K{} ({seconds} s)",
-                        watched.activity().as_deref().unwrap_or("reading the project")
+                        escapes::shown(
+                            watched.activity().as_deref().unwrap_or("reading the project")
+                        )
                     );
                 }
                 if seconds > 0 {
@@ -116,13 +118,13 @@ impl<'a> Console<'a> {
         } else {
             ExitCode::SUCCESS
         };
-        print(&text.unwrap_or_else(|| json.to_string()), status)
+        print(&text.unwrap_or_else(|| escapes::in_json(&json.to_string())), status)
     }
 }
 
 /// Prints `text` and a line end, and returns `status`. A closed pipe is no failure.
 pub(crate) fn print(text: &str, status: ExitCode) -> ExitCode {
-    let line = format!("{}\n", text.trim_end());
+    let line = escapes::printable(text.trim_end()) + "\n";
     // JSON holds no escape byte, and is long: it need not be searched for colours to strip.
     let written = if line.contains('\x1b') {
         anstream::stdout().write_all(line.as_bytes())
@@ -140,6 +142,6 @@ pub(crate) fn print(text: &str, status: ExitCode) -> ExitCode {
 
 /// Prints `message` on standard error, and returns `status`.
 pub(crate) fn complain(message: impl Display, status: ExitCode) -> ExitCode {
-    _ = writeln!(anstream::stderr(), "{}", message.to_string().trim_end());
+    _ = writeln!(anstream::stderr(), "{}", escapes::printable(message.to_string().trim_end()));
     status
 }

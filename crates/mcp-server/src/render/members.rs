@@ -5,7 +5,7 @@ use anstyle::Style;
 use stylescope_analysis::{Callable, CallableItem, Finding, Snapshot};
 use stylescope_project::lines::Lines;
 
-use super::{BOLD, DIM, NAME, WARNING, paint};
+use super::{BOLD, DIM, NAME, WARNING, escapes, paint};
 use crate::table::Page;
 
 pub(crate) fn callable(callable: &Callable, _: &Snapshot) -> String {
@@ -41,14 +41,16 @@ pub(crate) fn callables(page: &Page<CallableItem>, _: &Snapshot) -> String {
 /// A finding about `file`, whose text is `source`, as rustc would show it.
 pub(crate) fn finding(level: Level<'_>, finding: &Finding, file: &str, source: &str) -> String {
     let diagnostic = &finding.diagnostic;
-    let title = level.primary_title(&diagnostic.message).id(&diagnostic.code);
+    // The renderer's own codes are let through, and it shows the control characters of a source only.
+    let [message, code, file] = [&*diagnostic.message, &diagnostic.code, file].map(escapes::shown);
+    let title = level.primary_title(message).id(code);
     let line = diagnostic.line.and_then(|line| {
         let start = Lines::new(source).start_of(line)?;
         let text = source[start..].split(['\n', '\r']).next()?;
         Some(start + text.len() - text.trim_start().len()..start + text.trim_end().len())
     });
     let span = finding.span.clone().or(line).filter(|span| source.get(span.clone()).is_some());
-    let group = match (&diagnostic.file, diagnostic.line, span) {
+    let group = match (diagnostic.file.as_deref().map(escapes::shown), diagnostic.line, span) {
         (Some(other), Some(line), _) => title.element(Origin::path(other).line(line as usize)),
         (Some(other), None, _) => title.element(Origin::path(other)),
         (None, _, Some(span)) => title.element(
@@ -56,5 +58,5 @@ pub(crate) fn finding(level: Level<'_>, finding: &Finding, file: &str, source: &
         ),
         (None, _, None) => title.element(Origin::path(file)),
     };
-    Renderer::styled().render(&[group]) + "\n\n"
+    escapes::own(&Renderer::styled().render(&[group])) + "\n\n"
 }

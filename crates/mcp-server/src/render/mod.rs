@@ -1,6 +1,7 @@
 //! Layouts for a terminal. They are text with colours, which are stripped where they are not wanted.
 
 pub(crate) mod contrast;
+pub(crate) mod escapes;
 pub(crate) mod live;
 pub(crate) mod members;
 mod outline;
@@ -21,13 +22,10 @@ pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
 pub(crate) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
 
-/// `text` in a style. Its own control characters are shown, so that a file cannot drive the terminal.
+/// `text` in a style.
 pub(crate) fn paint(style: Style, text: impl Display) -> String {
-    let is_hidden = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
-    format!(
-        "{style}{}{style:#}",
-        text.to_string().replace("\r\n", "\n").replace(is_hidden, "\u{fffd}")
-    )
+    let [start, end] = [format!("{style}"), format!("{style:#}")].map(|code| escapes::own(&code));
+    format!("{start}{text}{end}")
 }
 
 /// The layout of an answer that has none of its own.

@@ -25,11 +25,11 @@ fn each_client_gets_its_own_format() {
     assert_eq!(read_json(&project, ".vscode/mcp.json"), json!({"servers": in_editor}));
     assert_eq!(
         read_json(&project, ".mcp.json")["mcpServers"]["stylescope"],
-        json!({"type": "stdio", "command": "npx", "args": ["--no-install", "stylescope", "serve"]})
+        json!({"type": "stdio", "command": "node", "args": ["--eval", "import('stylescope/bin.mjs')", "stylescope", "serve"]})
     );
     assert_eq!(
         project.read(".codex/config.toml"),
-        "[mcp_servers.stylescope]\ncommand = \"npx\"\nargs = [\"--no-install\", \"stylescope\", \"serve\"]\n"
+        "[mcp_servers.stylescope]\ncommand = \"node\"\nargs = [\"--eval\", \"import('stylescope/bin.mjs')\", \"stylescope\", \"serve\"]\n"
     );
 }
 
@@ -119,5 +119,93 @@ fn a_broken_file_is_named_and_stops_every_write() {
         let ran = run(&project, &["init", "claude", client]);
         assert!(ran.status == 1 && ran.stdout.contains(file), "{ran:?}");
         assert_eq!([project.read(".mcp.json"), project.read(file)], ["{}", text]);
+    }
+}
+
+#[test]
+fn flags_that_would_stop_the_server_are_refused() {
+    let ran = run(&Scratch::new(&[]), &["init", "claude", "--", "--toolset", "theme"]);
+    assert_eq!(ran.json()["error"]["code"], "invalid_argument");
+}
+
+#[test]
+fn doctor_notices_a_command_that_is_gone() {
+    for (file, text) in [
+        (".mcp.json", r#"{"mcpServers": {"styles": {"command": "/gone/stylescope"}}}"#),
+        (".codex/config.toml", "[mcp_servers.stylescope]\ncommand = 'no-such-program'"),
+    ] {
+        let ran = run(&Scratch::new(&[(file, text)]), &["doctor"]);
+        let diagnostics = ran.json()["diagnostics"].take();
+        let is_named = |it: &Value| it["code"] == "command_not_found" && it["file"] == file;
+        assert!(ran.status == 1 && diagnostics.as_array().unwrap().iter().any(is_named), "{ran:?}");
+    }
+}
+
+#[cfg(unix)]
+#[expect(clippy::disallowed_methods, reason = "these tests are about the files themselves")]
+mod on_unix {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::PermissionsExt;
+    use std::process::Command;
+
+    use super::*;
+    use crate::binary::Ran;
+
+    #[test]
+    fn a_file_that_two_clients_share_gets_both_keys_and_keeps_its_links_and_mode() {
+        for is_hard in [false, true] {
+            let project = Scratch::new(&[("shared.json", "{}"), (".vscode/settings.json", "{}")]);
+            let shared = project.path("shared.json");
+            fs::set_permissions(&shared, Permissions::from_mode(0o640)).unwrap();
+            for name in [".mcp.json", ".vscode/mcp.json"] {
+                if is_hard {
+                    fs::hard_link(&shared, project.path(name)).unwrap();
+                } else {
+                    project.link(name, &shared);
+                }
+            }
+            assert_eq!(run(&project, &["init", "claude", "vscode"]).status, 0);
+            let settings = read_json(&project, "shared.json");
+            assert!(settings["mcpServers"]["stylescope"].is_object(), "{settings}");
+            assert!(settings["servers"]["stylescope"].is_object(), "{settings}");
+            assert_eq!(project.path(".mcp.json").is_symlink(), !is_hard);
+            assert_eq!(fs::metadata(shared).unwrap().permissions().mode() & 0o777, 0o640);
+        }
+    }
+
+    #[test]
+    fn a_link_to_a_file_that_is_not_there_yet_is_followed() {
+        let project = Scratch::new(&[]);
+        project.link(".mcp.json", "agents/mcp.json");
+        assert_eq!(run(&project, &["init", "claude"]).status, 0);
+        assert!(project.read("agents/mcp.json").contains("stylescope"));
+    }
+
+    #[test]
+    fn a_read_only_file_leaves_every_file_as_it_was() {
+        let project = Scratch::new(&[(".mcp.json", "{}"), (".cursor/mcp.json", "{}")]);
+        fs::set_permissions(project.path(".cursor/mcp.json"), Permissions::from_mode(0o444))
+            .unwrap();
+        assert_eq!(run(&project, &["init"]).json()["error"]["code"], "unwritable");
+        assert_eq!([project.read(".mcp.json"), project.read(".cursor/mcp.json")], ["{}", "{}"]);
+    }
+
+    #[test]
+    fn a_write_that_fails_part_way_leaves_the_file_as_it_was() {
+        let before = json!({"note": "x".repeat(3000)}).to_string();
+        for names in [1, 2] {
+            let project = Scratch::new(&[(".mcp.json", &before)]);
+            if names == 2 {
+                fs::hard_link(project.path(".mcp.json"), project.path("twin.json")).unwrap();
+            }
+            // A limit on the size of files stands in for a full disk.
+            let script = r#"trap "" XFSZ; ulimit -f 2; exec "$0" init claude --root ."#;
+            let ran = Ran::of(
+                Command::new("sh").args(["-c", script, BINARY]).current_dir(project.root()),
+            );
+            assert_eq!(ran.json()["error"]["code"], "unwritable");
+            assert_eq!(project.read(".mcp.json"), before);
+            assert_eq!(fs::read_dir(project.root()).unwrap().count(), names);
+        }
     }
 }

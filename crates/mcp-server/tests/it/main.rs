@@ -17,6 +17,7 @@ mod members;
 mod protocol;
 mod refract;
 mod routes;
+mod safety;
 mod sass_entries;
 mod sass_tokens;
 mod sass_worker;

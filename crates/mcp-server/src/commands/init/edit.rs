@@ -1,16 +1,34 @@
-//! Putting the server into a configuration file, with its comments, order and layout kept.
+//! The server's entry in a configuration file: reading it, and putting it in with the comments, order and layout kept.
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstRootNode};
+use serde::Deserialize;
+use serde_json::Value;
 use stylescope_analysis::Error;
 use stylescope_project::Code;
+use stylescope_project::json;
 use stylescope_project::limits::{Syntax, check_depth};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
 
-use super::client::{Client, Launch};
+use super::client::Client;
+use super::launch::Launch;
 
 /// The server's name in a configuration.
-pub(super) const SERVER: &str = "stylescope";
+const SERVER: &str = "stylescope";
+
+/// The entries in `text` that start stylescope, whatever they are called.
+pub(super) fn entries(client: Client, text: &str) -> Vec<Launch> {
+    let document: Option<Value> = if client == Client::Codex {
+        toml::from_str(text).ok()
+    } else {
+        json::parse(text, client.file()).ok()
+    };
+    let servers = document.iter().filter_map(|it| it[client.servers_key()].as_object()).flatten();
+    let ours = servers.filter_map(|(name, entry)| {
+        Launch::deserialize(entry).ok().filter(|launch| name == SERVER || launch.mentions(SERVER))
+    });
+    ours.collect()
+}
 
 /// `text` with the server in it. An entry that is there stays, unless `replaces`; its other keys always do.
 pub(super) fn with_server(

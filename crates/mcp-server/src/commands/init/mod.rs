@@ -1,26 +1,25 @@
 //! `stylescope init`: adding the server to a coding agent's configuration. No other command writes to a project.
 
-#![expect(
-    clippy::disallowed_methods,
-    reason = "a file that is rewritten must be read as it is, undecoded"
-)]
-
 mod client;
+mod drafts;
 mod edit;
+mod launch;
 
-use std::path::Path;
+use std::env;
 use std::process::ExitCode;
-use std::{env, fs, io};
 
 use clap::{Args, ValueEnum};
 use serde::Serialize;
-use stylescope_analysis::{Control, Error};
+use stylescope_analysis::{Control, Diagnostic, Error};
 use stylescope_project::{Code, View};
 
 use self::client::Client;
-use crate::cli::{Console, complain, print};
+use self::drafts::Drafts;
+use self::launch::Launch;
+use crate::cli::{self, Console, complain, print};
 use crate::render::{self, BOLD, DIM, GOOD, paint};
 use crate::session::Session;
+use crate::tools;
 
 #[derive(Debug, Args)]
 pub(crate) struct Init {
@@ -53,11 +52,10 @@ struct Outcome {
     next: &'static str,
 }
 
-/// One client's file, and its text once the server is in it.
+/// The files as they would be, and for each client whether its entry is new.
 struct Plan {
-    client: Client,
-    text: String,
-    is_changed: bool,
+    drafts: Drafts,
+    clients: Vec<(Client, bool)>,
 }
 
 impl Init {
@@ -66,55 +64,77 @@ impl Init {
             return Console::new(session)
                 .answer(|snapshot| self.write(snapshot.view()), |done, _| layout(done));
         }
-        match session.ask(Control::default(), |snapshot| self.plans(snapshot.view())).as_deref() {
-            Ok([only]) => print(&only.text, ExitCode::SUCCESS),
-            Ok(plans) => {
-                let titled = plans
-                    .iter()
-                    .map(|plan| format!("==> {} <==\n{}", plan.client.file(), plan.text));
-                print(&titled.collect::<Vec<_>>().join("\n"), ExitCode::SUCCESS)
-            }
-            Err(error) => complain(render::failure(error), ExitCode::FAILURE),
+        match session.ask(Control::default(), |snapshot| self.preview(snapshot.view())) {
+            Ok(text) => print(&text, ExitCode::SUCCESS),
+            Err(error) => complain(render::failure(&error), ExitCode::FAILURE),
         }
     }
 
     /// Every file is planned before any is written, so that a broken one stops them all.
-    fn plans(&self, view: &View) -> Result<Vec<Plan>, Error> {
+    fn plan(&self, view: &View) -> Result<Plan, Error> {
+        self.check_serve_flags()?;
         let is_chosen = |client: &&Client| {
             self.clients.contains(client) || (self.clients.is_empty() && client.is_used_in(view))
         };
-        let program =
-            env::current_exe().map_err(|error| failure("stylescope's own path", &error))?;
-        let plan = |&client: &Client| {
-            let old = match fs::read_to_string(view.absolute(client.file())) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
-                read => read.map_err(|error| failure(client.file(), &error))?,
-            };
-            let launch = client.launch(view, &program, &self.serve_flags);
-            let text = edit::with_server(client, &old, &launch, self.force)?;
-            Ok(Plan { client, is_changed: text != old, text })
-        };
-        let plans: Result<Vec<Plan>, Error> =
-            Client::value_variants().iter().filter(is_chosen).map(plan).collect();
-        match plans {
-            Ok(plans) if plans.is_empty() => Err(Error::invalid_argument(
-                "No agent has settings in this project. Name one: `stylescope init claude`, `cursor`, `vscode` or `codex`.",
-            )),
-            plans => plans,
+        let program = env::current_exe().map_err(|error| {
+            Error::of(Code::Unreadable, format!("stylescope cannot find its own binary: {error}."))
+        })?;
+        let mut plan = Plan { drafts: Drafts::default(), clients: Vec::new() };
+        for &client in Client::value_variants().iter().filter(is_chosen) {
+            let text = plan.drafts.text(view.root(), client.file())?;
+            let launch = Launch::of_server(client, view, &program, &self.serve_flags);
+            let edited = edit::with_server(
+                client,
+                text,
+                &launch,
+                self.force && !shares_entry(client, &plan.clients, view),
+            )?;
+            plan.clients.push((client, edited != *text));
+            *text = edited;
         }
+        if plan.clients.is_empty() {
+            return Err(Error::invalid_argument(
+                "No agent has settings in this project. Name one: `stylescope init claude`, `cursor`, `vscode` or `codex`.",
+            ));
+        }
+        Ok(plan)
+    }
+
+    /// Refuses flags with which the server would not start.
+    fn check_serve_flags(&self) -> Result<(), Error> {
+        let flags = self.serve_flags.iter().map(String::as_str);
+        let words = ["stylescope", "serve"].into_iter().chain(flags);
+        cli::grammar(&tools::all()).try_get_matches_from(words).map(drop).map_err(|misuse| {
+            let flags = self.serve_flags.join(" ");
+            let cause = misuse.kind().as_str().unwrap_or("it would only print help");
+            Error::invalid_argument(format!(
+                "`stylescope serve {flags}` would not start, so nothing was written: {cause}. `stylescope serve --help` lists its flags."
+            ))
+        })
+    }
+
+    fn preview(&self, view: &View) -> Result<String, Error> {
+        let Plan { mut drafts, clients } = self.plan(view)?;
+        let shown = |(client, _): &(Client, bool)| {
+            let text = drafts.text(view.root(), client.file())?;
+            Ok(if clients.len() == 1 {
+                text.clone()
+            } else {
+                format!("==> {} <==\n{text}", client.file())
+            })
+        };
+        Ok(clients.iter().map(shown).collect::<Result<Vec<_>, Error>>()?.join("\n"))
     }
 
     fn write(&self, view: &View) -> Result<Connected, Error> {
-        let mut files = Vec::new();
-        for Plan { client, text, is_changed } in self.plans(view)? {
-            let file = client.file();
-            if is_changed {
-                save(&view.absolute(file), &text).map_err(|error| failure(file, &error))?;
-            }
+        let Plan { drafts, clients } = self.plan(view)?;
+        drafts.save()?;
+        let outcome = |(client, written): (Client, bool)| {
             let kept = "It has a stylescope entry already; `--force` replaces its command.";
-            let next = if is_changed { client.next_step() } else { kept };
-            files.push(Outcome { client, file, written: is_changed, next });
-        }
+            let next = if written { client.next_step() } else { kept };
+            Outcome { client, file: client.file(), written, next }
+        };
+        let files: Vec<Outcome> = clients.into_iter().map(outcome).collect();
         let written: Vec<&str> = files.iter().filter(|it| it.written).map(|it| it.file).collect();
         let summary = match written.as_slice() {
             [] => "Nothing was changed.".to_owned(),
@@ -124,20 +144,28 @@ impl Init {
     }
 }
 
-/// The clients whose configuration in the project names stylescope.
-pub(super) fn connected(view: &View) -> Vec<&'static str> {
-    let files = Client::value_variants().iter().map(|client| client.file());
-    files.filter(|file| view.read(file).is_ok_and(|text| text.contains(edit::SERVER))).collect()
+/// Whether `client` reads the very entry of an `earlier` one, through a link. That entry names no
+/// editor's variable, so it suits both.
+fn shares_entry(client: Client, earlier: &[(Client, bool)], view: &View) -> bool {
+    let entry = |client: Client| (view.real_path(client.file()), client.servers_key());
+    earlier.iter().any(|&(other, _)| entry(other) == entry(client))
 }
 
-/// Writes in place, which keeps the file's mode, owner and links.
-fn save(path: &Path, text: &str) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(path, text)
-}
-
-fn failure(what: &str, error: &io::Error) -> Error {
-    Error::of(Code::Unreadable, format!("{what} cannot be used: {error}."))
+/// The clients' files in the project that start stylescope, and a diagnostic for each entry that no longer can.
+pub(super) fn connected(view: &View) -> (Vec<&'static str>, Vec<Diagnostic>) {
+    let (mut files, mut broken) = (Vec::new(), Vec::new());
+    for &client in Client::value_variants() {
+        let file = client.file();
+        let entries = view.read(file).map(|it| edit::entries(client, &it)).unwrap_or_default();
+        files.extend((!entries.is_empty()).then_some(file));
+        broken.extend(entries.iter().filter_map(|launch| launch.missing_part(view)).map(|part| {
+            let message = format!(
+                "{file} starts stylescope with `{part}`, which is not there. Install it again, or run `stylescope init --force`."
+            );
+            Diagnostic::of(Code::CommandNotFound, message).in_file(file)
+        }));
+    }
+    (files, broken)
 }
 
 fn layout(done: &Connected) -> String {
