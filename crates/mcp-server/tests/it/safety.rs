@@ -145,6 +145,7 @@ mod needs_node {
         let plain = tailwind("'navy'");
         let answer = ask(&plain);
         assert!(has_brand(&answer, "navy") && codes(&answer).is_empty(), "{answer}");
+        assert!(codes(&ask(&tailwind("require('absent')"))).contains(&"not_installed".to_owned()));
         let answer = ask(&tailwind("require('node:fs').readFileSync('../brand.txt', 'utf8')"));
         assert!(
             codes(&answer).contains(&"confined".to_owned()) && !answer.to_string().contains("teal"),

@@ -106,7 +106,9 @@ impl Job<'_> {
             .map_err(|error| error.after(view, &worker.footprint.refusals))?;
         let time = start.elapsed();
 
-        let is_repeatable = !has_thrown && !transcript.footprint.is_untracked;
+        let Footprint { is_untracked, refusals, .. } = &transcript.footprint;
+        let is_refused = refusals.iter().any(|it| !it.is_of_environment() && it.matters(view));
+        let is_repeatable = !has_thrown && !is_untracked && !is_refused;
         let is_reused = match self.reuse {
             Reuse::Never => false,
             Reuse::IfQuick => time < QUICK,

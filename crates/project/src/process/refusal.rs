@@ -43,6 +43,11 @@ impl Refusal {
         }
     }
 
+    /// Whether it is of the environment, which is withheld whatever the files and the system are.
+    pub(super) fn is_of_environment(&self) -> bool {
+        matches!(self.tried, Attempt::Variable | Attempt::Environment)
+    }
+
     /// What to add to the message of a failure that one of the `earlier` refusals may have caused.
     pub(super) fn hint(view: &View, earlier: &[Self]) -> String {
         let suspect = earlier.iter().find(|refusal| refusal.matters(view));
@@ -51,10 +56,7 @@ impl Refusal {
 
     /// The doubt `{outcome}: {what it tried}. {the remedy}.`, at the line that tried it.
     pub(super) fn diagnostic(&self, view: &View, outcome: &str) -> Diagnostic {
-        let code = match self.tried {
-            Attempt::Variable | Attempt::Environment => Code::WithheldVariable,
-            _ => Code::Confined,
-        };
+        let code = if self.is_of_environment() { Code::WithheldVariable } else { Code::Confined };
         let mut diagnostic = Diagnostic::of(code, format!("{outcome}: {self}."));
         if let Some((file, line)) = &self.place {
             diagnostic.file = Some(view.display(file));

@@ -28,9 +28,9 @@
     }
   }
 
-  /** Ends this process, and with it the group of those that it started. */
+  /** Ends this process, and with it those that it started: the parent gave it a group of its own. */
   function end() {
-    process.kill(process.platform === "win32" ? process.pid : -process.pid, "SIGKILL");
+    process.kill(process.platform === "win32" ? process.pid : 0, "SIGKILL");
   }
 
   /** What came after the last line that was read. */

@@ -1,5 +1,6 @@
 //! [Node's own permissions](https://nodejs.org/api/permissions.html), for a system without Landlock.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -17,7 +18,12 @@ pub(super) fn flags(
         if has(known, "--permission") { "--permission" } else { "--experimental-permission" };
     let needed = NEEDED.into_iter().filter(|flag| has(known, flag));
     let grant = |flag: &str, path: &Path| OsString::from_iter([flag.as_ref(), path.as_os_str()]);
-    let reads = readable.iter().map(PathBuf::as_path).chain(writable);
+    // Node 20 throws where it may not look for a package or a manifest, even if there is none.
+    let above = readable.iter().flat_map(|place| place.ancestors().skip(1));
+    let searched: BTreeSet<PathBuf> = above
+        .flat_map(|folder| [folder.join("package.json"), folder.join("node_modules").join("*")])
+        .collect();
+    let reads = readable.iter().chain(&searched).map(PathBuf::as_path).chain(writable);
     let reads = reads.map(|path| grant("--allow-fs-read=", path));
     let writes = writable.map(|path| grant("--allow-fs-write=", path));
     [switch].into_iter().chain(needed).map(OsString::from).chain(reads).chain(writes).collect()

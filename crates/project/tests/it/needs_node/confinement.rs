@@ -1,7 +1,5 @@
 //! What a script may read, write, open and see.
 
-use std::net::TcpListener;
-
 use serde_json::{Value, json};
 use stylescope_project::process::{Ran, RunError};
 use stylescope_project::{Disk, Policy, Project};
@@ -150,7 +148,7 @@ fn a_linked_package_and_its_dependencies_are_read_but_no_other_linked_folder() {
 #[test]
 #[cfg(target_os = "linux")]
 fn no_connection_is_opened() {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     listener.set_nonblocking(true).unwrap();
     let address = listener.local_addr().unwrap();
     let body = format!(
