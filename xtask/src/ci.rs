@@ -1,11 +1,13 @@
 //! `cargo xtask ci`: every check and test, with the set-up that they need.
 
 use std::env;
+use std::process::Command;
+use std::time::{Duration, Instant};
 
 use stylescope_testkit::{chromium, npm, workspace};
 
-use crate::Result;
-use crate::shell::{self, cargo};
+use crate::shell::cargo;
+use crate::{Result, shell};
 
 /// The crates that are worth embedding alone.
 const EMBEDDABLE: [&str; 3] = ["stylescope-scss-index", "stylescope-cascade", "stylescope-theme"];
@@ -36,47 +38,74 @@ pub(crate) fn run() -> Result {
     .flatten()
     .collect();
 
-    shell::run(cargo().args(["fmt", "--all", "--check"]))?;
-    shell::run(cargo().args([
-        "clippy",
-        "--workspace",
-        "--all-targets",
-        "--locked",
-        "--",
-        "--deny",
-        "warnings",
-    ]))?;
-    shell::run(
-        cargo()
-            .args(["doc", "--workspace", "--no-deps", "--locked"])
-            .env("RUSTDOCFLAGS", "--deny warnings"),
-    )?;
-    EMBEDDABLE.into_iter().try_for_each(check_alone)?;
-    if has_node {
-        lint_javascript()?;
-    }
     let skips =
         missing.iter().flat_map(|missing| missing.modules).flat_map(|module| ["--skip", module]);
-    shell::run(
-        cargo().args(["test", "--workspace", "--locked", "--no-fail-fast", "--"]).args(skips),
-    )?;
+    let test = || {
+        let mut cargo = cargo();
+        cargo.args(["test", "--workspace", "--locked"]);
+        cargo
+    };
+    let mut steps = Steps::default();
+    steps.time("rustfmt", || shell::run(cargo().args(["fmt", "--all", "--check"])))?;
+    steps.time("clippy", || clippy(&["--workspace", "--all-targets"]))?;
+    steps.time("rustdoc", || {
+        let arguments = ["doc", "--workspace", "--no-deps", "--locked"];
+        shell::run(cargo().args(arguments).env("RUSTDOCFLAGS", "--deny warnings"))
+    })?;
+    steps.time("embeddable crates", check_embeddable)?;
     if has_node {
-        shell::run(std::process::Command::new(env::current_exe()?).arg("verify-package"))?;
+        steps.time("JavaScript", lint_javascript)?;
     }
+    steps.time("building the tests", || shell::run(test().arg("--no-run")))?;
+    steps.time("tests", || shell::run(test().args(["--no-fail-fast", "--"]).args(skips)))?;
+    if has_node {
+        // The tests have built the binary beside this one.
+        let chores = env::current_exe()?;
+        let binary = chores.with_file_name(format!("stylescope{}", env::consts::EXE_SUFFIX));
+        steps.time("verify-package", || {
+            shell::run(Command::new(&chores).args(["verify-package", "--binary"]).arg(binary))
+        })?;
+    }
+    drop(steps);
     report(&missing, has_node)
 }
 
-/// Checks that a crate builds with its default features alone, and stays light.
-fn check_alone(package: &str) -> Result {
-    shell::run(cargo().args([
-        "clippy",
-        "--locked",
-        "--package",
-        package,
-        "--",
-        "--deny",
-        "warnings",
-    ]))?;
+/// The time that each step took. It is printed at the end, after a failure too.
+#[derive(Default)]
+struct Steps(Vec<(&'static str, Duration)>);
+
+impl Steps {
+    fn time(&mut self, name: &'static str, step: impl FnOnce() -> Result) -> Result {
+        let start = Instant::now();
+        let outcome = step();
+        self.0.push((name, start.elapsed()));
+        outcome
+    }
+}
+
+impl Drop for Steps {
+    fn drop(&mut self) {
+        let total = ("total", self.0.iter().map(|(_, time)| *time).sum());
+        eprintln!();
+        for (name, time) in self.0.iter().chain([&total]) {
+            eprintln!("{:>6} s  {name}", time.as_secs());
+        }
+    }
+}
+
+fn clippy(selection: &[&str]) -> Result {
+    shell::run(
+        cargo().args(["clippy", "--locked"]).args(selection).args(["--", "--deny", "warnings"]),
+    )
+}
+
+/// Checks that the embeddable crates build with their default features alone, and stay light.
+fn check_embeddable() -> Result {
+    clippy(&EMBEDDABLE.map(|package| ["--package", package]).concat())?;
+    EMBEDDABLE.into_iter().try_for_each(check_dependencies)
+}
+
+fn check_dependencies(package: &str) -> Result {
     let tree = shell::read(cargo().args([
         "tree",
         "--locked",
@@ -104,7 +133,7 @@ pub(crate) fn lint_javascript() -> Result {
             .current_dir(&folder),
     )?;
     let tool = |script: &str| {
-        let mut command = std::process::Command::new("node");
+        let mut command = Command::new("node");
         command.arg(folder.join("node_modules").join(script)).current_dir(workspace());
         command
     };

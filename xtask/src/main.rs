@@ -8,6 +8,8 @@ mod ci;
 mod codegen;
 mod dist;
 mod docs;
+#[cfg(test)]
+mod modules;
 mod shell;
 mod verify_package;
 

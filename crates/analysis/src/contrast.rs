@@ -2,14 +2,18 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use stylescope_cascade::internal::may_set;
 use stylescope_model::contrast::{Measurement, Pair, Pairing, found_measurements, measure_element};
 use stylescope_model::elements::ElementQuestion;
 use stylescope_model::plural::counted;
 use stylescope_model::sheets::Selection;
-use stylescope_model::themes::{TokenModel, caveat, token_model_for};
-use stylescope_model::{Context, Error};
+use stylescope_model::themes::{TokenModel, token_model_for};
+use stylescope_model::{Context, Error, doubts};
+use stylescope_project::doubt::{Doubt, Reach};
 use stylescope_project::{Code, Diagnostic};
 use stylescope_theme::contrast::Level;
+
+use crate::edits::caveat;
 
 /// The arguments of [`Snapshot::check_contrast`].
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -61,8 +65,11 @@ impl From<MinWcag> for Level {
 pub struct ContrastReport {
     /// The verdict, in a few sentences.
     pub summary: String,
-    /// Whether there are pairings, and all could be measured and pass.
+    /// Whether there are pairings, all pass, and nothing unread could change that.
     pub ok: bool,
+    /// Whether nothing is known to be wrong, and only a doubt withholds `ok`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub incomplete: bool,
     /// In the order asked for. Of those that were found, the failing ones come first.
     pub pairings: Vec<Pairing>,
     /// Whether a broken source is represented by its last good tokens.
@@ -89,7 +96,7 @@ impl CheckContrast {
             selector: selector.to_owned(),
             html: self.html.clone(),
             file: self.file.clone(),
-            properties: ["color", "background"].map(str::to_owned).into(),
+
             selection: Selection { entry: self.entry.clone(), ..Selection::default() },
             ..ElementQuestion::default()
         };
@@ -99,6 +106,15 @@ impl CheckContrast {
 
     fn has_every_theme(&self) -> bool {
         self.theme.as_deref() == Some("*")
+    }
+
+    /// Whether something unread could hold a pairing or a theme that is asked about and was not found.
+    fn is_reached_by(&self, doubt: Doubt<'_>) -> bool {
+        match doubt.reach {
+            Reach::Themes => self.has_every_theme(),
+            Reach::Everything | Reach::Tokens | Reach::PackageElements => self.finds(),
+            reach => self.finds() && reach.rules().iter().any(|rule| may_set(rule, "color")),
+        }
     }
 
     /// Whether the pairings are to be found, as none is named.
@@ -142,18 +158,36 @@ pub(crate) fn check_contrast(
         }
     }
     if args.finds() {
-        pairings.sort_by_key(|pairing| pairing.pass);
+        pairings.sort_by_key(|pairing| (pairing.level >= wanted, pairing.pass));
         diagnostics.extend(model.unloaded_rules());
     }
     Diagnostic::dedup(&mut gaps);
-    diagnostics.extend(model.diagnostics());
-    Diagnostic::dedup(&mut diagnostics);
+    let of_pairings =
+        pairings.iter().flat_map(|it| it.doubts().iter()).map(|it| it.diagnostic.clone());
+    let unread = model
+        .doubts()
+        .reaching(|doubt| args.is_reached_by(doubt) || model.is_stale())
+        .into_diagnostics();
+    let doubts = doubts(context)
+        .with(gaps.iter().cloned().chain(diagnostics).chain(of_pairings).chain(unread));
 
     let stale = model.is_stale();
-    let summary = summary(&pairings, &gaps, wanted) + caveat(&diagnostics, stale);
-    let ok = !stale && gaps.is_empty() && !pairings.is_empty() && pairings.iter().all(|it| it.pass);
-    gaps.extend(diagnostics);
-    Ok(ContrastReport { summary, ok, pairings, stale, diagnostics: gaps })
+    let is_error = |gap: &Diagnostic| Doubt::of(gap).is_none();
+    let fails = |it: &Pairing| it.level < wanted && it.doubt.is_none();
+    let has_failed = stale
+        || gaps.iter().any(is_error)
+        || pairings.iter().any(fails)
+        || (pairings.is_empty() && doubts.is_empty());
+    let verdict = doubts.verdict(has_failed);
+    let summary = summary(&pairings, &gaps, wanted) + caveat(&doubts, stale);
+    Ok(ContrastReport {
+        summary,
+        ok: verdict.is_ok(),
+        incomplete: verdict.is_incomplete(),
+        pairings,
+        stale,
+        diagnostics: doubts.into_diagnostics(),
+    })
 }
 
 fn measurements(
@@ -183,13 +217,16 @@ fn measurements(
 
 fn summary(pairings: &[Pairing], gaps: &[Diagnostic], wanted: Level) -> String {
     let bar = format!("{wanted} ({}:1)", wanted.min_ratio());
-    let failing = pairings.iter().filter(|pairing| !pairing.pass).count();
+    let failing = pairings.iter().filter(|pairing| pairing.level < wanted).count();
+    let doubted = pairings.iter().filter(|pairing| pairing.doubt.is_some()).count();
     let lowest = pairings.iter().min_by(|first, second| first.ratio.total_cmp(&second.ratio));
     let measured = lowest.map(|lowest| {
         let theme = lowest.theme.as_ref().map(|name| format!(" in `{name}`")).unwrap_or_default();
         let figure = format!("`{}`{theme}, at {}", lowest.label, lowest.rounded_ratio());
         match (pairings.len(), failing) {
-            (1, 0) => format!("{figure}, passes {bar}."),
+            (1, _) if doubted == 1 => format!("{figure}, may be otherwise: see its `doubt`."),
+(all, 0) if doubted > 0 => format!("{doubted} of {all} pairings may be otherwise (see `doubt`), and none is known to fail {bar}. The lowest is {figure}."),
+(1, 0) => format!("{figure}, passes {bar}."),
             (1, _) => format!("{figure}, fails {bar}."),
             (all, 0) => format!("All {all} pairings pass {bar}. The lowest is {figure}."),
             (all, _) => format!("{failing} of {all} pairings fail {bar}. The lowest is {figure}."),

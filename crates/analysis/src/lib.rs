@@ -26,6 +26,7 @@
 mod check;
 mod contents;
 mod contrast;
+mod edits;
 mod listing;
 mod live;
 mod loading;
@@ -44,6 +45,7 @@ pub use crate::contents::{
     SearchContents, Size,
 };
 pub use crate::contrast::{CheckContrast, ContrastReport, MinWcag};
+pub use crate::edits::{Reloaded, ThemeDiff, Validation};
 pub use crate::listing::Listing;
 pub use crate::live::LiveResolve;
 pub use crate::members::{
@@ -58,9 +60,7 @@ pub use crate::tokens::{ListTokens, SearchTokens};
 pub use crate::usages::{FindUsages, Usages};
 pub use stylescope_browser::{Ancestor, Bounds, Cause, Effect, Live};
 pub use stylescope_cascade as cascade;
-pub use stylescope_model::compare::{
-    Changes, ContrastChange, ContrastFigures, ThemeChange, ThemeDiff,
-};
+pub use stylescope_model::compare::{Changes, ContrastChange, ContrastFigures, ThemeChange};
 pub use stylescope_model::contents::{
     Animation, AnimationDetail, Component, ComponentDetail, ComponentMixin, Document,
     DocumentDetail, Recipe, RecipeDetail, RecipeKind,
@@ -71,8 +71,8 @@ pub use stylescope_model::names::Usage;
 pub use stylescope_model::refract::{RecipeClass, RecipeCss, RecipeId};
 pub use stylescope_model::sass::run_sass_worker;
 pub use stylescope_model::themes::{
-    Candidate, GetToken, Referrer, Reloaded, TargetVerdict, ThemeItem, TokenDefinition,
-    TokenDetail, TokenItem, Validation,
+    Candidate, GetToken, Referrer, TargetVerdict, ThemeItem, TokenDefinition, TokenDetail,
+    TokenItem,
 };
 pub use stylescope_model::{Error, Options, PROJECT_ORIGIN};
 pub use stylescope_project::{
@@ -87,7 +87,7 @@ pub use stylescope_theme::{ChangeKind, ClassChange, Problem, TokenChange};
 #[doc(hidden)]
 pub mod internal {
     pub use stylescope_model::config::{
-        Config, Layout, SassConfig, SassEngine, SizeConfig, VerifyConfig,
+        Config, DoubtsConfig, Layout, SassConfig, SassEngine, SizeConfig, VerifyConfig,
     };
     pub use stylescope_model::refract::{RawRefract, RawToken, RawTrial, RawVerdict};
 

@@ -5,10 +5,11 @@ use serde::Serialize;
 use stylescope_model::config::{SassEngine, config};
 use stylescope_model::sheets::{Selection, load_styles};
 use stylescope_model::themes::token_model;
-use stylescope_model::{Context, Error};
+use stylescope_model::{Context, Error, doubts};
+use stylescope_project::doubt::Doubt;
 use stylescope_project::package::Package;
 use stylescope_project::process::NodeProgram;
-use stylescope_project::{Code, Diagnostic, paths};
+use stylescope_project::{Code, Diagnostic};
 
 use crate::members::{ListCallables, list_functions, list_mixins};
 use crate::tokens::{ListTokens, list_tokens};
@@ -67,8 +68,9 @@ pub(crate) fn survey(context: &Context) -> Result<Survey, Error> {
         survey_node(context),
         survey_chromium(),
     ];
-    Diagnostic::dedup(&mut diagnostics);
-    let ok = !diagnostics.iter().any(is_unusable);
+    let doubts = doubts(context).with(diagnostics);
+    let ok = doubts.clone().reaching(is_mendable).verdict(false).is_ok();
+    let diagnostics = doubts.into_diagnostics();
     let summary = match (ok, diagnostics.is_empty()) {
         (false, _) => {
             "Some sources cannot be used, so answers will be partial: see the diagnostics."
@@ -168,17 +170,23 @@ fn survey_chromium() -> Area {
     )
 }
 
-/// Whether a diagnostic is about something that the user can mend, and that loses a source until then.
-fn is_unusable(diagnostic: &Diagnostic) -> bool {
-    const CODES: &str = "compile_failed file_not_found missing_contract module_not_found node_not_found \
-        not_installed confined not_declared outside_root timeout too_deep too_large unreadable unresolved_import";
-    // A browser recovers from an error in CSS, but a JSON file with one is lost.
-    let is_json = diagnostic
-        .file
-        .as_ref()
-        .is_some_and(|file| paths::has_extension(file.as_ref(), &["json", "tokens"]));
-    CODES.split(' ').any(|code| code == diagnostic.code)
-        || (diagnostic.code == Code::SyntaxError && is_json)
+/// Whether a doubt is a fault that the user can mend, and no limit on what stylescope reads.
+fn is_mendable(doubt: Doubt<'_>) -> bool {
+    const LIMITS: [Code; 12] = [
+        Code::CompiledWithGrass,
+        Code::NoExec,
+        Code::NotModelled,
+        Code::OverriddenOnBody,
+        Code::RemoteImport,
+        Code::SetByScript,
+        Code::TailwindNotRun,
+        Code::UncertainExtend,
+        Code::UnknownValue,
+        Code::UnreadableSetting,
+        Code::UnrecognisedTheme,
+        Code::UnsupportedFormat,
+    ];
+    !Code::is_among(&doubt.diagnostic.code, &LIMITS)
 }
 
 fn abridged(names: &[String]) -> Vec<String> {

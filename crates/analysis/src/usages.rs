@@ -10,6 +10,7 @@ use stylescope_model::names::{Usage, UsageSearch};
 use stylescope_model::plural::counted;
 use stylescope_model::{Context, Error};
 use stylescope_project::Diagnostic;
+use stylescope_project::doubt::Doubts;
 
 /// The arguments of [`Snapshot::find_usages`].
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -33,6 +34,9 @@ pub struct Usages {
     pub summary: String,
     /// How many lines use it, on all pages.
     pub total: usize,
+    /// Whether no use was found, but something unread could hold one.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub incomplete: bool,
     /// What was searched.
     pub population: String,
     /// The lines that define it, the project's own first.
@@ -59,11 +63,16 @@ pub(crate) fn find_usages(context: &Context, args: &FindUsages) -> Result<Usages
 
     let total = all.len();
     let files = all.chunk_by(|a, b| a.file == b.file).count();
+    let doubts = Doubts::default().with(search.diagnostics.iter().cloned());
+    let incomplete = doubts.verdict(total > 0).is_incomplete();
+    let uses = if incomplete {
+        "may be used in what was not read".to_owned()
+    } else {
+        format!("{} in {}", counted(total, "use", "uses"), counted(files, "file", "files"))
+    };
     let mut summary = format!(
-        "`{name}` has {} and {} in {}.",
-        counted(definitions.len(), "definition", "definitions"),
-        counted(total, "use", "uses"),
-        counted(files, "file", "files")
+        "`{name}` has {} and {uses}.",
+        counted(definitions.len(), "definition", "definitions")
     );
     match all.iter().filter(|usage| usage.confidence == Confidence::Possible).count() {
         0 => {}
@@ -75,14 +84,13 @@ pub(crate) fn find_usages(context: &Context, args: &FindUsages) -> Result<Usages
     if !search.utilities.is_empty() {
         summary += " They include the lines with a Tailwind utility that depends on it.";
     }
-    if !search.diagnostics.is_empty() {
-        summary += " The answer is partial: see `diagnostics`.";
-    }
+    summary += doubts.caveat();
     let start = args.offset.unwrap_or(0);
     let items: Vec<_> = all.into_iter().skip(start).take(args.limit.unwrap_or(total)).collect();
     Ok(Usages {
         summary,
         total,
+        incomplete,
         population: search.population(),
         definitions,
         next_offset: Some(start.saturating_add(items.len())).filter(|&next| next < total),

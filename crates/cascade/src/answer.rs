@@ -51,6 +51,9 @@ pub struct Outcome {
     pub longhands: IndexMap<String, Outcome>,
     /// How sure the winner is.
     pub confidence: Confidence,
+    /// What was not read, or is a guess, and could change this. The confidence is then `possible`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<String>,
 }
 
 /// A declaration in an answer.
@@ -108,7 +111,7 @@ pub struct Entry {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Confidence {
-    /// It needs something that the query does not say.
+    /// It needs something that the query does not say, or something unread could change it.
     Possible,
     /// The rule matches the query's minimal element.
     Likely,
@@ -147,6 +150,7 @@ impl Outcome {
             conditional: Vec::new(),
             longhands: IndexMap::new(),
             confidence,
+            doubt: None,
         }
     }
 }

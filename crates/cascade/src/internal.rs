@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+pub use crate::query::QueryBuilder;
+pub use crate::question::gate::{doubts_on, may_set};
 pub use crate::question::prose::{count, some};
 pub use crate::question::report::part_of;
 pub use crate::sheet::excerpt;

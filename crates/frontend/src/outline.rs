@@ -7,7 +7,7 @@ use stylescope_project::limits::MAX_DEPTH;
 use crate::sheet::Language;
 
 /// How many selectors one nested rule may stand for: lists multiply at each level.
-const MOST_SELECTORS: usize = 64;
+pub(crate) const MOST_SELECTORS: usize = 64;
 
 /// A selector, a declaration or an at-rule, without its block.
 #[derive(Debug)]

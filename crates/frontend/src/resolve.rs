@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use stylescope_project::doubt::Reach;
 use stylescope_project::package::{Package, split_specifier};
 use stylescope_project::{Code, Diagnostic, Entry, FileKind, Kind, View, paths, suggest};
 
@@ -236,7 +237,12 @@ impl<'v> Resolver<'v> {
     pub(crate) fn explain(&self, specifier: &str, miss: &Miss) -> Diagnostic {
         let tried = match miss {
             Miss::NotInstalled(holder, name) => {
-                return holder.not_installed(self.view, std::slice::from_ref(name));
+                let missing = holder.not_installed(self.view, std::slice::from_ref(name));
+                return if is_font_sheet(name) {
+                    missing.reaching(Reach::Nothing)
+                } else {
+                    missing
+                };
             }
             Miss::NotFound(tried) => tried.first().map(|path| paths::normalize(path)),
         };
@@ -273,4 +279,18 @@ pub(crate) fn has_scheme(url: &str) -> bool {
 pub(crate) fn path_of_url(url: &str) -> String {
     let way = url.trim().split(['?', '#']).next().unwrap_or_default();
     percent_encoding::percent_decode_str(way).decode_utf8_lossy().into_owned()
+}
+
+/// Whether a URL or a package is known to give a sheet that holds only `@font-face` rules.
+pub fn is_font_sheet(url: &str) -> bool {
+    const HOSTS: [&str; 5] = [
+        "fonts.googleapis.com/css",
+        "fonts.bunny.net/",
+        "use.typekit.net/",
+        "api.fontshare.com/",
+        "fonts.cdnfonts.com/",
+    ];
+    const PACKAGES: [&str; 3] = ["@fontsource/", "@fontsource-variable/", "typeface-"];
+    HOSTS.iter().any(|host| url.contains(host))
+        || PACKAGES.iter().any(|start| url.trim_start_matches('~').starts_with(start))
 }

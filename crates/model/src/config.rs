@@ -11,7 +11,7 @@ use stylescope_project::{Code, Diagnostic, View, paths};
 
 use crate::{Context, Error};
 
-const FILE_NAME: &str = "stylescope.toml";
+pub(crate) const FILE_NAME: &str = "stylescope.toml";
 
 /// A project's `stylescope.toml`. Every key is optional.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -28,6 +28,17 @@ pub struct Config {
     pub size: SizeConfig,
     /// What `verify-package` expects.
     pub verify: VerifyConfig,
+    /// The doubts that the user takes on.
+    pub doubts: DoubtsConfig,
+}
+
+/// The `[doubts]` table.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct DoubtsConfig {
+    /// Files and folders, relative to the root; packages; and the URLs of remote sheets.
+    pub accept: Vec<String>,
 }
 
 /// The `[sass]` table.
@@ -135,7 +146,8 @@ fn read(view: &View, path: &Path) -> Result<Arc<Config>, Error> {
         return Err(invalid("`size.grid` must be a positive number of pixels.").into());
     }
     let Layout { components, themes, recipes, contract } = &mut config.layout;
-    for way in [components, themes, recipes, contract] {
+    for way in [components, themes, recipes, contract].into_iter().chain(&mut config.doubts.accept)
+    {
         *way = way.trim_start_matches("./").trim_end_matches('/').to_owned();
     }
     let folder = path.parent().unwrap_or(path);

@@ -11,6 +11,7 @@ pub mod config;
 pub mod contents;
 mod context;
 pub mod contrast;
+mod doubts;
 pub mod elements;
 mod error;
 mod front_matter;
@@ -28,6 +29,7 @@ mod tailwind;
 pub mod themes;
 
 pub use context::Context;
+pub use doubts::doubts;
 pub use error::Error;
 pub use options::Options;
 pub use origin::PROJECT_ORIGIN;

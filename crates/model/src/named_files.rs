@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use stylescope_project::{ReadErrorKind, paths, suggest};
+use stylescope_project::{ReadErrorKind, View, paths, suggest};
 
 use crate::{Context, Error};
 
@@ -35,10 +35,15 @@ pub(crate) fn named_sheet(context: &Context, file: &str) -> Result<PathBuf, Erro
 
 /// Suggests the nearest names in the folder of a path that leads nowhere.
 pub(crate) fn with_namesakes(context: &Context, mut error: Error, path: &Path) -> Error {
-    let folder = path.parent().unwrap_or(path);
-    let entries = context.view.list(folder).unwrap_or_default();
-    let near = suggest::nearest(paths::file_name(path), entries.iter().map(|entry| &entry.name));
-    error.suggestions = near.iter().map(|name| context.view.display(folder.join(name))).collect();
+    error.suggestions = namesakes(&context.view, path);
     error.message += &suggest::did_you_mean(&error.suggestions);
     error
+}
+
+/// The paths in the folder of `path` whose names are nearest to its own.
+pub(crate) fn namesakes(view: &View, path: &Path) -> Vec<String> {
+    let folder = path.parent().unwrap_or(path);
+    let entries = view.list(folder).unwrap_or_default();
+    let near = suggest::nearest(paths::file_name(path), entries.iter().map(|entry| &entry.name));
+    near.iter().map(|name| view.display(folder.join(name))).collect()
 }

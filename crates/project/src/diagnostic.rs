@@ -85,6 +85,13 @@ impl Diagnostic {
         self
     }
 
+    /// Gives a doubt whose reach is not yet known this one.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn at_most(self, reach: impl FnOnce() -> Reach) -> Self {
+        if self.reach() == Some(&Reach::Everything) { self.reaching(reach()) } else { self }
+    }
+
     /// Makes it a mere warning, where the answer is exact in spite of it.
     #[must_use]
     #[doc(hidden)]

@@ -47,3 +47,12 @@ pub(crate) fn installer_of(package: &Path) -> Option<&Path> {
     let modules = if is_scope(parent) { parent.parent()? } else { parent };
     modules.parent().filter(|_| file_name(modules) == "node_modules")
 }
+
+/// The name of the installed package that holds a path.
+pub fn package_of(path: &Path) -> Option<&str> {
+    let (_, inside) = path.to_str()?.rsplit_once("node_modules")?;
+    let inside = inside.get(1..)?;
+    let end =
+        inside.match_indices(std::path::is_separator).nth(usize::from(inside.starts_with('@')));
+    Some(&inside[..end.map_or(inside.len(), |(at, _)| at)])
+}

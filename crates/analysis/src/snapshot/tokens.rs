@@ -4,16 +4,15 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use serde_json::Value;
-use stylescope_model::compare::ThemeDiff;
 use stylescope_model::refract::{RawRefract, RawTrial, RecipeClass, RecipeCss, RecipeId};
 use stylescope_model::themes::{
-    Candidate, GetToken, Reloaded, ThemeItem, TokenDetail, TokenItem, Validation, get_token,
-    reload, validate_theme,
+    Candidate, GetToken, ThemeItem, TokenDetail, TokenItem, get_token, reload, validate_theme,
 };
 use stylescope_model::{Error, compare, refract};
 
 use super::Snapshot;
 use crate::contrast::{CheckContrast, ContrastReport};
+use crate::edits::{Reloaded, ThemeDiff, Validation};
 use crate::listing::Listing;
 use crate::themes::{GetTheme, ListThemes, SearchThemes, ThemeDetail};
 use crate::tokens::{ListTokens, SearchTokens};
@@ -66,7 +65,7 @@ impl Snapshot {
 
     /// The tokens, classes and pairings that a candidate would change, and the errors that it would have.
     pub fn diff_theme(&self, candidate: &Candidate) -> Result<ThemeDiff, Error> {
-        compare::diff_theme(&self.context, candidate)
+        compare::diff_theme(&self.context, candidate).map(Into::into)
     }
 
     /// What has happened to the theme since some files had these `earlier` texts. A file that did not exist has none.
@@ -76,7 +75,7 @@ impl Snapshot {
         &self,
         earlier: &IndexMap<String, Option<String>>,
     ) -> Result<ThemeDiff, Error> {
-        compare::diff_theme_since(&self.context, earlier)
+        compare::diff_theme_since(&self.context, earlier).map(Into::into)
     }
 
     /// The tokens of the project and its style dependencies, with their resolved values.
@@ -104,13 +103,18 @@ impl Snapshot {
         themes::get_theme(&self.context, args)
     }
 
+    /// What has happened to the theme since the current branch left a git `reference`.
+    pub fn diff_theme_against(&self, reference: &str) -> Result<ThemeDiff, Error> {
+        compare::diff_theme_against(&self.context, reference).map(Into::into)
+    }
+
     /// Every error in the theme, or in what a candidate would make of it.
     pub fn validate_theme(&self, candidate: &Candidate) -> Result<Validation, Error> {
-        validate_theme(&self.context, candidate)
+        validate_theme(&self.context, candidate).map(Into::into)
     }
 
     /// Drops every cache and reads the sources of tokens again. Only a change that no file shows needs it.
     pub fn reload(&self) -> Result<Reloaded, Error> {
-        reload(&self.context)
+        reload(&self.context).map(Into::into)
     }
 }

@@ -118,7 +118,7 @@ impl From<&ResolveStyles> for ElementQuestion {
             environment: args.environment.clone().unwrap_or_default(),
             file: args.file.clone(),
             component_files: args.component_files.clone(),
-            properties: args.properties.clone(),
+
             selection: Selection::from(&args.sheets),
         }
     }

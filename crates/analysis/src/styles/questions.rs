@@ -1,10 +1,13 @@
 //! What applies to an element, and why: the cascade's questions, put to a project's sheets.
 
 use serde::Serialize;
+use stylescope_cascade::internal::may_set;
 use stylescope_cascade::{Cascade, Manifest, Preview, Query, Resolution, Trace};
-use stylescope_model::elements::{ElementQuestion, place_element};
+use stylescope_model::elements::{ElementQuestion, place_element, preview_edit};
 use stylescope_model::sheets::{Selection, Styles, required_styles};
 use stylescope_model::{Context, Error};
+use stylescope_project::doubt::Doubts;
+use stylescope_project::{Code, Diagnostic};
 
 use super::arguments::{ImpactPreview, ResolveStyles, Sheets, StyleManifest, TraceProperty};
 
@@ -44,7 +47,7 @@ pub(crate) fn resolve_styles(
     let element = place_element(context, &ElementQuestion::from(args))?;
     let properties: Vec<&str> = args.properties.iter().map(String::as_str).collect();
     let (mut answer, styles) = (element.resolve(&properties)?, &element.styles);
-    styles.qualify(&mut answer.summary, &mut answer.diagnostics, &answer.variables);
+    complete(&mut answer.summary, styles, &answer.diagnostics);
     Ok(answered(styles, answer, args))
 }
 
@@ -63,11 +66,10 @@ pub(crate) fn trace_property(
         query.as_ref(),
         start..start.saturating_add(args.limit.unwrap_or(usize::MAX)),
     )?;
-    styles.qualify(
-        &mut answer.summary,
-        &mut answer.diagnostics,
-        std::slice::from_ref(&args.property),
-    );
+    let property = args.property.trim();
+    answer.diagnostics = styles.doubts_reaching(answer.diagnostics, |rule| may_set(rule, property));
+    styles.name_variables(&mut answer.diagnostics, &[property.to_owned()]);
+    complete(&mut answer.summary, &styles, &answer.diagnostics);
     Ok(answered(&styles, answer, args))
 }
 
@@ -75,16 +77,10 @@ pub(crate) fn impact_preview(
     context: &Context,
     args: &ImpactPreview,
 ) -> Result<Answered<Preview, ImpactPreview>, Error> {
-    let mut query = Query::new(&args.selector)?;
-    query.control = context.view.control().clone();
-    let styles = required_styles(context, &Selection::from(&args.sheets).with_classes_of(&query))?;
-    query.generated.clone_from(&styles.utilities.directives);
-    let mut answer = styles
-        .cascade
-        .impact(&query, &args.property, args.new_value.as_deref())
-        .map_err(|error| styles.failure(error))?;
-    styles.qualify(&mut answer.summary, &mut answer.diagnostics, &answer.variables);
-    answer.safe_to_change &= answer.diagnostics.is_empty();
+    let (selection, new_value) = (Selection::from(&args.sheets), args.new_value.as_deref());
+    let (mut answer, styles) =
+        preview_edit(context, selection, &args.selector, &args.property, new_value)?;
+    complete(&mut answer.summary, &styles, &answer.diagnostics);
     Ok(answered(&styles, answer, args))
 }
 
@@ -94,7 +90,10 @@ pub(crate) fn style_manifest(
 ) -> Result<Answered<Manifest, StyleManifest>, Error> {
     let styles = required_styles(context, &Selection::from(&args.sheets))?;
     let mut answer = styles.cascade.manifest(args.max_selectors.unwrap_or(RANKED));
-    styles.qualify(&mut answer.summary, &mut answer.diagnostics, &[]);
+    answer.diagnostics = styles.doubts_reaching(answer.diagnostics, |_| true);
+    // A manifest is about the sheets, which no script's variable changes.
+    answer.diagnostics.retain(|it| it.code != Code::SetByScript);
+    complete(&mut answer.summary, &styles, &answer.diagnostics);
     Ok(answered(&styles, answer, args))
 }
 
@@ -105,6 +104,12 @@ pub(crate) fn with_cascade<T>(
 ) -> Result<T, Error> {
     let styles = required_styles(context, &Selection::from(sheets))?;
     Ok(read(&styles.cascade, &styles.files))
+}
+
+/// Ends a summary with how the sheets were chosen, and with a caveat if a doubt reaches the answer.
+fn complete(summary: &mut String, styles: &Styles, diagnostics: &[Diagnostic]) {
+    summary.extend(styles.application.note.iter().flat_map(|note| [" ", note]));
+    summary.push_str(Doubts::default().with(diagnostics.iter().cloned()).caveat());
 }
 
 fn answered<T, A: Clone>(styles: &Styles, answer: T, arguments: &A) -> Answered<T, A> {

@@ -1,13 +1,17 @@
 //! A question's element and its environment.
 
+mod builder;
 mod subject;
 
-use stylescope_project::limits::{self, MAX_DEPTH, Syntax};
-use stylescope_project::{Code, Control, Diagnostic, Location, suggest};
+pub use builder::{QueryBuilder, Relative};
+
+use stylescope_project::doubt::Doubts;
+use stylescope_project::limits::Syntax;
+use stylescope_project::{Code, Control, Diagnostic, Location, limits, suggest};
 
 use crate::condition::Environment;
-use crate::element::minimal::{self, Step};
-use crate::element::{Element, Tree, html};
+use crate::element::minimal::Step;
+use crate::element::{Element, Tree, html, minimal};
 use crate::matching::{Matcher, Owners};
 use crate::selector::{Combinator, Grammar, Invalid, List, Selector, Simple};
 use crate::sheet::excerpt;
@@ -18,16 +22,17 @@ use crate::sheet::excerpt;
 pub struct Query {
     /// What settles `@media` rules and themes.
     pub environment: Environment,
-    /// Classes that a script removes from the element before a browser sees them. Their rules lose.
-    #[doc(hidden)]
-    pub merged_away: Vec<String>,
-    /// The lines at which Tailwind generates its utilities. An edit there would change none of them.
-    #[doc(hidden)]
-    pub generated: Vec<Location>,
+
     /// What stops a long question early. Discard the answer of one that was stopped.
     pub control: Control,
     pub(crate) selector: Selector,
     pub(crate) is_owner_known: bool,
+    /// Classes that a script removes from the element before a browser sees them. Their rules lose.
+    pub(crate) merged_away: Vec<String>,
+    /// The lines at which Tailwind generates its utilities. An edit there would change none of them.
+    pub(crate) generated: Vec<Location>,
+    /// What was not read of the element's application.
+    pub(crate) doubts: Doubts,
     shape: Shape,
 }
 
@@ -40,15 +45,6 @@ enum Shape {
         last: Combinator,
     },
     Markup(Tree),
-}
-
-/// An ancestor or an earlier sibling.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Relative {
-    /// What is known of it.
-    pub element: Element,
-    /// Whether nothing is between it and the next nearer one: it is the parent, or the sibling just before.
-    pub adjacent: bool,
 }
 
 impl Query {
@@ -121,6 +117,7 @@ impl Query {
             environment: Environment::default(),
             merged_away: Vec::new(),
             generated: Vec::new(),
+            doubts: Doubts::default(),
             control: Control::default(),
             selector,
             is_owner_known: false,
@@ -154,58 +151,6 @@ impl Query {
     pub fn subject(&self) -> Element {
         let mut tree = self.tree();
         tree.nodes.swap_remove(tree.subject).element
-    }
-
-    /// The elements that the selector names, or those of the markup, to say which components they belong to.
-    #[doc(hidden)]
-    pub fn elements_mut(&mut self) -> impl Iterator<Item = &mut Element> {
-        let (steps, nodes) = match &mut self.shape {
-            Shape::Named { steps, .. } => (steps.as_mut_slice(), [].as_mut_slice()),
-            Shape::Markup(tree) => ([].as_mut_slice(), tree.nodes.as_mut_slice()),
-        };
-        steps
-            .iter_mut()
-            .map(|step| &mut step.element)
-            .chain(nodes.iter_mut().map(|node| &mut node.element))
-    }
-
-    /// The element itself, to say more of it.
-    #[doc(hidden)]
-    pub fn subject_mut(&mut self) -> Option<&mut Element> {
-        match &mut self.shape {
-            Shape::Named { steps, .. } => steps.last_mut().map(|step| &mut step.element),
-            Shape::Markup(tree) => tree.nodes.get_mut(tree.subject).map(|node| &mut node.element),
-        }
-    }
-
-    /// Says that the elements have exactly the scopes and modules that they list.
-    #[doc(hidden)]
-    pub fn set_owner_known(&mut self) {
-        self.is_owner_known = true;
-    }
-
-    /// Adds the ancestors and earlier siblings that the element has wherever it appears, nearest
-    /// first. They count as if the selector had named them. Markup keeps its own.
-    #[doc(hidden)]
-    pub fn set_context(&mut self, ancestors: Vec<Relative>, earlier_siblings: Vec<Relative>) {
-        let Shape::Named { context, last, .. } = &mut self.shape else { return };
-        let related = |relatives: Vec<Relative>, near, far| {
-            let nearest = relatives.into_iter().take(MAX_DEPTH);
-            nearest
-                .map(move |relative| (relative.element, if relative.adjacent { near } else { far }))
-                .rev()
-        };
-        let ancestors = related(ancestors, Combinator::Child, Combinator::Descendant);
-        let siblings = related(earlier_siblings, Combinator::NextSibling, Combinator::LaterSibling);
-        *last = Combinator::Descendant;
-        *context = ancestors
-            .chain(siblings)
-            .map(|(element, next)| Step {
-                combinator: std::mem::replace(last, next),
-                element,
-                claims: Vec::new(),
-            })
-            .collect();
     }
 
     pub(crate) fn tree(&self) -> Tree {

@@ -18,10 +18,20 @@ pub(super) fn summary(
     reporter: &Reporter<'_, '_>,
     asked: &IndexMap<String, Name>,
     resolution: &Resolution,
+    is_in_doubt: bool,
 ) -> String {
     let (selector, properties) = (excerpt(reporter.selector.text()), &resolution.properties);
     if (1..=2 * FEW).contains(&asked.len()) {
         let standing = |name: &String| match properties.get(name) {
+            Some(Outcome { winner: Some(winner), doubt: Some(_), .. }) => {
+                format!("{name} may be {}", excerpt(winner.final_value()))
+            }
+            Some(Outcome { doubt: Some(_), longhands, .. }) if longhands.is_empty() => {
+                format!("{name} may be set by what was not read")
+            }
+            Some(Outcome { doubt: Some(_), .. }) => {
+                format!("{name} may be set in parts (see `longhands`)")
+            }
             Some(Outcome { winner: Some(winner), .. }) => {
                 format!("{name}: {}", excerpt(winner.final_value()))
             }
@@ -36,6 +46,9 @@ pub(super) fn summary(
             asked.keys().map(standing).collect::<Vec<_>>().join("; ")
         );
     }
+    if properties.is_empty() && is_in_doubt {
+        return format!("`{selector}` may be styled by what was not read.");
+    }
     if properties.is_empty() {
         return format!(
             "No rule sets {} on `{selector}`.",
@@ -47,9 +60,19 @@ pub(super) fn summary(
         .filter(|outcome| outcome.winner.is_some() || !outcome.longhands.is_empty())
         .count();
     let contested = properties.values().filter(|outcome| !outcome.overridden.is_empty()).count();
-    let only_conditional = properties.len() - set;
+    let is_conditional = |it: &&Outcome| {
+        it.winner.is_none()
+            && it.longhands.is_empty()
+            && (it.doubt.is_none() || !it.conditional.is_empty())
+    };
+    let only_conditional = properties.values().filter(is_conditional).count();
+    let doubted = match properties.values().filter(|outcome| outcome.doubt.is_some()).count() {
+        0 if is_in_doubt => " Others may be set by what was not read.".to_owned(),
+        0 => String::new(),
+        doubted => format!(" {} may be otherwise: see `doubt`.", count(doubted, "property")),
+    };
     format!(
-        "`{selector}` has {} set ({contested} over other declarations), and {only_conditional} more only under conditions.",
+        "`{selector}` has {} set ({contested} over other declarations), and {only_conditional} more only under conditions.{doubted}",
         count(set, "property")
     )
 }
@@ -82,7 +105,8 @@ pub(super) fn note(
     let (utilities, written): (Vec<_>, Vec<_>) =
         winners.iter().partition(|(_, winner)| generated.contains(&winner.source));
     sentences.push(match having(|winner| !winner.variable_chain.is_empty()) {
-        _ if outcomes.is_empty() => "Add a rule to set it: nothing has to be overridden.".to_owned(),
+        _ if winners.is_empty() && outcomes.iter().any(|(_, it)| it.doubt.is_some() && it.conditional.is_empty()) => "No rule that was read sets it: remove the `doubt` before you add one.".to_owned(),
+_ if outcomes.is_empty() => "Add a rule to set it: nothing has to be overridden.".to_owned(),
         _ if winners.is_empty() => {
             "Only conditional rules apply: say more of the element with `html`, `file` or `environment` before you add a rule.".to_owned()
         }
@@ -118,6 +142,7 @@ pub(super) fn note(
         ));
     }
     sentences.extend(varying(reporter));
+    sentences.extend(animated(reporter, asked));
     sentences.extend(dropped(reporter, asked));
     sentences.extend(
         asked
@@ -206,6 +231,23 @@ fn dropped(reporter: &Reporter<'_, '_>, asked: &IndexMap<String, Name>) -> Optio
         })
         .collect();
     (!dropped.is_empty()).then(|| format!("Chromium drops as invalid: {}.", some(dropped, FEW)))
+}
+
+/// A running animation is above every winner that is not `!important`.
+fn animated(reporter: &Reporter<'_, '_>, asked: &IndexMap<String, Name>) -> Option<String> {
+    let (evaluation, page) = (reporter.evaluation, &reporter.evaluation.page);
+    let (_, names) = evaluation.decisive(page.subject(), &Name::parse("animation-name")?)?;
+    let is_played = |name: &str| names.text().split(',').any(|it| it.trim() == name);
+    let played = page.cascade.keyframes().filter(|it| is_played(&it.name)).last()?;
+    let overridden =
+        asked.iter().filter(|(_, name)| played.sets(name)).map(|(text, _)| format!("`{text}`"));
+    let overridden = some(overridden, FEW);
+    (!overridden.is_empty()).then(|| {
+        format!(
+            "The animation `{}` ({}) overrides {overridden} while it runs or fills.",
+            played.name, played.source
+        )
+    })
 }
 
 /// Where a property that has no winner gets its value.

@@ -1,9 +1,11 @@
 //! What an edit to one declaration would change, found by making it and evaluating again.
 
 use indexmap::IndexSet;
+use stylescope_project::doubt::{Doubt, Doubts, Reach, matches_pattern};
 use stylescope_project::{Code, Diagnostic, Location, suggest};
 
 use super::effect::Edit;
+use super::gate::doubts_on;
 use super::preview::{BlastRadius, Change, Impact, ImpactKind, Preview, RiskLevel};
 use super::property_named;
 use super::prose::{count, some};
@@ -70,22 +72,49 @@ impl Cascade {
             _ => RiskLevel::High,
         };
         let variables = edit.variables();
-        let diagnostics =
-            [self.diagnostics(), &self.unfollowed_readers(&name, &variables)].concat();
+        let doubts = self.doubts_on_edit(query, &name, &variables)?;
+        let verdict =
+            doubts.verdict(risk_level != RiskLevel::Low || copies > 0 || impacts.is_empty());
         Ok(Preview {
             summary: summary(&change, &impacts),
             agent_note: note(&change, &impacts, &namesakes, copies, &query.generated),
-            safe_to_change: risk_level == RiskLevel::Low
-                && copies == 0
-                && !impacts.is_empty()
-                && diagnostics.is_empty(),
+            safe_to_change: verdict.is_ok(),
+            incomplete: verdict.is_incomplete(),
             change,
             blast_radius,
             risk_level,
             impacts,
             variables,
-            diagnostics,
+            diagnostics: doubts.into_diagnostics(),
         })
+    }
+
+    /// What was not read, and could change what an edit of `name` does through its `variables`.
+    fn doubts_on_edit(
+        &self,
+        query: &Query,
+        name: &Name,
+        variables: &[String],
+    ) -> Result<Doubts, Diagnostic> {
+        let doubts = query.doubts.clone().with(self.diagnostics().iter().cloned());
+        let longhands = name.longhands();
+        let longhands: Vec<&str> = longhands.iter().map(Name::as_str).collect();
+        let on_element = doubts_on(&self.style(query)?, &longhands, &doubts);
+        let reaches = |doubt: Doubt<'_>| match doubt.reach {
+            Reach::Readers(read) => variables.iter().any(|it| matches_pattern(read, it)),
+            Reach::Rules(_)
+                if Code::is_among(
+                    &doubt.diagnostic.code,
+                    &[Code::SetByScript, Code::InlineStyle],
+                ) =>
+            {
+                variables.iter().any(|it| doubt.reach.sets_variable(it))
+            }
+            // Any rule that was not read may read a variable.
+            Reach::Rules(_) | Reach::PackageElements => !variables.is_empty(),
+            _ => false,
+        };
+        Ok(doubts.reaching(reaches).with(on_element).with(self.unfollowed_readers(name, variables)))
     }
 
     /// The question on paper, where a rule is for print alone and no medium was named.

@@ -2,6 +2,7 @@
 
 mod advice;
 mod effect;
+pub(crate) mod gate;
 mod impact;
 mod manifest;
 mod preview;

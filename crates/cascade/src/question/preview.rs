@@ -22,8 +22,11 @@ pub struct Preview {
     pub blast_radius: BlastRadius,
     /// How far the edit reaches.
     pub risk_level: RiskLevel,
-    /// Whether it can change only the elements of the edited rule, and nothing was left out of the sheets.
+    /// Whether it can change only the elements of the edited rule, and nothing unread could make that untrue.
     pub safe_to_change: bool,
+    /// Whether only a doubt keeps it from being safe.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub incomplete: bool,
     /// The sure changes first.
     pub impacts: Vec<Impact>,
     /// The custom properties that carry the edit.

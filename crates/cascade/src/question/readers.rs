@@ -30,16 +30,23 @@ impl Cascade {
 
     /// A sentence on the first keyframes that set a property by its name.
     pub(super) fn animating(&self, name: &Name) -> Option<String> {
-        let sets = |it: &&Keyframes| {
-            let mut names = it.body.split(['{', ';']).filter_map(|clause| clause.split_once(':'));
-            names.any(|(written, _)| written.trim() == name.as_str())
-        };
-        let first = self.keyframes().find(sets)?;
+        let first = self.keyframes().find(|it| it.sets(name))?;
         Some(format!("Keyframes are not listed, and `{}` ({}) sets it.", first.name, first.source))
     }
 
-    fn keyframes(&self) -> impl Iterator<Item = &Keyframes> {
+    pub(super) fn keyframes(&self) -> impl Iterator<Item = &Keyframes> {
         self.sheets().flat_map(|sheet| sheet.keyframes())
+    }
+}
+
+impl Keyframes {
+    /// Whether a frame sets some part of a property.
+    pub(super) fn sets(&self, name: &Name) -> bool {
+        let clauses = self.body.split(['{', ';']).filter_map(|clause| clause.split_once(':'));
+        let mut longhands = clauses
+            .filter_map(|(written, _)| Name::parse(written.trim()))
+            .flat_map(|it| it.longhands());
+        longhands.any(|longhand| name.longhands().contains(&longhand))
     }
 }
 

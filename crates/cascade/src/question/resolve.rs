@@ -1,8 +1,10 @@
 //! Which declarations apply to an element, and which could.
 
 use indexmap::IndexMap;
+use stylescope_project::doubt::{Reach, Target};
 use stylescope_project::{Code, Diagnostic};
 
+use super::gate::Gate;
 use super::report::Reporter;
 use super::{advice, property_named, related};
 use crate::answer::{Confidence, Outcome, Resolution};
@@ -19,13 +21,24 @@ impl Cascade {
         let asked = properties.iter().map(|text| Ok(((*text).to_owned(), property_named(text)?)));
         let asked: IndexMap<String, Name> = asked.collect::<Result<_, Diagnostic>>()?;
         let evaluation = Evaluation::new(self, query)?;
-        let mut reporter = Reporter::new(&evaluation, &query.selector);
+        let tree = &evaluation.page.tree;
+        let own = self
+            .diagnostics()
+            .iter()
+            .cloned()
+            .chain(unread_style(tree))
+            .chain(unknown_direction(tree));
+        let doubts = query.doubts.clone().with(own);
+        let (mut reporter, mut gate) =
+            (Reporter::new(&evaluation, &query.selector), Gate::new(&evaluation, &doubts));
         let properties = if asked.is_empty() {
-            everything(&mut reporter)
+            everything(&mut reporter, &mut gate)
         } else {
             asked
                 .iter()
-                .filter_map(|(text, name)| Some((text.clone(), by_name(&mut reporter, name)?)))
+                .filter_map(|(text, name)| {
+                    Some((text.clone(), by_name(&mut reporter, &mut gate, name)?))
+                })
                 .collect()
         };
         reporter.variables.extend(
@@ -34,12 +47,11 @@ impl Cascade {
 
         let mut resolution = Resolution { properties, ..Resolution::default() };
         (resolution.related, resolution.more_related) = related::find(&reporter, &asked);
-        resolution.summary = advice::summary(&reporter, &asked, &resolution);
+        let doubts = gate.into_doubts();
+        resolution.summary = advice::summary(&reporter, &asked, &resolution, !doubts.is_empty());
         resolution.agent_note = advice::note(&reporter, &asked, &resolution, &query.generated);
         resolution.variables = reporter.variables.into_iter().collect();
-        resolution.diagnostics = [&reporter.diagnostics, self.diagnostics()].concat();
-        resolution.diagnostics.extend(unread_style(&evaluation.page.tree));
-        resolution.diagnostics.extend(unknown_direction(&evaluation.page.tree));
+        resolution.diagnostics = doubts.with(reporter.diagnostics).into_diagnostics();
         Ok(resolution)
     }
 }
@@ -48,7 +60,21 @@ fn unknown_direction(tree: &Tree) -> Option<Diagnostic> {
     let message = "`dir=\"auto\"` is taken as left to right. Right-to-left text would swap the logical properties and `:dir()`.";
     let direction =
         tree.lineage(tree.subject).find_map(|node| tree.nodes[node].element.attribute("dir"))?;
-    direction.eq_ignore_ascii_case("auto").then(|| Diagnostic::of(Code::NotModelled, message))
+    let sided = [
+        "border*",
+        "clear",
+        "direction",
+        "float",
+        "inset",
+        "margin",
+        "padding",
+        "scroll-*",
+        "text-align",
+    ];
+    let reach = Reach::properties(Target::Subject, sided);
+    direction
+        .eq_ignore_ascii_case("auto")
+        .then(|| Diagnostic::of(Code::NotModelled, message).reaching(reach))
 }
 
 fn unread_style(tree: &Tree) -> Option<Diagnostic> {
@@ -57,40 +83,41 @@ fn unread_style(tree: &Tree) -> Option<Diagnostic> {
     has_style.then(|| Diagnostic::of(Code::NotModelled, message))
 }
 
-fn by_name(reporter: &mut Reporter<'_, '_>, name: &Name) -> Option<Outcome> {
-    let contests: Vec<(Name, Contest)> = name
-        .longhands()
-        .into_iter()
-        .map(|longhand| (longhand.clone(), contest(reporter.evaluation, &longhand)))
-        .collect();
-    let winner = contests.first()?.1.winner;
-    let is_whole = contests.iter().all(|(_, contest)| winning(contest) == winning(&contests[0].1))
-        && winner.is_none_or(|winner| {
+/// The outcome of a property that was asked for, unless it is certain that nothing sets it.
+fn by_name(
+    reporter: &mut Reporter<'_, '_>,
+    gate: &mut Gate<'_, '_>,
+    name: &Name,
+) -> Option<Outcome> {
+    let with_contest = |longhand: Name| {
+        let contest = contest(reporter.evaluation, &longhand);
+        (longhand, contest)
+    };
+    let contests: IndexMap<Name, Contest> =
+        name.longhands().into_iter().map(with_contest).collect();
+    let first = contests.first()?.1;
+    let is_whole = contests.values().all(|contest| winning(contest) == winning(first))
+        && first.winner.is_none_or(|winner| {
             contests.len() == 1 || reporter.value_for(name, &winner).is_some()
         });
-    let set: Vec<(Name, Contest)> =
-        contests.into_iter().filter(|(_, contest)| is_set(contest)).collect();
-    if set.is_empty() {
-        return None;
-    }
-    if is_whole {
-        return Some(
-            reporter.outcome(name, &set.iter().map(|(_, contest)| contest).collect::<Vec<_>>()),
-        );
-    }
-    let longhands = grouped(reporter, &set.into_iter().collect());
-    let sure = longhands
-        .values()
-        .map(|outcome| outcome.confidence)
-        .filter(|confidence| *confidence > Confidence::Possible);
-    Some(Outcome {
-        confidence: sure.min().unwrap_or(Confidence::Possible),
-        longhands,
-        ..Outcome::new(Confidence::Possible)
-    })
+    let set: Vec<&Contest> = contests.values().filter(|contest| is_set(contest)).collect();
+    let mut outcome = if is_whole {
+        reporter.outcome(name, &set)
+    } else {
+        let longhands = grouped(reporter, gate, &contests);
+        let sure =
+            longhands.values().map(|it| it.confidence).filter(|it| *it > Confidence::Possible);
+        let confidence = sure.min().unwrap_or(Confidence::Possible);
+        Outcome { longhands, ..Outcome::new(confidence) }
+    };
+    gate.qualify(&mut outcome, &contests);
+    (!set.is_empty() || outcome.doubt.is_some()).then_some(outcome)
 }
 
-fn everything(reporter: &mut Reporter<'_, '_>) -> IndexMap<String, Outcome> {
+fn everything(
+    reporter: &mut Reporter<'_, '_>,
+    gate: &mut Gate<'_, '_>,
+) -> IndexMap<String, Outcome> {
     let (evaluation, page) = (reporter.evaluation, &reporter.evaluation.page);
     let mut names = evaluation.names(page.subject());
     let ancestors = page.lineage(page.subject()).skip(1).filter(|_| page.tree.is_whole);
@@ -100,17 +127,27 @@ fn everything(reporter: &mut Reporter<'_, '_>) -> IndexMap<String, Outcome> {
             .filter(|name| matches!(name, Name::Standard(longhand) if longhand.is_inherited())),
     );
     let contests = names.into_iter().map(|name| (name.clone(), contest(evaluation, &name)));
-    grouped(reporter, &contests.filter(|(_, contest)| is_set(contest)).collect())
+    let contests: IndexMap<Name, Contest> = contests.collect();
+    let mut outcomes = grouped(reporter, gate, &contests);
+    for name in gate.unread_properties() {
+        let is_listed = |longhand: &Name| contests.get(longhand).is_some_and(is_set);
+        if !outcomes.contains_key(name.as_str()) && !name.longhands().iter().all(is_listed) {
+            outcomes
+                .extend(by_name(reporter, gate, &name).map(|it| (name.as_str().to_owned(), it)));
+        }
+    }
+    outcomes
 }
 
 /// Puts longhands back under the shorthand that wins them all. Those with no winner go under what could win them.
 fn grouped(
     reporter: &mut Reporter<'_, '_>,
+    gate: &mut Gate<'_, '_>,
     contests: &IndexMap<Name, Contest>,
 ) -> IndexMap<String, Outcome> {
     let (evaluation, page) = (reporter.evaluation, &reporter.evaluation.page);
-    let mut groups: IndexMap<Name, Vec<&Contest>> = IndexMap::new();
-    for (name, contest) in contests {
+    let mut groups: IndexMap<Name, Vec<(&Name, &Contest)>> = IndexMap::new();
+    for (name, contest) in contests.iter().filter(|(_, contest)| is_set(contest)) {
         let leader = contest
             .winner
             .or_else(|| contest.conditional.first().map(|contender| contender.candidate));
@@ -120,7 +157,7 @@ fn grouped(
             let is_won = |longhand: &Property| {
                 contests
                     .get(&Name::Standard(evaluation.physical(leader.element, *longhand)))
-                    .is_some_and(|other| winning(other) == winning(contest))
+                    .is_some_and(|other| is_set(other) && winning(other) == winning(contest))
             };
             // `all` stands for whatever it does win: its longhands would be hundreds.
             let is_whole = contest.winner.is_none()
@@ -128,18 +165,23 @@ fn grouped(
                 || shorthand.longhands().iter().all(is_won);
             is_whole.then_some(Name::Standard(shorthand))
         });
-        groups.entry(shorthand.unwrap_or_else(|| name.clone())).or_default().push(contest);
+        groups.entry(shorthand.unwrap_or_else(|| name.clone())).or_default().push((name, contest));
     }
-    let is_won = |contests: &[&Contest]| contests.iter().any(|contest| contest.winner.is_some());
+    let is_won = |contests: &[(&Name, &Contest)]| {
+        contests.iter().any(|(_, contest)| contest.winner.is_some())
+    };
     groups.sort_by_cached_key(|name, contests| {
         // The others are exceptions to `all`, so they follow it.
         let text = name.as_str();
         (matches!(name, Name::Custom(_)), !is_won(contests), text != "all", text.to_owned())
     });
-    groups
-        .iter()
-        .map(|(name, contests)| (name.as_str().to_owned(), reporter.outcome(name, contests)))
-        .collect()
+    let report = |(name, members): (Name, Vec<(&Name, &Contest)>)| {
+        let contests: Vec<&Contest> = members.iter().map(|(_, contest)| *contest).collect();
+        let mut outcome = reporter.outcome(&name, &contests);
+        gate.qualify(&mut outcome, members);
+        (name.as_str().to_owned(), outcome)
+    };
+    groups.into_iter().map(report).collect()
 }
 
 fn is_set(contest: &Contest) -> bool {

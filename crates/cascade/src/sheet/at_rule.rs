@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use cssparser::{ParseError, Parser, ParserInput, Token};
+use stylescope_project::doubt::{Doubt, Reach, Target, UnreadRule};
 use stylescope_project::{Code, Diagnostic, Location};
 
 use super::parse::{Context, Reader, excerpt, prelude};
 use super::{Group, GroupKind, Import, Keyframes, LayerMention, Registration, Scope};
 use crate::condition;
-use crate::selector::{Grammar, Selector};
+use crate::selector::{Grammar, Selector, Simple};
 use crate::value::Syntax;
 
 /// The at-rules that declare nothing for elements.
@@ -76,7 +77,7 @@ impl Reader<'_> {
             }
             ("theme", true) => inner.owner = Some(([Selector::root()].into(), source.clone())),
             ("property", true) => return self.property(input, text, source, context),
-            _ => return self.leaf(input, name, text, has_block, source),
+            _ => return self.leaf(input, name, text, has_block, source, context),
         }
         self.accepts_imports = false;
         self.block(input, &inner);
@@ -90,6 +91,7 @@ impl Reader<'_> {
         text: &str,
         has_block: bool,
         source: &Location,
+        context: &Context,
     ) {
         match name {
             "keyframes" | "-webkit-keyframes" if has_block => {
@@ -106,17 +108,33 @@ impl Reader<'_> {
             "media" | "supports" | "container" | "scope" | "import" | "keyframes" | "property" => {
                 return self.malformed(name, text, source);
             }
-            _ => {
-                let message = format!(
-                    "`@{name}` is not modelled, so whatever a build step or a browser makes of it is missing here."
-                );
-                if self.sheet.diagnostics.iter().all(|reported| reported.message != message) {
-                    self.report(source, Diagnostic::of(Code::NotModelled, message));
-                }
-                return;
-            }
+            _ => return self.unmodelled(name, source, context),
         }
         self.accepts_imports = false;
+    }
+
+    /// Reports an at-rule that needs a build step, once for each name.
+    fn unmodelled(&mut self, name: &str, source: &Location, context: &Context) {
+        let reach = match (&context.owner, name) {
+            (Some((selectors, _)), _) => Reach::Rules(selectors.iter().map(unread_rule).collect()),
+            // The rules that use these are conditional, or are reported themselves.
+            (None, "custom-media" | "define-mixin") => Reach::Names,
+            (None, _) => Reach::Everything,
+        };
+        let subject = format!("@{name}");
+        let mut reported = self.sheet.diagnostics.iter_mut();
+        if let Some(first) = reported.find(|it| it.subjects().contains(&subject)) {
+            let so_far = Doubt::of(first).map_or(Reach::Nothing, |doubt| doubt.reach.clone());
+            *first = first.clone().reaching(so_far.union(reach));
+        } else {
+            let message = format!(
+                "`{subject}` is not modelled, so whatever a build step or a browser makes of it is missing here."
+            );
+            self.report(
+                source,
+                Diagnostic::of(Code::NotModelled, message).about([subject]).reaching(reach),
+            );
+        }
     }
 
     fn namespace(&mut self, text: &str, source: &Location) {
@@ -339,4 +357,14 @@ fn layer_name<'i>(input: &mut Parser<'i, '_>) -> Parsed<'i, LayerName> {
         }
     }
     Ok(parts)
+}
+
+/// A rule that may give the elements of a selector any property.
+fn unread_rule(selector: &Selector) -> UnreadRule {
+    let class = selector.subject().iter().find_map(|simple| match simple {
+        Simple::Class(name, _) => Some(name),
+        _ => None,
+    });
+    let target = class.map_or(Target::Any, |name| Target::Class(name.to_string()));
+    UnreadRule { target, properties: vec!["*".to_owned()] }
 }

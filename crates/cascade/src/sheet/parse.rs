@@ -5,9 +5,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cssparser::{ParseError, Parser, ParserInput, Token};
-use stylescope_project::limits::{self, Syntax};
+use stylescope_project::doubt::Doubt;
+use stylescope_project::limits::Syntax;
 use stylescope_project::lines::Lines;
-use stylescope_project::{Code, Diagnostic, Location};
+use stylescope_project::{Code, Diagnostic, Location, limits};
 
 use super::declaration::skip_block;
 use super::{Declaration, Group, ParseOptions, Rule, Sheet};
@@ -59,7 +60,9 @@ pub(super) fn sheet(name: &str, text: &str, options: &ParseOptions<'_>) -> Sheet
         let message = format!(
             "{unreported} more parts of `{name}` were left out. Mend those above to see them."
         );
-        sheet.diagnostics.push(Diagnostic::of(Code::SyntaxError, message).in_file(name));
+        sheet
+            .diagnostics
+            .push(Diagnostic::of(Code::SyntaxError, message).without_doubt().in_file(name));
     }
     sheet
 }
@@ -183,7 +186,13 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn report(&mut self, source: &Location, diagnostic: Diagnostic) {
-        if self.sheet.diagnostics.len() < MOST_DIAGNOSTICS {
+        // A browser drops what does not parse too, so the answers stay exact.
+        let diagnostic = if diagnostic.code == Code::SyntaxError {
+            diagnostic.without_doubt()
+        } else {
+            diagnostic
+        };
+        if self.sheet.diagnostics.len() < MOST_DIAGNOSTICS || Doubt::of(&diagnostic).is_some() {
             self.sheet.diagnostics.push(diagnostic.at(source));
         } else {
             self.unreported += 1;

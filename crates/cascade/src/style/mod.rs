@@ -17,7 +17,7 @@ use stylescope_project::{Diagnostic, Location};
 pub(crate) use contest::{Contender, Contest};
 pub(crate) use evaluation::{Evaluation, Resolved};
 pub(crate) use page::Candidate;
-pub(crate) use rivals::Reference;
+pub(crate) use rivals::{Reference, Rival};
 pub(crate) use shared_root::SharedRoot;
 
 use crate::cascade::{Cascade, Name};
@@ -29,8 +29,8 @@ use crate::value::{Failure, Substituted};
 /// The values that an element has as it stands: with no state or condition that its query leaves open.
 #[derive(Debug, Clone)]
 pub struct Style<'c> {
-    evaluation: Rc<Evaluation<'c>>,
-    element: usize,
+    pub(crate) evaluation: Rc<Evaluation<'c>>,
+    pub(crate) element: usize,
 }
 
 /// The value of one longhand or custom property.

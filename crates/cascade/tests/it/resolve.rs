@@ -1,6 +1,7 @@
 //! What wins, what loses and what could win, one case to a line.
 
 use stylescope_cascade::condition::Environment;
+use stylescope_cascade::internal::QueryBuilder;
 use stylescope_cascade::{Cascade, Confidence, Entry, Link, Query, Resolution, Sheet};
 
 /// Each property as `name: winner, ~loser (reason), ?conditional (when)`.
@@ -259,7 +260,7 @@ fn a_guessed_order_keeps_the_other_sheet_in_play() {
 #[test]
 fn a_class_that_is_merged_away_cannot_win() {
     let mut query = Query::new(".x.y").unwrap();
-    query.merged_away = vec!["y".to_owned()];
+    query = QueryBuilder::new(query).merging_away(["y".to_owned()]).build();
     let answer = Cascade::from_css(".x { top: 1px } .y { top: 2px }").resolve(&query, &[]).unwrap();
     assert_eq!(brief(&answer), "top: 1px, ~2px (merged away)");
 }

@@ -1,5 +1,6 @@
 //! Sheets that are confined to a component, and the places that templates give an element.
 
+use stylescope_cascade::internal::QueryBuilder;
 use stylescope_cascade::{
     Cascade, Element, ParseOptions, Query, Relative, ScopeKind, Scoping, Sheet,
 };
@@ -14,8 +15,8 @@ fn scoped(kind: ScopeKind, owner: &str, css: &str) -> Sheet {
 
 fn in_component(selector: &str, owner: &str) -> Query {
     let mut query = Query::new(selector).unwrap();
-    query.elements_mut().for_each(|element| element.scopes.push(owner.to_owned()));
-    query.set_owner_known();
+    let mark = |element: &mut Element| element.scopes.push(owner.to_owned());
+    query = QueryBuilder::new(query).describing_each(mark).with_known_scopes().build();
     query
 }
 
@@ -75,7 +76,9 @@ fn a_modules_class_is_not_the_global_one() {
     );
     assert_eq!(module.local_classes(), ["x"]);
     let mut query = in_component(".x", "own.css");
-    query.elements_mut().for_each(|element| element.classes[0].module = Some("own.css".to_owned()));
+    query = QueryBuilder::new(query)
+        .describing_each(|element| element.classes[0].module = Some("own.css".to_owned()))
+        .build();
     let cascade = Cascade::new([module, Sheet::parse("global.css", ".x { top: 2px }")]);
     assert_eq!(brief(&cascade.resolve(&query, &[]).unwrap()), "top: 1px");
 }
@@ -93,7 +96,9 @@ fn a_templates_relatives_count_as_named() {
         ("ul p", "left: 1px; top: ?1px (directly after main nav > h1)"),
     ] {
         let mut query = Query::new(selector).unwrap();
-        query.set_context(vec![relative("nav"), relative("main")], vec![relative("h1")]);
+        query = QueryBuilder::new(query)
+            .among(vec![relative("nav"), relative("main")], vec![relative("h1")])
+            .build();
         assert_eq!(brief(&cascade.resolve(&query, &[]).unwrap()), expected);
     }
 }

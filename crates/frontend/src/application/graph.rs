@@ -7,16 +7,19 @@ use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use stylescope_cascade::{ScopeKind, Scoping};
+use stylescope_project::doubt::Reach;
 use stylescope_project::package::Package;
-use stylescope_project::{Diagnostic, View, paths};
+use stylescope_project::{Diagnostic, FileKind, View, paths};
 
 use super::{Application, packages};
 use crate::css_module::CssModule;
 use crate::entry::Entry;
 use crate::resolve::{Resolver, has_scheme};
 use crate::settings::BuildSettings;
-use crate::sheet::{self, Embedded, Language, Sheet};
+use crate::sheet;
+use crate::sheet::{Embedded, Language, Sheet};
 use crate::source::Source;
+use crate::unread::reach_of_sheet;
 
 pub(super) type ModuleId = usize;
 
@@ -54,10 +57,10 @@ pub(super) struct Graph<'a> {
     /// What each module loads, in order. Those that are not yet read have no list.
     pub(super) edges: Vec<Vec<Edge>>,
     pub(super) found: Application,
-    /// The packages that are not installed, by the folder of the package that declares them.
-    pub(super) missing: IndexMap<PathBuf, (Package, IndexSet<String>)>,
+    /// The packages that are not installed, by the folder of the package that declares them and by what they could change.
+    pub(super) missing: IndexMap<(PathBuf, Reach), (Package, IndexSet<String>)>,
     /// The run-time style libraries that have been reported.
-    pub(super) reported: IndexSet<&'static str>,
+    pub(super) reported: IndexSet<String>,
     /// Whether each installed module that is imported may load styles.
     pub(super) followed: FxHashMap<PathBuf, bool>,
 }
@@ -72,6 +75,9 @@ impl<'a> Graph<'a> {
         if let Some(entry) = entry {
             found.diagnostics = [&entry.diagnostics[..], &settings.diagnostics].concat();
             found.diagnostics.extend(packages::unmodelled_plugins(view, &entry.folder));
+            found
+                .diagnostics
+                .extend(Package::holding(view, &entry.folder).and_then(|it| it.problem));
         }
         let (modules, edges, missing, reported, followed) = Default::default();
         Self {
@@ -148,7 +154,12 @@ impl<'a> Graph<'a> {
     pub(super) fn file_sheet(&mut self, path: &Path) -> Option<Sheet> {
         match Language::of(path) {
             Ok(language) => return Some(Sheet::new(path, language)),
-            Err(problem) => self.found.diagnostics.push(problem.in_file(self.view.display(path))),
+            Err(problem) => {
+                let reach = reach_of_sheet(self.view, path, None, FileKind::of(path));
+                self.found
+                    .diagnostics
+                    .push(problem.reaching(reach).in_file(self.view.display(path)));
+            }
         }
         None
     }
@@ -218,10 +229,9 @@ impl<'a> Graph<'a> {
                 }
             }
         }
-        let missing = self
-            .missing
-            .into_values()
-            .map(|(holder, names)| holder.not_installed(self.view, &Vec::from_iter(names)));
+        let missing = self.missing.into_iter().map(|((_, reach), (holder, names))| {
+            holder.not_installed(self.view, &Vec::from_iter(names)).reaching(reach)
+        });
         application.diagnostics.splice(..0, missing);
         Diagnostic::dedup(&mut application.diagnostics);
         application

@@ -4,32 +4,41 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 use stylescope_cascade::{ScopeKind, Scoping};
+use stylescope_project::doubt::Reach;
 use stylescope_project::lines::Lines;
-use stylescope_project::{FileKind, discovery};
+use stylescope_project::package::Package;
+use stylescope_project::{FileKind, Location, discovery, paths};
 
 use super::graph::{Edge, Graph, Lane, Role};
 use super::{glob, packages};
 use crate::css_module::CssModule;
 use crate::entry::{Build, Entry};
 use crate::markup::server;
-use crate::resolve::{Miss, folder_of, has_scheme, path_of_url};
-use crate::sheet::{self, Language, Sheet, not_modelled};
+use crate::resolve::{Miss, folder_of, has_scheme, is_font_sheet, path_of_url};
+use crate::sheet;
+use crate::sheet::{Language, Sheet, not_modelled};
 use crate::source::angular::INLINE_LANGUAGE;
 use crate::source::{Content, Import, Load, Source, Style};
+use crate::unread::reach_of_sheet;
 
 /// What frameworks put before a URL for the folder that is served.
 const PLACEHOLDERS: [&str; 4] =
     ["%PUBLIC_URL%", "%sveltekit.assets%", "%BASE_URL%", "<%= BASE_URL %>"];
-/// The hosts whose sheets hold only `@font-face` rules.
-const FONT_HOSTS: [&str; 4] =
-    ["fonts.googleapis.com/css", "fonts.bunny.net/", "use.typekit.net/", "api.fontshare.com/"];
 
 impl Graph<'_> {
     pub(super) fn link(&mut self, path: &Path, source: &Source) -> Vec<Edge> {
         if !self.is_installed(path) {
             self.found.sources.push(path.to_path_buf());
             self.found.variable_writes.extend(source.variable_writes.iter().cloned());
+            self.found.variable_reads.extend(
+                source.variable_reads.iter().map(|(name, line)| {
+                    (name.clone(), Location::new(self.view.display(path), *line))
+                }),
+            );
             self.found.diagnostics.extend(source.diagnostics.iter().cloned());
+            if source.template.nodes.iter().any(|node| !node.inline.is_empty()) {
+                self.found.with_inline_styles.push(path.to_path_buf());
+            }
         }
         if self.entry.is_some_and(|entry| entry.page.as_deref() == Some(path))
             && let Ok(text) = self.view.read(path)
@@ -47,7 +56,7 @@ impl Graph<'_> {
         for load in others.into_iter().chain(own) {
             match load {
                 Load::Style(style) => edges.extend(self.style(style, path, source)),
-                Load::Import(import) => edges.extend(self.import(import, path)),
+                Load::Import(import) => edges.extend(self.import(import, path, source)),
                 Load::Script { url, line } if follows => {
                     edges.extend(self.script(url, path, *line));
                 }
@@ -72,7 +81,7 @@ impl Graph<'_> {
         edges
     }
 
-    fn import(&mut self, import: &Import, from: &Path) -> Option<Edge> {
+    fn import(&mut self, import: &Import, from: &Path, source: &Source) -> Option<Edge> {
         let (specifier, query) =
             import.specifier.split_once('?').unwrap_or((&import.specifier, ""));
         let is_sheet = sheet::is_stylesheet(Path::new(specifier));
@@ -80,11 +89,7 @@ impl Graph<'_> {
             return None;
         }
         let is_own = !self.is_installed(from);
-        if let Some(library) = packages::style_library(specifier)
-            && self.reported.insert(library)
-        {
-            self.report(packages::makes_css(library), from, import.line);
-        }
+        self.report_style_library(import, from, source);
         // Routers link a sheet by its URL, after the bundle: `{ rel: "stylesheet", href: url }`.
         let is_linked = is_sheet
             && query == "url"
@@ -92,14 +97,12 @@ impl Graph<'_> {
             && self.view.read(from).is_ok_and(|text| text.contains("stylesheet"));
         if !is_linked && ["inline", "raw", "url", "worker"].iter().any(|it| query.contains(it)) {
             if is_sheet && is_own {
-                self.report(
-                    not_modelled(&format!(
-                        "`{}`, which a script applies itself,",
-                        import.specifier
-                    )),
-                    from,
-                    import.line,
-                );
+                let what = format!("`{}`, which a script applies itself,", import.specifier);
+                let sheet = self.resolver.import(specifier, from);
+                let reach = sheet.map_or(Reach::Everything, |it| {
+                    reach_of_sheet(self.view, &it, None, FileKind::of(&it))
+                });
+                self.report(not_modelled(&what).reaching(reach), from, import.line);
             }
             return None;
         }
@@ -109,12 +112,19 @@ impl Graph<'_> {
         let file = match self.resolver.module(specifier, from) {
             Ok(file) => file,
             Err(_) if !is_own || packages::is_virtual(specifier) => return None,
+            Err(Miss::NotInstalled(holder, name)) => {
+                self.note_missing(*holder, name, packages::reach_of_missing(import, source));
+                return None;
+            }
             Err(miss) => return self.miss(specifier, miss, from, import.line),
         };
         if sheet::is_module(&file) {
             self.add_scope(from, &self.module_scope(&file));
         }
         let enters_package = self.is_installed(&file) && !specifier.starts_with('.');
+        if enters_package && Source::can_read(&file) {
+            self.found.packages.extend(paths::package_of(&file).map(str::to_owned));
+        }
         let is_followed = sheet::is_stylesheet(&file)
             || (Source::can_read(&file)
                 && FileKind::of(&file) != FileKind::Html
@@ -125,13 +135,15 @@ impl Graph<'_> {
 
     fn miss<T>(&mut self, specifier: &str, miss: Miss, from: &Path, line: u32) -> Option<T> {
         match miss {
-            Miss::NotInstalled(holder, name) => {
-                let missing = self.missing.entry(holder.folder.clone());
-                missing.or_insert_with(|| (*holder, IndexSet::new())).1.insert(name);
-            }
+            Miss::NotInstalled(holder, name) => self.note_missing(*holder, name, Reach::Everything),
             Miss::NotFound(_) => self.report(self.resolver.explain(specifier, &miss), from, line),
         }
         None
+    }
+
+    fn note_missing(&mut self, holder: Package, name: String, reach: Reach) {
+        let missing = self.missing.entry((holder.folder.clone(), reach));
+        missing.or_insert_with(|| (holder, IndexSet::new())).1.insert(name);
     }
 
     fn script(&mut self, url: &str, from: &Path, line: u32) -> Option<Edge> {
@@ -178,9 +190,9 @@ impl Graph<'_> {
     }
 
     pub(super) fn report_remote(&mut self, url: &str, from: &Path, line: u32) {
-        if !FONT_HOSTS.iter().any(|host| url.contains(host)) {
+        if !is_font_sheet(url) {
             let what = format!("The sheet at `{url}`, which is no file of the project,");
-            self.report(not_modelled(&what), from, line);
+            self.report(not_modelled(&what).about([url]), from, line);
         }
     }
 
@@ -246,8 +258,11 @@ impl Graph<'_> {
             Content::Text(block) => {
                 let inline = self.entry.map_or("scss", |entry| &entry.inline_language);
                 let name = if style.language == INLINE_LANGUAGE { inline } else { &style.language };
-                let language =
-                    Language::named(name).map_err(|it| self.report(it, from, style.line)).ok()?;
+                let reach = || {
+                    reach_of_sheet(self.view, from, Some(&block.text), FileKind::of_extension(name))
+                };
+                let language = Language::named(name).map_err(|unknown| unknown.reaching(reach()));
+                let language = language.map_err(|it| self.report(it, from, style.line)).ok()?;
                 let sheet = Sheet { embedded: Some(block.clone()), ..Sheet::new(from, language) };
                 return Some(sheet).filter(|_| !block.text.trim().is_empty());
             }

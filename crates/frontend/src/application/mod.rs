@@ -11,7 +11,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_cascade::Scoping;
-use stylescope_project::{Diagnostic, View};
+use stylescope_project::doubt::Reach;
+use stylescope_project::{Code, Diagnostic, Location, View};
 
 use self::graph::Graph;
 use crate::entry::Entry;
@@ -31,6 +32,12 @@ pub struct Application {
     pub sources: Vec<PathBuf>,
     /// The custom properties that those set at run time.
     pub variable_writes: Vec<VariableWrite>,
+    /// The custom properties that those read outside their sheets, and where.
+    pub(crate) variable_reads: Vec<(String, Location)>,
+    /// The installed packages whose scripts the sources import.
+    pub(crate) packages: FxHashSet<String>,
+    /// Those of the sources in which an element has a `style` attribute.
+    pub(crate) with_inline_styles: Vec<PathBuf>,
     /// What could not be followed, and what is not modelled.
     pub diagnostics: Vec<Diagnostic>,
     /// What an answer's summary should say about how these sheets were chosen.
@@ -87,6 +94,11 @@ impl Application {
             || self.sheets.iter().any(|it| it.path == file)
     }
 
+    /// Whether it imports a script of an installed package.
+    pub fn runs_package(&self, name: &str) -> bool {
+        self.packages.contains(name)
+    }
+
     /// `file`, and the files that load it at any depth.
     pub fn loading<'a>(&'a self, file: &'a Path) -> FxHashSet<&'a Path> {
         let (mut found, mut waiting) = (FxHashSet::from_iter([file]), vec![file]);
@@ -95,6 +107,14 @@ impl Application {
             waiting.extend(importers.filter(|importer| found.insert(importer)));
         }
         found
+    }
+
+    /// A doubt for each place where a script or a template reads a custom property.
+    pub fn variable_readers(&self) -> impl Iterator<Item = Diagnostic> {
+        self.variable_reads.iter().map(|(name, place)| {
+let message = format!("`{name}` is read here, outside the sheets, so an edit to it also changes this. `find_usages` lists every such line.");
+Diagnostic::of(Code::ReadOutsideSheets, message).reaching(Reach::Readers(name.clone())).at(place)
+})
     }
 
     /// The warnings for an answer that depends on the custom properties `names`.

@@ -2,45 +2,15 @@
 
 use std::path::Path;
 
-use stylescope_project::package::Package;
+use stylescope_project::doubt::{Reach, is_at_or_under};
+use stylescope_project::package::{Package, split_specifier};
 use stylescope_project::{Code, Diagnostic, FileKind, View, paths};
 
 use super::graph::Graph;
-use crate::resolve::{folder_of, has_scheme};
-use crate::sheet::not_modelled;
-
-/// The packages, or their scopes, whose CSS is made by JavaScript.
-const STYLE_LIBRARIES: [&str; 29] = [
-    "@chakra-ui/react",
-    "@compiled/react",
-    "@emotion",
-    "@fluentui/react-components",
-    "@griffel",
-    "@linaria",
-    "@material-ui/core",
-    "@mui/joy",
-    "@mui/material",
-    "@mui/styles",
-    "@mui/system",
-    "@pandacss",
-    "@primeuix/themes",
-    "@primevue/themes",
-    "@stitches",
-    "@stylexjs",
-    "@vanilla-extract",
-    "ant-design-vue",
-    "antd",
-    "aphrodite",
-    "goober",
-    "jss",
-    "naive-ui",
-    "react-jss",
-    "styled-components",
-    "styled-jsx",
-    "uno.css",
-    "virtual:uno.css",
-    "virtual:windi.css",
-];
+use crate::resolve::{folder_of, has_scheme, is_font_sheet};
+use crate::sheet::{is_stylesheet, not_modelled};
+use crate::source::{Import, Source};
+use crate::style_libraries::{global_reach, style_library};
 
 /// The plugins of PostCSS and of bundlers that change what a sheet means, or add sheets.
 const PLUGINS: [&str; 20] = [
@@ -94,14 +64,52 @@ const NODE_MODULES: [&str; 20] = [
     "zlib",
 ];
 
+/// Frameworks and polyfills, which bring no styles.
+const UNSTYLED: [&str; 13] = [
+    "core-js",
+    "next",
+    "preact",
+    "react",
+    "react-dom",
+    "reflect-metadata",
+    "regenerator-runtime",
+    "rxjs",
+    "solid-js",
+    "svelte",
+    "vue",
+    "whatwg-fetch",
+    "zone.js",
+];
+
 /// The large parts of Angular that have no styles.
 const ANGULAR_RUNTIME: [&str; 6] = ["animations", "common", "compiler", "core", "forms", "router"];
 
-pub(super) fn style_library(specifier: &str) -> Option<&'static str> {
-    let is_in = |name: &&str| {
-        specifier.strip_prefix(*name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-    };
-    STYLE_LIBRARIES.into_iter().find(is_in)
+/// What a package that is not installed could change, by what is imported from it.
+pub(super) fn reach_of_missing(import: &Import, source: &Source) -> Reach {
+    let specifier = import.specifier.as_str();
+    let mut names = source
+        .bindings
+        .iter()
+        .filter(|(_, it)| it.specifier == specifier)
+        .map(|(local, _)| local)
+        .peekable();
+    if is_font_sheet(specifier)
+        || specifier.contains("/locale")
+        || UNSTYLED.iter().any(|it| is_at_or_under(specifier, it))
+        || is_angular_runtime(split_specifier(specifier).0)
+    {
+        Reach::Nothing
+    } else if import.is_bare || is_stylesheet(Path::new(specifier)) {
+        Reach::Everything
+    } else if names.peek().is_none() || names.any(|name| name.starts_with(char::is_uppercase)) {
+        Reach::PackageElements
+    } else {
+        Reach::Nothing
+    }
+}
+
+fn is_angular_runtime(package: &str) -> bool {
+    package.strip_prefix("@angular/").is_some_and(|it| ANGULAR_RUNTIME.contains(&it))
 }
 
 /// Whether an import is of something that can load no styles.
@@ -124,11 +132,18 @@ pub(super) fn declared_libraries(view: &View) -> Vec<Diagnostic> {
     let Some(package) = Package::at(view, view.root()) else { return Vec::new() };
     let declared = package.manifest.dependencies().into_iter();
     let libraries = declared.filter_map(|(name, ..)| style_library(name));
-    libraries.map(|library| makes_css(library).in_file("package.json")).collect()
+    let unread = libraries
+        .map(|library| makes_css(library).reaching(Reach::Everything).in_file("package.json"));
+    unread.chain(package.problem.clone()).collect()
 }
 
-pub(super) fn makes_css(library: &str) -> Diagnostic {
-    not_modelled(&format!("`{library}`, which makes its own CSS,"))
+fn makes_css(library: &str) -> Diagnostic {
+    let reach = if FileKind::of(library) == FileKind::Css {
+        Reach::Everything
+    } else {
+        Reach::PackageElements
+    };
+    not_modelled(&format!("`{library}`, which makes its own CSS,")).about([library]).reaching(reach)
 }
 
 pub(super) fn unmodelled_plugins(view: &View, folder: &Path) -> Vec<Diagnostic> {
@@ -138,12 +153,38 @@ pub(super) fn unmodelled_plugins(view: &View, folder: &Path) -> Vec<Diagnostic> 
             "`{plugin}` is not run, so the build's CSS may differ from this answer. `live_resolve` reads the real one."
         );
         Diagnostic::of(Code::NotModelled, message)
+            .about([plugin])
             .in_file(view.display(folder.join("package.json")))
     };
     PLUGINS.into_iter().filter(|plugin| package.declares(plugin)).map(warning).collect()
 }
 
 impl Graph<'_> {
+    /// Reports the first import of each library that makes CSS, and each of its global styles.
+    pub(super) fn report_style_library(&mut self, import: &Import, from: &Path, source: &Source) {
+        let Some(library) = style_library(&import.specifier) else { return };
+        if self.reported.insert(library.to_owned()) {
+            self.report(makes_css(library), from, import.line);
+        }
+        let imported = source
+            .bindings
+            .values()
+            .filter(|it| it.specifier == import.specifier)
+            .map(|it| it.name.as_str());
+        let mut exports: Vec<&str> = imported.chain(import.specifier.rsplit('/').next()).collect();
+        exports.sort_unstable();
+        for export in exports {
+            if let Some(reach) = global_reach(export) {
+                let what = format!("What `{export}` of `{library}` adds to the page");
+                self.report(
+                    not_modelled(&what).about([library]).reaching(reach),
+                    from,
+                    import.line,
+                );
+            }
+        }
+    }
+
     /// Whether an installed module is worth following. Most load no styles, and some are large.
     pub(super) fn may_load_styles(&mut self, file: &Path, is_bare: bool) -> bool {
         if is_bare || FileKind::of(file) != FileKind::Script {
@@ -153,10 +194,7 @@ impl Graph<'_> {
             return known;
         }
         let is_styled = self.resolver.holder(folder_of(file)).is_some_and(|package| {
-            let is_runtime = package
-                .name
-                .strip_prefix("@angular/")
-                .is_some_and(|it| ANGULAR_RUNTIME.contains(&it));
+            let is_runtime = is_angular_runtime(&package.name);
             let effects = package.manifest.texts("sideEffects").unwrap_or_default();
             let imports_styles = || {
                 let text = self.view.read(file);

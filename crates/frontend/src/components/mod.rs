@@ -1,6 +1,7 @@
 //! The ancestors and siblings that some templates give an element wherever it appears.
 
 pub(crate) mod names;
+mod styled;
 mod trail;
 mod walk;
 
@@ -9,8 +10,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
-use stylescope_cascade::property::Property;
 use stylescope_cascade::{Class, Element, Relative};
+use stylescope_project::doubt::Reach;
 use stylescope_project::{Code, Diagnostic, Location};
 
 use self::names::definition_of;
@@ -78,7 +79,15 @@ impl Scopes<'_> {
             Trail::common_to(places.iter().map(|&site| walk.ancestors_of_subject(site)));
         let siblings = Trail::common_to(places.iter().map(|&site| walk.siblings_of_subject(site)));
         let faults = components.files.values().flat_map(|source| &source.diagnostics);
-        let mut diagnostics: Vec<_> = faults.cloned().collect();
+        let mut diagnostics: Vec<_> = faults
+            .map(|fault| {
+                if fault.code == Code::SyntaxError {
+                    fault.clone().reaching(Reach::Everything)
+                } else {
+                    fault.clone()
+                }
+            })
+            .collect();
         if places.is_empty() {
             let searched = file
                 .map_or("`componentFiles`".to_owned(), |it| format!("`{}`", self.view.display(it)));
@@ -95,10 +104,21 @@ impl Scopes<'_> {
         }
     }
 
-    /// The properties that the `style` of an element in `files` sets, where that may be `subject`.
-    pub fn inline_styles(&self, subject: &Element, files: &[PathBuf]) -> Vec<(Property, Location)> {
+    /// The properties that the `style` of an element sets, where that may be `subject`. With no `files`,
+    /// the whole application is searched, if the subject has a class or an id to know it by.
+    pub fn inline_styles(
+        &self,
+        subject: &Element,
+        files: &[PathBuf],
+    ) -> Vec<(&'static str, Location)> {
+        let is_named = !subject.classes.is_empty() || subject.id.is_some();
+        let files = if files.is_empty() && is_named {
+            self.application.with_inline_styles.clone()
+        } else {
+            self.with_partners(files)
+        };
         let mut styles = Vec::new();
-        for file in self.with_partners(files) {
+        for file in files {
             let source = Source::read(self.view, &file);
             let nodes = source.template.nodes.iter().filter(|node| node.may_be(subject));
             styles.extend(nodes.flat_map(|node| &node.inline).map(|&(property, line)| {
@@ -228,13 +248,13 @@ impl<'a> Components<'a> {
                 .last()
                 .map(|(_, id)| id);
         }
-        self.dress(&mut element, site);
+        self.add_written_classes(&mut element, site);
         self.scopes.host(&mut element);
         element
     }
 
     /// Gives `element` the classes written at `site`, and the marks of that file.
-    fn dress(&self, element: &mut Element, site: Site) {
+    fn add_written_classes(&self, element: &mut Element, site: Site) {
         let path = self.path(site.0);
         self.scopes.mark(element, path);
         let Classes { names, .. } = &self.node(site).classes;

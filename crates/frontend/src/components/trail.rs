@@ -8,7 +8,7 @@ use stylescope_project::limits::MAX_DEPTH;
 pub(super) struct Trail {
     pub(super) relatives: Vec<Relative>,
     /// The place of the one that gets the classes that its component is given.
-    pub(super) taker: Option<usize>,
+    pub(super) receiver: Option<usize>,
     /// Whether unknown elements may follow the last.
     has_gap: bool,
     /// Whether what follows in the template does not follow in the page.
@@ -27,7 +27,7 @@ impl Trail {
 
     pub(super) fn of(element: Element, takes_given: bool) -> Self {
         let relatives = vec![Relative { element, adjacent: true }];
-        Self { relatives, taker: takes_given.then_some(0), ..Self::default() }
+        Self { relatives, receiver: takes_given.then_some(0), ..Self::default() }
     }
 
     /// Goes on with the farther elements of `next`.
@@ -39,7 +39,7 @@ impl Trail {
             Some(first) => first.adjacent &= !self.has_gap,
             None => next.has_gap |= self.has_gap,
         }
-        self.taker = next.taker.map(|at| at + self.relatives.len()).or(self.taker);
+        self.receiver = next.receiver.map(|at| at + self.relatives.len()).or(self.receiver);
         self.relatives.append(&mut next.relatives);
         self.has_gap = next.has_gap;
         self.is_cut = next.is_cut || self.relatives.len() >= MAX_DEPTH;
@@ -71,7 +71,10 @@ impl Trail {
             let element = met(i, j);
             if weight(&element) + best[i + 1][j + 1] == best[i][j] {
                 common.has_gap |= !(ours[i].adjacent && theirs[j].adjacent);
-                common.extend(Self::of(element, self.taker == Some(i) && other.taker == Some(j)));
+                common.extend(Self::of(
+                    element,
+                    self.receiver == Some(i) && other.receiver == Some(j),
+                ));
                 (i, j) = (i + 1, j + 1);
                 continue;
             }

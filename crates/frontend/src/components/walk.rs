@@ -72,12 +72,12 @@ impl<'a> Walk<'a> {
         let components = self.components;
         let mut wholes = Vec::new();
         for &site in places {
-            let (taker, uses) = match components.definitions.get(&site) {
-                Some(&definition) => (self.taker_in(definition)?, vec![site]),
+            let (receiver, uses) = match components.definitions.get(&site) {
+                Some(&definition) => (self.receiver_in(definition)?, vec![site]),
                 None => (site, self.uses(components.top(site)).to_vec()),
             };
-            let own =
-                Some(self.single(taker)).filter(|own| own.taker.is_some() && !uses.is_empty())?;
+            let own = Some(self.single(receiver))
+                .filter(|own| own.receiver.is_some() && !uses.is_empty())?;
             wholes.extend(uses.into_iter().map(|it| self.given(own.clone(), it)));
         }
         let has_all = |whole: &Trail| {
@@ -91,12 +91,12 @@ impl<'a> Walk<'a> {
     }
 
     /// The one element of a definition that gets the classes which its component is given.
-    fn taker_in(&self, definition: Site) -> Option<Site> {
-        let mut takers = self.nodes_of(definition).filter(|&site| {
+    fn receiver_in(&self, definition: Site) -> Option<Site> {
+        let mut receivers = self.nodes_of(definition).filter(|&site| {
             matches!(self.components.node(site).role, Role::Element(_))
-                && self.single(site).taker.is_some()
+                && self.single(site).receiver.is_some()
         });
-        takers.next().filter(|_| takers.next().is_none())
+        receivers.next().filter(|_| receivers.next().is_none())
     }
 
     fn nodes_of(&self, (file, top): Site) -> impl Iterator<Item = Site> {
@@ -106,9 +106,10 @@ impl<'a> Walk<'a> {
 
     fn ancestors(&mut self, site: Site) -> Trail {
         let (mut trail, definition) = (self.within(site), self.components.top(site));
-        if trail.taker.is_some() {
-            let dressed = self.uses(definition).iter().map(|&it| self.given(trail.clone(), it));
-            trail = Trail::common_to(dressed).unwrap_or(trail);
+        if trail.receiver.is_some() {
+            let with_classes =
+                self.uses(definition).iter().map(|&it| self.given(trail.clone(), it));
+            trail = Trail::common_to(with_classes).unwrap_or(trail);
         }
         trail.extend(self.side(definition, Side::Above));
         trail
@@ -165,15 +166,15 @@ impl<'a> Walk<'a> {
 
     /// The elements of a definition, with the classes that its use at `site` gives it.
     fn given(&self, mut trail: Trail, site: Site) -> Trail {
-        if let Some(taker) = trail.taker.and_then(|at| trail.relatives.get_mut(at)) {
-            let marks = taker.element.scopes.len();
-            self.components.dress(&mut taker.element, site);
+        if let Some(receiver) = trail.receiver.and_then(|at| trail.relatives.get_mut(at)) {
+            let marks = receiver.element.scopes.len();
+            self.components.add_written_classes(&mut receiver.element, site);
             // Only Vue puts a parent's mark on a child's root.
             if Dialect::of(self.components.path(site.0)) != Some(Dialect::Vue) {
-                taker.element.scopes.truncate(marks);
+                receiver.element.scopes.truncate(marks);
             }
         }
-        trail.taker.take_if(|_| !self.components.node(site).classes.takes_given);
+        trail.receiver.take_if(|_| !self.components.node(site).classes.takes_given);
         trail
     }
 

@@ -41,30 +41,29 @@ pub(super) fn entries_in(view: &View, folder: &Path) -> Result<Vec<Entry>, Diagn
     let config = |tool| scripts.iter().find(|script| script.tool == tool).map(|script| &**script);
     let declares = |name| package.as_ref().is_some_and(|package| package.declares(name));
     let uses = |tool, name| (config(tool).is_some() || declares(name)).then_some(());
-    let home = Home { view, folder };
-    let next = uses(Tool::Next, "next").map(|()| home.next()).unwrap_or_default();
+    let app = AppFolder { view, folder };
+    let next = uses(Tool::Next, "next").map(|()| app.next()).unwrap_or_default();
     if !next.is_empty() {
         return Ok(next);
     }
     let mut routers = ROUTERS.iter().filter(|(package, ..)| declares(package));
-    let mut entry = (config(Tool::Nuxt).map(|config| home.nuxt(config)))
-        .or_else(|| routers.find_map(|(_, root, routes)| home.routed(root, routes)))
-        .or_else(|| uses(Tool::Astro, "astro").and_then(|()| home.astro(config(Tool::Astro))))
-        .or_else(|| declares("@sveltejs/kit").then(|| home.svelte_kit()).flatten())
-        .or_else(|| uses(Tool::Vite, "vite").and_then(|()| home.vite(config(Tool::Vite))))
+    let mut entry = (config(Tool::Nuxt).map(|config| app.nuxt(config)))
+        .or_else(|| routers.find_map(|(_, root, routes)| app.routed(root, routes)))
+        .or_else(|| uses(Tool::Astro, "astro").and_then(|()| app.astro(config(Tool::Astro))))
+        .or_else(|| declares("@sveltejs/kit").then(|| app.svelte_kit()).flatten())
+        .or_else(|| uses(Tool::Vite, "vite").and_then(|()| app.vite(config(Tool::Vite))))
         .or_else(|| {
-            declares("react-scripts").then(|| home.around_bundle(Build::ReactScripts)).flatten()
+            declares("react-scripts").then(|| app.around_bundle(Build::ReactScripts)).flatten()
         })
         .or_else(|| {
-            uses(Tool::Webpack, "@vue/cli-service")
-                .and_then(|()| home.around_bundle(Build::Bundler))
+            uses(Tool::Webpack, "@vue/cli-service").and_then(|()| app.around_bundle(Build::Bundler))
         })
         .or_else(|| {
-            let page = home.file("index.html").filter(|page| !is_fragment(view, page))?;
+            let page = app.file("index.html").filter(|page| !is_fragment(view, page))?;
             Some(Entry::of_page(Build::Page, page, folder))
         });
     if let Some(entry) = entry.as_mut().filter(|_| declares(AUTO_IMPORT)) {
-        home.auto_import(entry, &scripts);
+        app.auto_import(entry, &scripts);
     }
     Ok(entry.into_iter().collect())
 }
@@ -83,12 +82,12 @@ fn angular_entry(view: &View, build: AngularBuild, folder: &Path) -> Entry {
     entry
 }
 
-struct Home<'a> {
+struct AppFolder<'a> {
     view: &'a View,
     folder: &'a Path,
 }
 
-impl Home<'_> {
+impl AppFolder<'_> {
     fn file(&self, way: impl AsRef<Path>) -> Option<PathBuf> {
         Some(self.folder.join(way)).filter(|path| self.view.is_file(path))
     }
@@ -279,10 +278,10 @@ impl Home<'_> {
         let sources = config.and_then(|config| config.folder_at("srcDir", self.folder));
         let mut pages = self.sources(sources.unwrap_or_else(|| "src".into()).join("pages"));
         pages.retain(|page| Dialect::of(page) == Some(Dialect::Astro));
-        let home = pages
+        let app = pages
             .iter()
             .min_by_key(|it| (stem(it) == "404", it.iter().count(), stem(it) != "index"))?
             .clone();
-        Some(Entry { pages, ..Entry::new(Build::Astro, home, self.folder) })
+        Some(Entry { pages, ..Entry::new(Build::Astro, app, self.folder) })
     }
 }

@@ -4,7 +4,7 @@ use super::Dialect;
 use super::tokens::{Attribute, Tag, closing_bracket};
 use crate::script::Excerpt;
 use crate::script::literal::Constants;
-use crate::source::classes::{ClassReader, Classes};
+use crate::source::classes::{ClassName, ClassReader, Classes};
 use crate::source::template::{NodeId, Role};
 use crate::source::{Source, VariableWrite};
 
@@ -59,13 +59,39 @@ pub(super) fn read(
         let bound = ["style:", "[style."].iter().find_map(|start| name.strip_prefix(start));
         let bound = bound.and_then(|rest| rest.split(['|', ']']).next());
         if let Some(text) = bound.or(STYLES.contains(&name).then_some(attribute.value)) {
-            source.template.node_mut(node).add_style(text, value.line_at(0));
+            let node = source.template.node_mut(node);
+            node.add_style(text, value.line_at(0));
+            let is_computed = bound.is_none()
+                && (name != "style" || text.contains('{'))
+                && (!text.contains(':') || text.contains("..."));
+            node.inline.extend(is_computed.then_some(("*", value.line_at(0))));
         }
+        let computed_keys: Vec<ClassName> = computed_keys(value, source).collect();
+        source.loose_classes.extend(computed_keys);
         if dialect != Dialect::Html || name != "style" || value.text.contains("{{") {
             source.variable_writes.extend(variables_set(attribute, value.line_at(0)));
         }
     }
     source.template.node_mut(node).classes = classes;
+}
+
+/// Each `$style[size]`, which may be any class of its module.
+fn computed_keys<'a>(value: Excerpt<'a>, source: &'a Source) -> impl Iterator<Item = ClassName> {
+    value.text.match_indices('[').filter_map(move |(at, _)| {
+        let before = &value.text[..at];
+        let object = &before
+            [before.trim_end_matches(|it: char| it.is_alphanumeric() || "$_".contains(it)).len()..];
+        let module = source
+            .sheet_bound_to(object)
+            .filter(|_| !value.text[at + 1..].starts_with(['"', '\'']))?;
+        Some(ClassName {
+            name: String::new(),
+            module: Some(module.to_owned()),
+            line: value.line_at(at),
+            always: false,
+            is_prefix: true,
+        })
+    })
 }
 
 /// Whether an attribute reaches the element as it is written.

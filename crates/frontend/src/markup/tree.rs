@@ -1,5 +1,6 @@
 //! From the tokens of a template to its tree.
 
+use stylescope_project::doubt::Reach;
 use stylescope_project::limits::{MAX_DEPTH, too_deep};
 use stylescope_project::{Code, Diagnostic};
 
@@ -94,14 +95,18 @@ impl<'a> Tree<'a, '_> {
             Token::OpenBrace => self.open_block(Role::Loop, offset),
             Token::CloseBrace if self.is_in(BLOCK) => self.close(BLOCK),
             Token::CloseBrace => {}
-            Token::Unfinished(what) => self.fault(&format!("{what} never ends"), offset),
+            Token::Unfinished(what) => {
+                self.fault(&format!("{what} never ends"), offset, Reach::Everything);
+            }
         }
     }
 
-    fn fault(&mut self, cause: &str, offset: usize) {
+    fn fault(&mut self, cause: &str, offset: usize, reach: Reach) {
         let message = format!("The template cannot be read in full: {cause}.");
         let line = self.excerpt.line_at(offset);
-        self.source.diagnostics.push(Diagnostic::of(Code::SyntaxError, message).at_line(line));
+        self.source
+            .diagnostics
+            .push(Diagnostic::of(Code::SyntaxError, message).reaching(reach).at_line(line));
     }
 
     fn parent(&self) -> NodeId {
@@ -131,7 +136,7 @@ impl<'a> Tree<'a, '_> {
         let may_be = |name| IMPLIED_ENDS.iter().any(|(ended, _)| is_among(name, ended));
         if let Some(open) = unclosed.iter().rfind(|open| is_strict && !may_be(open.name)) {
             let what = if open.name == BLOCK { "block" } else { &format!("`<{}>`", open.name) };
-            self.fault(&format!("this {what} is never closed"), open.offset);
+            self.fault(&format!("this {what} is never closed"), open.offset, Reach::Names);
         }
     }
 

@@ -109,7 +109,7 @@ impl<'a> Excerpt<'a> {
                 error.and_then(|error| error.labels.first()).map_or(0, LabeledSpan::offset);
             let cause = error.map_or("it is malformed", |error| &error.message);
             let message = format!(
-                "The script cannot be parsed ({cause}), so the styles that it loads or sets are missing."
+                "The script cannot be parsed ({cause}), so its elements and some of its styles may be missing."
             );
             Err(Diagnostic::of(Code::SyntaxError, message).at_line(self.line_at(offset as usize)))
         });

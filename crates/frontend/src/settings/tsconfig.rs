@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_json::Value;
+use stylescope_project::doubt::Reach;
 use stylescope_project::package::{Package, split_specifier};
 use stylescope_project::{Diagnostic, View, json, paths};
 
@@ -69,7 +70,8 @@ impl Merged {
         };
         let config = match json::parse::<Option<Tsconfig>>(&text, &view.display(file)) {
             Ok(config) => config.unwrap_or_default(),
-            Err(problem) => return diagnostics.push(problem),
+            // An import that needs its aliases is a doubt of its own.
+            Err(problem) => return diagnostics.push(problem.reaching(Reach::Names)),
         };
         let folder = file.parent().unwrap_or(file);
         let bases =

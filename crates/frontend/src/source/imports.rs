@@ -130,3 +130,22 @@ impl<'a> Visit<'a> for Values<'a> {
 
     fn visit_ts_class_implements(&mut self, _: &TSClassImplements<'a>) {}
 }
+
+/// The imports that the text of a script shows, for one that does not parse.
+pub(super) fn by_text(excerpt: Excerpt<'_>) -> impl Iterator<Item = Import> {
+    let text = excerpt.text;
+    text.match_indices(['"', '\'']).filter_map(move |(at, quote)| {
+        let before = text[..at].trim_end();
+        let keyword = ["from", "import", "import(", "require("]
+            .into_iter()
+            .find(|it| before.ends_with(it))?;
+        let (specifier, _) =
+            text[at + 1..].split_once(quote).filter(|(it, _)| !it.contains(char::is_whitespace))?;
+        Some(Import {
+            specifier: specifier.to_owned(),
+            line: excerpt.line_at(at),
+            is_lazy: keyword == "import(",
+            is_bare: keyword == "import",
+        })
+    })
+}

@@ -252,16 +252,14 @@ impl<'a> Jsx<'a, '_> {
         if let Some(style) = expression.filter(|_| name == "style") {
             let named =
                 style.get_identifier_reference().and_then(|it| self.constants.value(&it.name));
-            if let Expression::ObjectExpression(object) =
-                named.unwrap_or(style).get_inner_expression()
-            {
-                let text = object.span.source_text(self.excerpt.text);
-                self.source
-                    .template
-                    .node_mut(self.parent)
-                    .add_style(text, self.excerpt.line(attribute.span));
-            }
+            let line = self.excerpt.line(attribute.span);
+            let style = named.unwrap_or(style);
+            let node = self.source.template.node_mut(self.parent);
+            node.add_style(style.span().source_text(self.excerpt.text), line);
+            node.inline.extend(has_unknown_keys(style).then_some(("*", line)));
         }
+        self.source.template.node_mut(self.parent).has_style_prop |=
+            matches!(name, "css" | "sx" | "tw");
         if let Some(passed) = expression.and_then(component_named) {
             self.under(Role::Elsewhere, |jsx| _ = jsx.add(passed));
         }
@@ -273,6 +271,22 @@ impl<'a> Jsx<'a, '_> {
             }
             _ => walk::walk_jsx_attribute(self, attribute),
         }
+    }
+}
+
+/// Whether the value of a `style` may have properties that its text does not name.
+fn has_unknown_keys(style: &Expression<'_>) -> bool {
+    match style.get_inner_expression() {
+        Expression::ObjectExpression(object) => {
+            object.properties.iter().any(|it| it.as_property().is_none())
+        }
+        Expression::ConditionalExpression(it) => {
+            has_unknown_keys(&it.consequent) || has_unknown_keys(&it.alternate)
+        }
+        Expression::LogicalExpression(it) if it.operator == LogicalOperator::And => {
+            has_unknown_keys(&it.right)
+        }
+        other => !other.is_literal() && !other.is_undefined(),
     }
 }
 

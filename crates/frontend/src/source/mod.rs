@@ -16,6 +16,7 @@ use oxc_ast_visit::Visit;
 use rustc_hash::FxHashMap;
 use stylescope_cascade::ScopeKind;
 use stylescope_project::cache::Cache;
+use stylescope_project::doubt::Reach;
 use stylescope_project::lines::Lines;
 use stylescope_project::{Diagnostic, FileKind, View};
 
@@ -24,11 +25,14 @@ use self::classes::ClassName;
 use self::effects::Effects;
 use self::imports::NAMESPACE;
 use self::template::{DEFAULT_EXPORT, Template};
-pub use self::variables::VariableWrite;
-use crate::markup::{self, Dialect};
+use crate::markup;
+use crate::markup::Dialect;
 use crate::script::literal::Constants;
 use crate::script::{Excerpt, Flavor};
 use crate::sheet::{Embedded, is_stylesheet, not_modelled};
+use crate::style_libraries::style_library;
+
+pub use self::variables::VariableWrite;
 
 /// Something that a file brings into the page.
 #[derive(Debug)]
@@ -106,6 +110,8 @@ pub struct Source {
     pub variable_writes: Vec<VariableWrite>,
     /// What could not be read, or is not modelled.
     pub diagnostics: Vec<Diagnostic>,
+    /// The custom properties that it reads outside its sheets, each with its line.
+    pub(crate) variable_reads: Vec<(String, u32)>,
     /// In the order in which they take effect.
     pub(crate) loads: Vec<Load>,
     /// The imports, by their local names.
@@ -147,6 +153,9 @@ impl Source {
             Some(dialect) => markup::read(excerpt, dialect, None, &mut source),
             None => source.read_script(excerpt, Flavor::of(path), false),
         }
+        let reads = variables::reads_in(text)
+            .filter(|(at, _)| source.blocks.iter().all(|block| !block.contains(at)));
+        source.variable_reads = reads.map(|(at, name)| (name, lines.line_of(at))).collect();
         let warnings = source.variable_writes.iter_mut().map(|write| &mut write.diagnostic);
         for diagnostic in source.diagnostics.iter_mut().chain(warnings) {
             diagnostic.file = Some(file());
@@ -164,7 +173,32 @@ impl Source {
                 jsx::read(program, excerpt, &constants, self);
             }
         });
-        self.diagnostics.extend(read.err());
+        if let Err(fault) = read {
+            self.recover(excerpt, fault);
+        }
+    }
+
+    /// Takes from a script that does not parse the imports and the variables that its text shows.
+    fn recover(&mut self, excerpt: Excerpt<'_>, fault: Diagnostic) {
+        let text = excerpt.text;
+        self.loads.extend(imports::by_text(excerpt).map(Load::Import));
+        self.variable_writes.extend(VariableWrite::all_in(text, excerpt.line_at(0)));
+        let may_style = [
+            "<style",
+            "@Component",
+            "setProperty",
+            "insertRule",
+            "style=",
+            "import.meta.glob",
+            "stylesheet",
+        ];
+        let is_contained = !may_style.iter().any(|sign| text.contains(sign));
+        self.diagnostics.push(if is_contained { fault.reaching(Reach::Names) } else { fault });
+    }
+
+    /// Whether it imports a library whose CSS is made by JavaScript.
+    pub fn imports_style_library(&self) -> bool {
+        self.bindings.values().any(|it| style_library(&it.specifier).is_some())
     }
 
     pub(crate) fn styles(&self) -> impl Iterator<Item = &Style> {

@@ -41,8 +41,10 @@ pub(crate) struct Node {
     pub(crate) classes: Classes,
     /// Those whose values are fixed.
     pub(crate) attributes: Vec<(String, String)>,
-    /// The properties that its `style` sets, each with its line.
-    pub(crate) inline: Vec<(Property, u32)>,
+    /// The properties that its `style` sets, each with its line. A `*` stands for those that are computed.
+    pub(crate) inline: Vec<(&'static str, u32)>,
+    /// Whether it has an attribute that a style library reads, such as `css` or `sx`.
+    pub(crate) has_style_prop: bool,
 }
 
 impl Node {
@@ -86,7 +88,7 @@ impl Node {
             });
             Property::from_name(words.collect::<String>().split('.').next()?)
         });
-        self.inline.extend(names.map(|property| (property, line)));
+        self.inline.extend(names.map(|property| (property.name(), line)));
     }
 }
 
@@ -100,7 +102,15 @@ impl Template {
     pub(crate) fn add(&mut self, role: Role, parent: Option<NodeId>) -> NodeId {
         let id = self.nodes.len();
         let (children, classes, attributes, inline) = Default::default();
-        self.nodes.push(Node { role, parent, children, classes, attributes, inline });
+        self.nodes.push(Node {
+            role,
+            parent,
+            children,
+            classes,
+            attributes,
+            inline,
+            has_style_prop: false,
+        });
         if let Some(parent) = parent {
             self.nodes[parent].children.push(id);
         }

@@ -1,5 +1,6 @@
 //! The custom properties that scripts and templates set.
 
+use stylescope_project::doubt::{Reach, Target, matches_pattern};
 use stylescope_project::{Code, Diagnostic};
 
 /// A place where a custom property is set at run time.
@@ -14,30 +15,18 @@ pub struct VariableWrite {
 
 impl VariableWrite {
     pub(crate) fn new(name: String, line: u32) -> Self {
-        let message = format!(
-            "`{name}` is set here at run time, so the page may show another value than the sheets give. `live_resolve` reads the real one."
-        );
-        Self { name, diagnostic: Diagnostic::of(Code::SetByScript, message).at_line(line) }
+        let diagnostic = doubt(&name, &format!("`{name}` is set here")).at_line(line);
+        Self { name, diagnostic }
     }
 
-    /// Whether this may set the property `name`.
-    pub fn sets(&self, name: &str) -> bool {
-        match (self.name.split_once('*'), self.name.rsplit_once('*')) {
-            (Some((start, _)), Some((_, end))) => {
-                name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end))
-            }
-            _ => self.name == name,
-        }
-    }
-
-    /// The warning for an answer that depends on `name`, if this may set it.
+    /// The doubt on an answer that depends on `name`, if this may set it.
     pub fn warning_for(&self, name: &str) -> Option<Diagnostic> {
-        let mut warning = self.sets(name).then(|| self.diagnostic.clone())?;
-        if self.name != name {
-            let subject = format!("`{name}` may be set here, as `{}`,", self.name);
-            warning.message =
-                warning.message.replacen(&format!("`{}` is set here", self.name), &subject, 1);
+        if self.name == name {
+            return Some(self.diagnostic.clone());
         }
+        let mut warning = matches_pattern(&self.name, name)
+            .then(|| doubt(name, &format!("`{name}` may be set here, as `{}`,", self.name)))?;
+        (warning.file, warning.line) = (self.diagnostic.file.clone(), self.diagnostic.line);
         Some(warning)
     }
 
@@ -67,6 +56,22 @@ impl VariableWrite {
         }
         writes
     }
+}
+
+fn doubt(name: &str, opening: &str) -> Diagnostic {
+    let message = format!(
+        "{opening} at run time, so the page may show another value than the sheets give. `live_resolve` reads the real one."
+    );
+    Diagnostic::of(Code::SetByScript, message).reaching(Reach::properties(Target::Any, [name]))
+}
+
+/// The offset and the name of each custom property that a text reads, with `*` for what is computed.
+pub(crate) fn reads_in(text: &str) -> impl Iterator<Item = (usize, String)> {
+    let calls = ["var(", "getPropertyValue("].into_iter().flat_map(|call| text.match_indices(call));
+    calls.filter_map(|(at, call)| {
+        let argument = text[at + call.len()..].trim_start_matches([' ', '"', '\'', '`']);
+        argument.starts_with("--").then(|| (at, split_name(argument).0))
+    })
 }
 
 pub(crate) fn is_name_letter(letter: char) -> bool {

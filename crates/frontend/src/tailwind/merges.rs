@@ -43,7 +43,7 @@ struct List {
 
 #[derive(Debug)]
 struct Entry {
-    /// Nothing stands for the classes that the file's component is given.
+    /// `None` marks where the caller's classes go.
     class: Option<String>,
     always: bool,
     step: usize,

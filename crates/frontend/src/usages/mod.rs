@@ -1,10 +1,11 @@
 //! Where one file defines and uses a name.
 
+mod packages;
 mod sheets;
 mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use stylescope_cascade::Confidence;
 use stylescope_project::lines::Lines;
@@ -16,6 +17,8 @@ use crate::scoping::camel_case;
 use crate::sheet::{Language, is_stylesheet};
 use crate::source::{Content, Source};
 use crate::tailwind::candidates::is_template;
+
+pub use self::packages::PackageScript;
 
 /// What is sought.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,9 +66,7 @@ struct Findings(BTreeMap<(u32, bool), Confidence>);
 impl Findings {
     fn add(&mut self, line: u32, is_definition: bool, confidence: Confidence) {
         let known = self.0.entry((line, is_definition)).or_insert(confidence);
-        if *known == Confidence::Possible || confidence == Confidence::Certain {
-            *known = confidence;
-        }
+        *known = confidence.max(*known);
     }
 }
 
@@ -146,9 +147,12 @@ impl Name<'_> {
             let module =
                 key.module.as_ref().and_then(|it| Resolver::for_file(view, path).import(it, path));
             let module = module.filter(|module| is_stylesheet(module));
-            if module.is_some_and(|it| {
-                Self::Class(name).find_in(view, &it).lines.iter().any(|it| it.is_definition)
-            }) {
+            let defines = |module: PathBuf| {
+                Self::Class(name).find_in(view, &module).lines.iter().any(|it| it.is_definition)
+            };
+            let is_own_class = key.module.as_deref() == Some("")
+                && findings.0.keys().any(|(_, is_definition)| *is_definition);
+            if is_own_class || module.is_some_and(defines) {
                 findings.add(key.line, false, Confidence::Possible);
             }
         }

@@ -131,5 +131,9 @@ fn what_a_server_or_a_plugin_adds_is_named() {
 fn a_font_loader_sets_its_variable() {
     let view =
         view("//- a.js\nimport { Inter } from 'next/font/google';\nInter({ variable: '--sans' });");
-    assert!(Source::read(&view, &view.absolute("a.js")).variable_writes[0].sets("--sans"));
+    assert!(
+        Source::read(&view, &view.absolute("a.js")).variable_writes[0]
+            .warning_for("--sans")
+            .is_some()
+    );
 }

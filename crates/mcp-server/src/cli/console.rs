@@ -113,11 +113,12 @@ impl<'a> Console<'a> {
             }
             Err(error) => (table::failure(&error), None),
         };
-        let status = if json["ok"] == false || json["error"].is_object() {
-            ExitCode::FAILURE
-        } else {
-            ExitCode::SUCCESS
-        };
+        let status =
+            if json["ok"] == false || json["incomplete"] == true || json["error"].is_object() {
+                ExitCode::FAILURE
+            } else {
+                ExitCode::SUCCESS
+            };
         print(&text.unwrap_or_else(|| escapes::in_json(&json.to_string())), status)
     }
 }

@@ -3,7 +3,7 @@
 use anstyle::{RgbColor, Style};
 use stylescope_analysis::{ContrastReport, Pairing, Snapshot};
 
-use super::{BAD, DIM, GOOD, NAME, paint};
+use super::{BAD, DIM, GOOD, NAME, WARNING, paint};
 
 pub(crate) fn report(report: &ContrastReport, _: &Snapshot) -> String {
     let verdict = paint(if report.ok { GOOD } else { BAD }, &report.summary);
@@ -20,10 +20,16 @@ fn row(pairing: &Pairing) -> String {
     let advice =
         pairing.suggestion.as_ref().map(|color| format!("; {color} passes")).unwrap_or_default();
     let page = if pairing.assumes_white { " over white" } else { "" };
+    let advice = if pairing.doubt.is_some() { advice + "; in doubt" } else { advice };
+    let mark = match pairing {
+        Pairing { doubt: Some(_), .. } => WARNING,
+        Pairing { pass: true, .. } => GOOD,
+        _ => BAD,
+    };
     let Pairing { foreground, background, apca, .. } = pairing;
     format!(
         "{sample} {} {} {}\n",
-        paint(if pairing.pass { GOOD } else { BAD }, figures),
+        paint(mark, figures),
         paint(NAME, format_args!("{}{theme}", pairing.label)),
         paint(DIM, format_args!(" {foreground} on {background}{page}, Lc {apca:.0}{advice}")),
     )

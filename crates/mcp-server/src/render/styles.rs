@@ -57,6 +57,13 @@ fn property(name: &str, outcome: &Outcome) -> String {
     (outcome.winner.iter().map(|entry| winner(name, entry, Some(&confidence))))
         .chain(outcome.overridden.iter().map(|entry| loser(name, entry)))
         .chain(conditional)
+        .chain(outcome.doubt.iter().map(|doubt| {
+            format!(
+                "{} {}\n",
+                paint(WARNING, format_args!("! {name}:")),
+                paint(Style::new(), doubt)
+            )
+        }))
         .chain(outcome.longhands.iter().map(|(name, outcome)| property(name, outcome)))
         .collect()
 }

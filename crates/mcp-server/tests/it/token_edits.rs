@@ -1,5 +1,6 @@
 //! `validate_theme`, `diff_theme` and their commands.
 
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -175,6 +176,36 @@ fn a_diff_says_what_it_cannot_see() {
     }
 }
 
+fn git(folder: &Path, arguments: &str) {
+    let identity = "-c user.name=Test -c user.email=test@example.invalid -c commit.gpgsign=false";
+    let output = Command::new("git")
+        .current_dir(folder)
+        .args(identity.split(' '))
+        .args(arguments.split(' '))
+        .output();
+    assert!(output.unwrap().status.success(), "git {arguments}");
+}
+
+#[test]
+fn diff_against_a_ref_sees_into_a_submodule_and_any_kind_of_sheet() {
+    let project = Scratch::new(&[
+        ("index.html", "<link rel=stylesheet href=kit/a.css><link rel=stylesheet href=b.pcss>"),
+        ("kit/a.css", ":root { --brand: red }"),
+        ("b.pcss", ":root { --gap: 1px }"),
+    ]);
+    for folder in ["kit", "."] {
+        for step in ["init -b trunk", "add .", "commit -m first"] {
+            git(&project.path(folder), step);
+        }
+    }
+    project.write("kit/a.css", ":root { --brand: blue }");
+    project.write("b.pcss", ":root { --gap: 2px }");
+    git(&project.path("kit"), "commit --all -m second");
+    let answer = run(&project, &["diff", "--against", "trunk"]).json();
+    assert_eq!(column(&answer["diff"]["tokens"], "after"), ["blue", "2px"]);
+    assert_eq!(answer["ok"], true);
+}
+
 #[test]
 fn diff_against_a_ref_says_what_the_branch_does() {
     let project = Scratch::new(&[
@@ -183,22 +214,7 @@ fn diff_against_a_ref_says_what_the_branch_does() {
         ("b.scss", "@use 'part';"),
         ("_part.scss", ":root { --part: 0 }"),
     ]);
-    let git = |arguments: &str| {
-        let identity = [
-            "-c",
-            "user.name=Test",
-            "-c",
-            "user.email=test@example.invalid",
-            "-c",
-            "commit.gpgsign=false",
-        ];
-        let output = Command::new("git")
-            .current_dir(project.root())
-            .args(identity)
-            .args(arguments.split(' '))
-            .output();
-        assert!(output.unwrap().status.success(), "git {arguments}");
-    };
+    let git = |arguments: &str| git(project.root(), arguments);
     git("init -b trunk");
     git("add .");
     git("commit -m first");

@@ -1,11 +1,8 @@
 //! What an edit changes.
 
-use rustc_hash::FxHashSet;
 use serde::Serialize;
 use stylescope_theme::contrast::Level;
 use stylescope_theme::{ChangeKind, ClassChange, TokenChange};
-
-use crate::plural::counted;
 
 /// The changes to the default values, and then those that are particular to a theme.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -61,32 +58,4 @@ pub struct ContrastFigures {
     pub level: Level,
     /// Whether it meets AA.
     pub pass: bool,
-}
-
-impl Changes {
-    pub(super) fn count(&self) -> String {
-        fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> usize {
-            names.collect::<FxHashSet<_>>().len()
-        }
-        let tokens = distinct(self.tokens.iter().map(|change| &change.path));
-        let classes = distinct(self.classes.iter().map(|change| &change.name));
-        let pairings = distinct(self.contrast.iter().map(|change| &change.label));
-        if tokens + classes + pairings + self.themes.len() == 0 {
-            return "Nothing changes.".to_owned();
-        }
-        let starts_failing = |change: &&ContrastChange| {
-            change.after.is_some_and(|it| !it.pass) && change.before.is_none_or(|it| it.pass)
-        };
-        let failing =
-            match distinct(self.contrast.iter().filter(starts_failing).map(|it| &it.label)) {
-                0 => String::new(),
-                count => format!(" {} below AA.", counted(count, "pairing falls", "pairings fall")),
-            };
-        format!(
-            "{}, {} and {} change.{failing}",
-            counted(tokens, "token", "tokens"),
-            counted(classes, "class", "classes"),
-            counted(pairings, "pairing", "pairings"),
-        )
-    }
 }

@@ -1,45 +1,34 @@
-//! `diff_theme`: a second evaluation, compared with the first.
+//! A second evaluation, compared with the first.
 
 use std::thread;
 
-use indexmap::IndexMap;
-use serde::Serialize;
+use stylescope_project::doubt::{Doubt, Reach};
 use stylescope_project::{Code, Diagnostic, FileKind};
 
 use super::changes::Changes;
 use super::comparison::Comparison;
+use super::history::{EarlierTexts, Revision};
+use super::unfollowed::unfollowed_changes;
 use crate::library::sass_variables;
-use crate::plural::counted;
 use crate::themes::{
-    Candidate, Family, TargetVerdict, TokenModel, caveat, is_failure, token_model, token_model_for,
+    Candidate, Family, TokenModel, Validated, is_failure, token_model, token_model_for,
 };
 use crate::{Context, Error};
 
 /// As much as a tool's own thread has.
 const STACK_BYTES: usize = 16 << 20;
 
-/// What an edit does to the theme.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct ThemeDiff {
-    /// The changes and the verdict, in a few sentences.
-    pub summary: String,
-    /// Whether no target has an error after the edit.
-    pub ok: bool,
-    /// What changes.
-    pub diff: Changes,
-    /// The errors after the edit, as `validate_theme` gives them.
-    pub targets: Vec<TargetVerdict>,
-    /// Whether a broken source is represented by its last good tokens.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub stale: bool,
-    /// What the comparison could not see.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub diagnostics: Vec<Diagnostic>,
+/// What an edit changes, and how the theme stands after it.
+#[derive(Debug)]
+pub struct Compared {
+    /// What changes. Its `summary` is left empty.
+    pub changes: Changes,
+    /// The errors after the edit, and all that could not be compared.
+    pub after: Validated,
 }
 
 /// The tokens, classes and pairings that a candidate would change, and the errors that it would have.
-pub fn diff_theme(context: &Context, candidate: &Candidate) -> Result<ThemeDiff, Error> {
+pub fn diff_theme(context: &Context, candidate: &Candidate) -> Result<Compared, Error> {
     let before = token_model_for(context, candidate.entry.as_deref())?;
     let after = candidate.evaluate(&before)?.ok_or_else(|| {
         Error::invalid_argument(
@@ -52,10 +41,21 @@ pub fn diff_theme(context: &Context, candidate: &Candidate) -> Result<ThemeDiff,
 /// What has happened to the theme since some files had these `earlier` texts. A file that did not exist has none.
 ///
 /// Earlier scripts are never run, so a change to a refract config is a diagnostic.
-pub fn diff_theme_since(
+pub fn diff_theme_since(context: &Context, earlier: &EarlierTexts) -> Result<Compared, Error> {
+    since(context, earlier, Vec::new())
+}
+
+/// What has happened to the theme since the current branch left a git `reference`.
+pub fn diff_theme_against(context: &Context, reference: &str) -> Result<Compared, Error> {
+    let Revision { texts, doubts } = Revision::at(context.view.root(), reference)?;
+    since(context, &texts, doubts)
+}
+
+fn since(
     context: &Context,
-    earlier: &IndexMap<String, Option<String>>,
-) -> Result<ThemeDiff, Error> {
+    earlier: &EarlierTexts,
+    notes: Vec<Diagnostic>,
+) -> Result<Compared, Error> {
     let is_script = |path: &str| FileKind::of(path) == FileKind::Script;
     let after = token_model(context)?;
     let imports = after.refract().map(|refract| &refract.imports[..]).unwrap_or_default();
@@ -81,39 +81,35 @@ pub fn diff_theme_since(
             .message
             .insert_str(0, "Before the change, this was broken, so its tokens seem to be added: ");
     }
-    compare(&before, &after, unseen.chain(unbuilt).collect())
+    let unfollowed = unfollowed_changes([&before, &after], earlier);
+    compare(&before, &after, unseen.chain(unbuilt).chain(unfollowed).chain(notes).collect())
 }
 
 fn compare(
     before: &TokenModel,
     after: &TokenModel,
     notes: Vec<Diagnostic>,
-) -> Result<ThemeDiff, Error> {
+) -> Result<Compared, Error> {
     let validation =
         while_evaluating_variables([before, after], || after.validate(Some(before), Vec::new()));
-    let mut diagnostics = [validation.diagnostics, notes].concat();
+
     let is_unbuilt = after.refract().is_some_and(|it| it.theme.is_none())
         && before.refract().is_some_and(|it| it.theme.is_some());
-    let mut diff =
+    let changes =
         if is_unbuilt { Changes::default() } else { Comparison::new(before, after).changes()? };
-    diff.summary = diff.count();
-    diagnostics.extend(after.blind_spots(before, &diff.tokens));
-
-    let stale = before.is_stale() || validation.stale;
+    let has_token_changes = !changes.tokens.is_empty();
+    // An unread source that has not changed hides only what follows from the tokens that have.
+    let reaches = |doubt: Doubt<'_>| has_token_changes || *doubt.reach == Reach::Everything;
+    let mut doubts = validation
+        .doubts
+        .reaching(reaches)
+        .with(notes)
+        .with(after.blind_spots(before, &changes.tokens));
     if before.is_stale() {
-        diagnostics.extend(before.diagnostics());
+        doubts = doubts.with(before.diagnostics());
     }
-    Diagnostic::dedup(&mut diagnostics);
-    let targets = validation.per_target;
-    let errors = match targets.iter().map(|target| target.errors.len()).sum() {
-        0 => String::new(),
-        count => format!(
-            " The result has {} (see `targets`), and what does not build is not compared.",
-            counted(count, "error", "errors")
-        ),
-    };
-    let summary = format!("{}{errors}{}", diff.summary, caveat(&diagnostics, stale));
-    Ok(ThemeDiff { summary, ok: validation.ok && !stale, diff, targets, stale, diagnostics })
+    let stale = before.is_stale() || validation.stale;
+    Ok(Compared { changes, after: Validated { targets: validation.targets, stale, doubts } })
 }
 
 /// Does some work while threads fill the caches with each model's Sass variables, which take a compile of their own.

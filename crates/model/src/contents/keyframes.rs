@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use stylescope_project::doubt::Reach;
 use stylescope_project::lines::Lines;
 use stylescope_project::{Code, Diagnostic, FileKind};
 use stylescope_scss_index::{Input, Resolver, Sheet};
@@ -63,7 +64,7 @@ pub(super) fn keyframes_in(
                 "`{RULE} {}` is not listed: its name is computed, and no Sass entry emits it.",
                 rule.name
             );
-            let note = Diagnostic::of(Code::ComputedName, message);
+            let note = Diagnostic::of(Code::ComputedName, message).reaching(Reach::Names);
             diagnostics.push(note.in_file(context.view.display(rule.file)).at_line(rule.line));
         }
     }

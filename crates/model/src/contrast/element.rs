@@ -2,9 +2,10 @@
 
 use indexmap::IndexSet;
 use stylescope_cascade::{Cascade, Entry, Query, Style};
+use stylescope_project::doubt::Doubt;
 use stylescope_project::{Code, Diagnostic, suggest};
 
-use super::paint::painted;
+use super::paint::{doubts_on_paint, painted};
 use super::pairing::{Measurement, Pairing, unmeasured};
 use crate::elements::{ElementQuestion, place_element};
 use crate::{Context, Error};
@@ -22,20 +23,21 @@ pub fn measure_element(
     let (selector, theme) = (&question.selector, question.environment.theme.as_deref());
     let element = place_element(context, question)?;
     let (query, styles) = (&element.query, &element.styles);
-    diagnostics.extend_from_slice(&styles.diagnostics);
 
     let cascade = &styles.cascade;
     let style = match cascade.style(query) {
         Err(_) if may_be_absent => return Ok(None),
         style => style?,
     };
-    let variables = variables_behind(&style);
-    diagnostics
-        .extend(styles.application.variable_diagnostics(variables.iter().map(String::as_str)));
+    let own = element.doubts.clone().with(cascade.diagnostics().iter().cloned());
+    let mut doubts = doubts_on_paint(&style, &own);
+    styles.name_variables(&mut doubts, &variables_behind(&style));
+    diagnostics.extend_from_slice(&doubts);
     let resolution = element.resolve(&COLORS)?;
-    diagnostics.extend(resolution.diagnostics);
+    diagnostics.extend(resolution.diagnostics.iter().filter(|it| Doubt::of(it).is_none()).cloned());
     let open: Vec<&Entry> = resolution.properties.values().flat_map(|it| &it.conditional).collect();
     if question.html.is_none()
+        && doubts.is_empty()
         && open.is_empty()
         && COLORS.iter().all(|name| style.own_value(name).is_none())
     {
@@ -60,7 +62,7 @@ pub fn measure_element(
         Ok(colors) => {
             let conditions: IndexSet<&String> =
                 open.iter().filter_map(|it| it.when.as_ref()).collect();
-            let mut pairing = Pairing::new(selector, colors, source);
+            let mut pairing = Pairing::new(selector, colors, source).doubting(doubts);
             pairing.differs_when = conditions.into_iter().cloned().collect();
             Ok(pairing)
         }

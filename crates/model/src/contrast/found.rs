@@ -1,7 +1,9 @@
 //! The pairings that a project has without anyone naming them: by token name, by rule and by refract.
 
 use indexmap::IndexMap;
+use stylescope_cascade::internal::doubts_on;
 use stylescope_cascade::value::WideKeyword;
+use stylescope_project::doubt::Doubts;
 use stylescope_project::{Code, Diagnostic, Location};
 use stylescope_theme::Token;
 use stylescope_theme::color::{Color, Scheme};
@@ -11,7 +13,7 @@ use stylescope_theme::internal::{StyledRule, scheme_of};
 use super::paint::has_image;
 use super::pairing::{Measurement, Pairing, unmeasured};
 use crate::Error;
-use crate::themes::{ThemeValues, TokenModel};
+use crate::themes::{Family, ThemeValues, TokenModel};
 
 /// A selector is a pairing if its own rules declare one of each.
 const PAIRED: [&[&str]; 2] = [&["color"], &["background", "background-color", "background-image"]];
@@ -39,7 +41,9 @@ pub fn found_measurements(
     let rules = sheets.rules_with(&PAIRED, theme);
     let (dependent, own): (Vec<_>, Vec<_>) =
         rules.iter().partition(|rule| depends_on_context(rule));
-    measurements.extend(own.into_iter().filter_map(|rule| by_rule(rule, theme)));
+    measurements.extend(
+        own.into_iter().filter_map(|rule| by_rule(rule, theme, model.doubts_of(Family::Css))),
+    );
     diagnostics.extend(dependent.first().and_then(|first| {
         let message = format!(
             "Rules that take a colour from a variable which they do not set, such as `{}`, are no pairings by \
@@ -88,7 +92,9 @@ fn by_name(values: &ThemeValues<'_>, scheme: Scheme) -> Vec<Measurement> {
         let source = sides[0].source.clone();
         Some(match sides.map(|token| values.as_color(token)) {
             [Some(text), Some(fill)] => {
-                Pairing::of_values(&label, [&text, &fill], scheme, Some(source))
+                let measured = Pairing::of_values(&label, [&text, &fill], scheme, Some(source));
+                measured
+                    .map(|it| it.doubting(sides.iter().flat_map(|token| values.doubts_on(token))))
             }
             _ => Err(unmeasured(
                 &label,
@@ -103,7 +109,7 @@ fn by_name(values: &ThemeValues<'_>, scheme: Scheme) -> Vec<Measurement> {
 /// The colours that win on the selector's element, since a theme's rule may override its own.
 ///
 /// Nothing, where those leave the colour or the background to another element, or hide the text.
-fn by_rule(rule: &StyledRule<'_>, theme: Option<&str>) -> Option<Measurement> {
+fn by_rule(rule: &StyledRule<'_>, theme: Option<&str>, doubts: &Doubts) -> Option<Measurement> {
     let (scheme, source) = (scheme_of(&rule.style, theme), source_of(rule));
     let own = |name: &str| {
         let value = rule.style.own_value(name)?.value.ok()?;
@@ -116,5 +122,10 @@ fn by_rule(rule: &StyledRule<'_>, theme: Option<&str>) -> Option<Measurement> {
         return Some(Err(unmeasured(&rule.selector, reason, source.as_ref())));
     }
     let fill = own("background-color").filter(shows)?;
-    shows(&text).then(|| Pairing::of_values(&rule.selector, [&text, &fill], scheme, source))
+    let measured =
+        shows(&text).then(|| Pairing::of_values(&rule.selector, [&text, &fill], scheme, source))?;
+    Some(
+        measured
+            .map(|it| it.doubting(doubts_on(&rule.style, &["color", "background-color"], doubts))),
+    )
 }

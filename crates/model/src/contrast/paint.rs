@@ -1,7 +1,10 @@
 //! The colours that a browser paints for an element's text, and for all that is behind it.
 
 use stylescope_cascade::Style;
+use stylescope_cascade::internal::doubts_on;
 use stylescope_cascade::value::WideKeyword;
+use stylescope_project::Diagnostic;
+use stylescope_project::doubt::Doubts;
 use stylescope_theme::color::{Color, ColorError, Scheme};
 use stylescope_theme::contrast::composite;
 use stylescope_theme::internal::scheme_of;
@@ -140,4 +143,22 @@ fn opacity(style: &Style<'_>) -> Result<f64, String> {
         let color = format!("rgb(0 0 0 / {value})").parse().map(Color::alpha);
         color.map_err(|_| format!("the `opacity` of `{}` is `{value}`", style.describe()))
     })
+}
+
+/// Those of `doubts` that could change what is [`painted`] for an element's text.
+pub(super) fn doubts_on_paint(subject: &Style<'_>, doubts: &Doubts) -> Vec<Diagnostic> {
+    let mut reaching = Vec::new();
+    let (mut needs_text, mut needs_fill) = (true, true);
+    for style in std::iter::successors(Some(subject.clone()), Style::parent) {
+        let mut longhands = vec!["opacity", "filter", "mix-blend-mode"];
+        longhands.extend(["color", "-webkit-text-fill-color"].into_iter().filter(|_| needs_text));
+        longhands
+            .extend(["background-color", "background-image"].into_iter().filter(|_| needs_fill));
+        reaching.extend(doubts_on(&style, &longhands, doubts));
+        needs_text &= declared(&style, "color").is_none();
+        let fill = declared(&style, "background-color").and_then(|it| it.parse::<Color>().ok());
+        needs_fill &= fill.is_none_or(|fill| fill.alpha() < 1.0);
+    }
+    Diagnostic::dedup(&mut reaching);
+    reaching
 }

@@ -1,6 +1,7 @@
 //! One foreground on one background, measured or not.
 
 use serde::Serialize;
+use stylescope_project::doubt::Doubts;
 use stylescope_project::{Code, Diagnostic, Location};
 use stylescope_theme::color::{Color, ColorError, Scheme};
 use stylescope_theme::contrast::{Contrast, Level, composite, suggest};
@@ -23,8 +24,11 @@ pub struct Pairing {
     pub ratio: f64,
     /// The highest level that the ratio meets.
     pub level: Level,
-    /// Whether that is the level that was asked for, or more.
+    /// Whether that is the level that was asked for, or more, and no doubt reaches the colours.
     pub pass: bool,
+    /// What was not read, or is a guess, and could change the colours.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<String>,
     /// APCA's signed Lc, as advice.
     pub apca: f64,
     /// The nearest foreground that passes, where this one does not and some colour would.
@@ -41,6 +45,8 @@ pub struct Pairing {
     pub source: Option<Location>,
     #[serde(skip)]
     colors: [Color; 2],
+    #[serde(skip)]
+    doubts: Doubts,
 }
 
 impl Pairing {
@@ -62,7 +68,22 @@ impl Pairing {
             differs_when: Vec::new(),
             source,
             colors,
+            doubt: None,
+            doubts: Doubts::default(),
         }
+    }
+
+    /// The same pairing, with the doubts that reach its colours.
+    pub(super) fn doubting(mut self, doubts: impl IntoIterator<Item = Diagnostic>) -> Self {
+        self.doubts = self.doubts.with(doubts);
+        self.doubt = self.doubts.sentence();
+        self
+    }
+
+    /// The doubts that reach its colours.
+    #[doc(hidden)]
+    pub fn doubts(&self) -> &Doubts {
+        &self.doubts
     }
 
     /// Reads two CSS values as colours.
@@ -83,7 +104,7 @@ impl Pairing {
     /// Holds it against the `wanted` level, and suggests a colour if it falls short.
     pub fn judge(&mut self, wanted: Level) {
         let [foreground, background] = self.colors;
-        self.pass = self.level >= wanted;
+        self.pass = self.doubts.verdict(self.level < wanted).is_ok();
         self.suggestion = suggest(foreground, background, wanted).map(Color::to_hex);
     }
 

@@ -36,7 +36,13 @@ impl Pair {
                 let has_scheme =
                     [&text, &fill].iter().any(|it| it.to_ascii_lowercase().contains("light-dark("));
                 let scheme = if has_scheme { values.scheme() } else { Scheme::Light };
-                Ok(Pairing::of_values(&label, [&text, &fill], scheme, source))
+                let names = [&self.foreground, &self.background]
+                    .into_iter()
+                    .flat_map(|side| token_names(side));
+                let tokens = names.filter_map(|name| values.get(name));
+                let doubts = tokens.flat_map(|token| values.doubts_on(token));
+                Ok(Pairing::of_values(&label, [&text, &fill], scheme, source)
+                    .map(|it| it.doubting(doubts)))
             }
             (Err(error), _) | (_, Err(error)) if error.code == Code::NotFound => Err(error),
             (Err(error), _) | (_, Err(error)) => {
@@ -45,6 +51,16 @@ impl Pair {
                 Ok(Err(diagnostic))
             }
         }
+    }
+}
+
+/// The names in one side that may be tokens: the side itself, or the variables in a colour.
+fn token_names(written: &str) -> Vec<&str> {
+    let written = written.trim();
+    if written.starts_with('#') || written.contains('(') {
+        written.split([' ', ',', '(', ')']).filter(|word| word.starts_with("--")).collect()
+    } else {
+        vec![written.trim_matches(['{', '}'])]
     }
 }
 

@@ -1,12 +1,12 @@
-//! Putting a query's element in its component.
+//! Putting an element in its component.
 
 use std::path::PathBuf;
 
-use indexmap::IndexSet;
-use stylescope_cascade::internal::some;
-use stylescope_cascade::property::Property;
-use stylescope_cascade::{Query, ScopeKind};
+use indexmap::IndexMap;
+use stylescope_cascade::internal::{QueryBuilder, some};
+use stylescope_cascade::{Element, ScopeKind};
 use stylescope_frontend::Scopes;
+use stylescope_project::doubt::{Reach, Target};
 use stylescope_project::{Code, Diagnostic, Location};
 
 use super::question::ElementQuestion;
@@ -15,15 +15,16 @@ use crate::sheets::Styles;
 use crate::{Context, Error};
 
 /// Gives the query's elements the scopes of `file`, and the relatives that `componentFiles` show.
+/// The diagnostics are what the templates add to the doubts of the sheets.
 pub(super) fn place_in_component(
     context: &Context,
     styles: &Styles,
-    query: &mut Query,
-    args: &ElementQuestion,
-) -> Result<Vec<Diagnostic>, Error> {
-    let file = args.file.as_ref().map(|file| named_file(context, "file", file)).transpose()?;
+    query: QueryBuilder,
+    question: &ElementQuestion,
+) -> Result<(QueryBuilder, Vec<Diagnostic>), Error> {
+    let file = question.file.as_ref().map(|file| named_file(context, "file", file)).transpose()?;
     let templates =
-        args.component_files.iter().map(|file| named_file(context, "componentFiles", file));
+        question.component_files.iter().map(|file| named_file(context, "componentFiles", file));
     let templates: Vec<PathBuf> = templates.collect::<Result<_, _>>()?;
     let local_classes = |module: &str| {
         let sheets = styles.cascade.sheets().filter(|sheet| {
@@ -35,40 +36,53 @@ pub(super) fn place_in_component(
     let scopes = Scopes::new(&context.view, &styles.application, &files, &local_classes);
     let subject = query.subject();
     let mut around = scopes.surroundings(&subject, file.as_deref(), &templates);
-    if args.html.is_none() {
-        let writers = if file.is_some() { file.as_slice() } else { &templates };
-        around
-            .diagnostics
-            .extend(inline_note(scopes.inline_styles(&subject, writers), &args.properties));
+    let writers = if file.is_some() { file.as_slice() } else { &templates };
+    if question.html.is_none() {
+        around.diagnostics.extend(inline_doubts(scopes.inline_styles(&subject, writers)));
     }
-    match &file {
-        Some(file) => {
-            query.elements_mut().for_each(|element| scopes.own(element, file));
-            query.set_owner_known();
-            if let Some((subject, given)) = query.subject_mut().zip(around.given.as_ref()) {
-                scopes.receive(subject, given);
-            }
-        }
-        None => query.elements_mut().for_each(|element| scopes.host(element)),
-    }
-    query.set_context(around.ancestors, around.earlier_siblings);
-    Ok(around.diagnostics)
+    around.diagnostics.extend(package_doubts(styles, &scopes, &subject, writers));
+
+    let query = match &file {
+        Some(file) => query
+            .describing_each(|element| scopes.own(element, file))
+            .with_known_scopes()
+            .describing_subject(|subject| {
+                if let Some(given) = &around.given {
+                    scopes.receive(subject, given);
+                }
+            }),
+        None => query.describing_each(|element| scopes.host(element)),
+    };
+    Ok((query.among(around.ancestors, around.earlier_siblings), around.diagnostics))
 }
 
-/// A warning on the inline styles that bear on the `asked` properties, or on any if none is named.
-fn inline_note(mut styles: Vec<(Property, Location)>, asked: &[String]) -> Option<Diagnostic> {
-    let longhands =
-        asked.iter().filter_map(|name| Property::from_name(name)).flat_map(Property::longhands);
-    let wanted: Vec<Property> = longhands.flat_map(|longhand| longhand.logical_group()).collect();
-    styles.retain(|(set, _)| {
-        asked.is_empty() || set.longhands().iter().any(|it| wanted.contains(it))
+/// A doubt for each `style` attribute, which reaches the properties that it sets.
+fn inline_doubts(styles: Vec<(&str, Location)>) -> impl Iterator<Item = Diagnostic> {
+    let mut by_place: IndexMap<Location, Vec<&str>> = IndexMap::new();
+    for (property, place) in styles {
+        by_place.entry(place).or_default().push(property);
+    }
+    by_place.into_iter().map(|(place, properties)| {
+        let names = properties.iter().map(|name| if *name == "*" { "what a script computes".to_owned() } else { format!("`{name}`") });
+        let message = format!("The element's `style` sets {}, and there it beats every rule that is not !important. Pass `html` to have it take part.", some(names, 6));
+        Diagnostic::of(Code::InlineStyle, message).reaching(Reach::properties(Target::Subject, properties)).at(&place)
+    })
+}
+
+/// The doubts on packages whose CSS is not read, where one of them could style the `subject`.
+fn package_doubts(
+    styles: &Styles,
+    scopes: &Scopes<'_>,
+    subject: &Element,
+    files: &[PathBuf],
+) -> Vec<Diagnostic> {
+    let of_packages = styles
+        .doubts
+        .iter()
+        .filter(|doubt| *doubt.reach == Reach::PackageElements)
+        .map(|doubt| doubt.diagnostic);
+    let reaching = of_packages.filter(|it| {
+        scopes.may_be_styled_by(subject, files, it.subjects(), it.code == Code::NotModelled)
     });
-    let (_, first) = styles.first()?;
-    let names: IndexSet<String> =
-        styles.iter().map(|(set, _)| format!("`{}`", set.name())).collect();
-    let message = format!(
-        "The element's `style` sets {}, and there it beats every rule that is not !important.",
-        some(names, 6)
-    );
-    Some(Diagnostic::of(Code::InlineStyle, message).at(first))
+    reaching.map(|it| it.clone().reaching(Reach::properties(Target::Subject, ["*"]))).collect()
 }

@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use stylescope_cascade::{Cascade, Entry, Outcome, Query, Resolution};
+use stylescope_cascade::internal::QueryBuilder;
+use stylescope_cascade::{Cascade, Element, Entry, Outcome, Query, Resolution};
 use stylescope_frontend::tailwind::{Clashes, Merges, Verdict};
 use stylescope_project::Diagnostic;
-use stylescope_project::cache::{Cache, LastGood};
+use stylescope_project::cache::Cache;
+use stylescope_project::doubt::{Reach, Target};
 use stylescope_project::package::Package;
 
 use crate::Context;
@@ -16,77 +18,75 @@ use crate::tailwind::Utilities;
 
 type ClashTable = Result<Clashes, Diagnostic>;
 
-/// What an answer must add about an element's utilities, beyond the removals that are known.
+/// What a merge does to the utilities of one element.
 #[derive(Debug, Default)]
-pub(crate) struct PossibleMerges {
-    /// Each class that may be removed, and one that would remove it.
+pub(super) struct MergedClasses {
+    /// The classes that it is known to remove.
+    pub(super) removed: Vec<String>,
+    /// Each class that it may remove, and one that would remove it.
     removals: IndexMap<String, String>,
-    diagnostic: Option<Diagnostic>,
+    /// Why it could not be asked.
+    pub(super) doubt: Option<Diagnostic>,
 }
 
-/// Tells `query` the classes that its element loses in `file`.
+/// The classes that the `subject` loses in `file`, and those that it may lose.
 pub(super) fn merge_classes(
     context: &Context,
     utilities: &Utilities,
-    query: &mut Query,
-    file: Option<&str>,
-) -> PossibleMerges {
-    let mut merges_in_doubt = PossibleMerges::default();
-    let mut classes: Vec<String> =
-        query.subject().classes.into_iter().map(|class| class.name).collect();
+    subject: &Element,
+    file: Option<&Path>,
+) -> MergedClasses {
+    let mut merged = MergedClasses::default();
+    let mut classes: Vec<String> = subject.classes.iter().map(|class| class.name.clone()).collect();
     classes.retain(|class| utilities.names().any(|name| name == class));
-    if classes.len() < 2 {
-        return merges_in_doubt;
-    }
-    let file = file.map(|file| context.view.absolute(file));
-    let folder = file.as_deref().and_then(Path::parent).unwrap_or(context.view.root());
-    let Some(table) = clash_table(context, folder, utilities) else { return merges_in_doubt };
-    let table = match &*table {
-        Ok(table) => table,
-        Err(diagnostic) => {
-            return PossibleMerges { diagnostic: Some(diagnostic.clone()), ..merges_in_doubt };
+    let folder = file.and_then(Path::parent).unwrap_or(context.view.root());
+    let table = if classes.len() < 2 { None } else { clash_table(context, folder, utilities) };
+    let table = match table.as_deref() {
+        None => return merged,
+        Some(Ok(table)) => table,
+        Some(Err(failure)) => {
+            let doubt = failure.clone().reaching(Reach::properties(Target::Subject, ["*"]));
+            return MergedClasses { doubt: Some(doubt), ..merged };
         }
     };
-    let merges = file.map_or_else(Merges::default, |file| {
-        Merges::in_file(&context.view, &resolver_for(context, &file), &file, &classes)
+    let lists = file.map_or_else(Merges::default, |file| {
+        Merges::in_file(&context.view, &resolver_for(context, file), file, &classes)
     });
     for class in &classes {
         let rivals = || classes.iter().filter(|rival| table.removes(rival, class));
-        let rival_with = |verdict| rivals().find(|rival| merges.verdict(class, rival) == verdict);
+        let rival_with = |verdict| rivals().find(|rival| lists.verdict(class, rival) == verdict);
         if rival_with(Verdict::Removed).is_some() {
-            query.merged_away.push(class.clone());
+            merged.removed.push(class.clone());
         } else if let Some(rival) = rival_with(Verdict::Unknown) {
-            merges_in_doubt.removals.insert(class.clone(), rival.clone());
+            merged.removals.insert(class.clone(), rival.clone());
         }
     }
-    merges_in_doubt
+    merged
 }
 
 /// Nothing where the project has no `tailwind-merge`.
 fn clash_table(context: &Context, folder: &Path, utilities: &Utilities) -> Option<Arc<ClashTable>> {
-    static CLASHES: Cache<(PathBuf, Arc<Vec<String>>), ClashTable> = Cache::new(4);
-    static ASKED: LastGood<(), Vec<String>> = LastGood::new(1);
+    static CLASHES: Cache<(PathBuf, Arc<Vec<String>>), ClashTable> = Cache::new(16);
+
     let holder = Package::holding(&context.view, folder)?.folder;
     Package::find(&context.view, "tailwind-merge", &holder)?;
     let mut names: Vec<&str> = utilities.names().collect();
     names.sort_unstable();
     names.dedup();
-    let covers = |asked: &Arc<Vec<String>>| {
-        names.iter().all(|name| asked.binary_search_by(|it| it.as_str().cmp(name)).is_ok())
-    };
-    let asked = ASKED.recall(&context.view, &()).filter(covers);
-    let asked =
-        asked.unwrap_or_else(|| Arc::new(names.iter().map(|&name| name.to_owned()).collect()));
-    ASKED.keep(&context.view, (), asked.clone());
+    let asked: Arc<Vec<String>> = Arc::new(names.into_iter().map(str::to_owned).collect());
     Some(CLASHES.get_alone(&context.view, &(holder.clone(), asked.clone()), |view| {
         Clashes::ask(view, (context.node(), context.deadline()), &holder, &asked)
     }))
 }
 
-impl PossibleMerges {
+impl MergedClasses {
     /// Adds to `answer` what would win after each removal.
-    pub(crate) fn qualify(&self, answer: &mut Resolution, cascade: &Cascade, query: &Query) {
-        answer.diagnostics.extend(self.diagnostic.clone());
+    pub(super) fn add_alternatives(
+        &self,
+        answer: &mut Resolution,
+        cascade: &Cascade,
+        query: &Query,
+    ) {
         let mut outcomes: IndexMap<&str, &mut Outcome> = IndexMap::new();
         for (name, outcome) in &mut answer.properties {
             if outcome.longhands.is_empty() {
@@ -100,8 +100,7 @@ impl PossibleMerges {
         let properties: Vec<&str> = outcomes.keys().copied().collect();
         let (mut is_in_doubt, mut notes) = (false, Vec::new());
         for (class, rival) in &self.removals {
-            let mut merged = query.clone();
-            merged.merged_away.push(class.clone());
+            let merged = QueryBuilder::new(query.clone()).merging_away([class.clone()]).build();
             let Ok(other) = cascade.resolve(&merged, &properties) else { continue };
             let when = format!("tailwind-merge gets `{rival}` after `{class}`");
             for (name, other) in &other.properties {

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use stylescope_cascade::internal::QueryBuilder;
 use stylescope_cascade::{Query, Resolution};
-use stylescope_project::Diagnostic;
+use stylescope_project::doubt::Doubts;
 
 use super::component::place_in_component;
-use super::merge::{PossibleMerges, merge_classes};
+use super::merge::{MergedClasses, merge_classes};
 use super::question::ElementQuestion;
 use crate::sheets::{Selection, Styles, required_styles};
 use crate::{Context, Error};
@@ -18,9 +19,9 @@ pub struct PlacedElement {
     pub query: Query,
     /// The sheets.
     pub styles: Arc<Styles>,
-    /// What placing it found.
-    pub diagnostics: Vec<Diagnostic>,
-    merges: PossibleMerges,
+    /// All that could bear on it and was not read.
+    pub(crate) doubts: Doubts,
+    merges: MergedClasses,
 }
 
 /// Puts an element in its application.
@@ -32,15 +33,21 @@ pub fn place_element(
         Some(html) => Query::in_html(html, &question.selector),
         None => Query::new(&question.selector),
     };
-    let mut query = query?.with_environment(question.environment.clone());
+    let query = query?.with_environment(question.environment.clone());
     let files = question.file.iter().chain(&question.component_files);
     let components = files.map(|file| context.view.absolute(file)).collect();
     let selection = Selection { components, ..question.selection.clone() };
     let styles = required_styles(context, &selection.with_classes_of(&query))?;
-    query.generated.clone_from(&styles.utilities.directives);
-    let diagnostics = place_in_component(context, &styles, &mut query, question)?;
-    let merges = merge_classes(context, &styles.utilities, &mut query, question.file.as_deref());
-    Ok(PlacedElement { query, styles, diagnostics, merges })
+    let (query, notes) = place_in_component(context, &styles, QueryBuilder::new(query), question)?;
+    let file = question.file.as_ref().map(|file| context.view.absolute(file));
+    let merges = merge_classes(context, &styles.utilities, &query.subject(), file.as_deref());
+    let doubts = styles.doubts.clone().with(notes).with(merges.doubt.clone());
+    let query = query
+        .with_generated_lines(styles.utilities.directives.clone())
+        .merging_away(merges.removed.clone())
+        .doubting(doubts.clone())
+        .build();
+    Ok(PlacedElement { query, styles, doubts, merges })
 }
 
 impl PlacedElement {
@@ -48,8 +55,8 @@ impl PlacedElement {
     pub fn resolve(&self, properties: &[&str]) -> Result<Resolution, Error> {
         let resolved = self.styles.cascade.resolve(&self.query, properties);
         let mut resolution = resolved.map_err(|error| self.styles.failure(error))?;
-        self.merges.qualify(&mut resolution, &self.styles.cascade, &self.query);
-        resolution.diagnostics.extend_from_slice(&self.diagnostics);
+        self.merges.add_alternatives(&mut resolution, &self.styles.cascade, &self.query);
+        self.styles.name_variables(&mut resolution.diagnostics, &resolution.variables);
         Ok(resolution)
     }
 }

@@ -17,8 +17,7 @@ pub struct ElementQuestion {
     pub file: Option<String>,
     /// Templates that give the element its ancestors.
     pub component_files: Vec<String>,
-    /// The properties that are asked about. With none, all are.
-    pub properties: Vec<String>,
+
     /// The sheets.
     pub selection: Selection,
 }

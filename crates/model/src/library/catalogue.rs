@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_project::cache::Cache;
+use stylescope_project::doubt::{Doubts, Reach};
 use stylescope_project::package::Package;
 use stylescope_project::{Code, Diagnostic, paths};
 use stylescope_scss_index::{Declaration, Index, Kind, Member, Module, Resolver, canonical_name};
@@ -15,7 +16,7 @@ use super::entry::{CatalogueEntry, UrlOrigin};
 use super::graphs::CompileStart;
 use super::package::Library;
 use crate::sass::{ROOT_SNIPPET, sass_resolver};
-use crate::{Context, Error, PROJECT_ORIGIN};
+use crate::{Context, Error, PROJECT_ORIGIN, doubts};
 
 /// The problems in a dependency that an answer spells out.
 const MOST_PROBLEMS: usize = 3;
@@ -46,10 +47,10 @@ impl Catalogue {
 
     /// The problems that bear on one entry: the project's, and those of the entry's module.
     pub fn diagnostics_for(&self, entry: &CatalogueEntry) -> Vec<Diagnostic> {
-        let mut diagnostics = self.diagnostics[..self.own_problems].to_vec();
-        diagnostics.extend(entry.module.diagnostics().into_iter().take(MOST_PROBLEMS));
-        Diagnostic::dedup(&mut diagnostics);
-        diagnostics
+        let of_module = entry.module.diagnostics().into_iter().take(MOST_PROBLEMS);
+        let doubts = Doubts::default()
+            .with(self.diagnostics[..self.own_problems].iter().cloned().chain(of_module));
+        doubts.reaching(|doubt| *doubt.reach != Reach::Names).into_diagnostics()
     }
 
     /// The mixins and functions that mention a `$variable` or a `--custom-property`.
@@ -77,7 +78,7 @@ pub fn catalogue(context: &Context) -> Result<Arc<Catalogue>, Error> {
             let (entries, problems) = entries_of(context, library)?;
             whole.entries.extend(entries);
             whole.diagnostics.extend(problems);
-            Diagnostic::dedup(&mut whole.diagnostics);
+            whole.diagnostics = doubts(context).with(whole.diagnostics).into_diagnostics();
             if library.is_project() {
                 whole.own_problems = whole.diagnostics.len();
             }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use stylescope_project::cache::Cache;
+use stylescope_project::doubt::Reach;
 use stylescope_project::package::Package;
 use stylescope_project::{FileKind, View, discovery, paths};
 use stylescope_scss_index::Resolver;
@@ -34,7 +35,8 @@ fn find_libraries(context: &Context) -> Result<Libraries, Error> {
         let dependencies = declarer.dependencies(view);
         diagnostics.extend(declarer.problem.clone());
         if !dependencies.missing.is_empty() {
-            diagnostics.push(declarer.not_installed(view, &dependencies.missing));
+            diagnostics
+                .push(declarer.not_installed(view, &dependencies.missing).reaching(Reach::Names));
         }
         diagnostics.extend(dependencies.installed.iter().filter_map(|it| it.problem.clone()));
         packages.extend(dependencies.installed.into_iter().filter(|it| has_sass(view, it)));

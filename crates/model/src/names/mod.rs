@@ -1,5 +1,6 @@
 //! Where classes, variables, tokens and members are defined and used.
 
+mod packages;
 mod search;
 
 pub use self::search::{Usage, UsageSearch};

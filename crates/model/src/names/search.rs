@@ -11,13 +11,15 @@ use serde::Serialize;
 use stylescope_cascade::{Confidence, Declaration, Query, Rule};
 use stylescope_frontend::Name;
 use stylescope_project::discovery::Found;
+use stylescope_project::doubt::{Doubt, Reach};
 use stylescope_project::lines::Lines;
 use stylescope_project::{Code, Diagnostic, Location, discovery, paths, suggest};
 
+use super::packages::{package_scripts, unseen_writers};
 use crate::library::{catalogue, member_usages};
 use crate::sheets::{Selection, Styles, load_styles};
 use crate::themes::{GetToken, get_token};
-use crate::{Context, Error};
+use crate::{Context, Error, doubts};
 
 /// The most bytes of a line that are shown.
 const SHOWN: usize = 160;
@@ -89,8 +91,7 @@ impl<'a> UsageSearch<'a> {
                 search.token()?;
             }
         }
-        search.diagnostics.retain(|diagnostic| diagnostic.code != Code::NotModelled);
-        Diagnostic::dedup(&mut search.diagnostics);
+        search.diagnostics = doubts(context).with(search.diagnostics).into_diagnostics();
         Ok(search)
     }
 
@@ -100,9 +101,7 @@ impl<'a> UsageSearch<'a> {
             .found
             .entry((is_definition, is_installed, path.into(), line))
             .or_insert(confidence);
-        if *known == Confidence::Possible {
-            *known = confidence;
-        }
+        *known = confidence.max(*known);
     }
 
     fn scan(&mut self, name: Name<'_>) {
@@ -125,7 +124,13 @@ impl<'a> UsageSearch<'a> {
     /// The application's sheets, which hold what Sass builds and what libraries bring.
     fn application_styles(&mut self) -> Result<Arc<Styles>, Error> {
         let styles = load_styles(self.context, &Selection::default())?;
-        self.diagnostics.extend(styles.diagnostics.iter().cloned());
+        // The text of every file is searched, so only a sheet that is in no file can hide the name.
+        let hides_text = |doubt: Doubt<'_>| {
+            *doubt.reach == Reach::Everything
+                && (doubt.diagnostic.code != Code::NotModelled
+                    || !doubt.diagnostic.subjects().is_empty())
+        };
+        self.diagnostics.extend(styles.doubts.clone().reaching(hides_text).into_diagnostics());
         self.styles = Some(styles.clone());
         Ok(styles)
     }
@@ -161,6 +166,18 @@ impl<'a> UsageSearch<'a> {
             {
                 self.add_compiled(rule.source(), is_subject);
             }
+        }
+        let scripts = package_scripts(self.context);
+        for script in scripts.iter() {
+            for line in script.lines_writing(view, class) {
+                self.add(&script.path, line, false, Confidence::Possible);
+            }
+        }
+        if self.found.keys().all(|(is_definition, ..)| *is_definition) {
+            let definitions: Vec<&Path> =
+                self.found.keys().map(|(_, _, path, _)| path.as_path()).collect();
+            let doubts = unseen_writers(self.context, &styles, class, &definitions);
+            self.diagnostics.extend(doubts);
         }
         Ok(())
     }
@@ -288,12 +305,14 @@ impl<'a> UsageSearch<'a> {
         names.sort();
         names.dedup();
         let near = suggest::nearest(self.name, names);
-        let message = format!(
-            "Nothing in the project defines or uses `{}`.{}",
-            self.name,
-            suggest::did_you_mean(&near)
-        );
-        Error::of(Code::NotFound, message).suggesting(near).with_diagnostics(self.diagnostics)
+        let doubts = doubts(self.context).with(self.diagnostics);
+        let subject =
+            if doubts.is_empty() { "Nothing in the project" } else { "Nothing that was read" };
+        let message =
+            format!("{subject} defines or uses `{}`.{}", self.name, suggest::did_you_mean(&near));
+        Error::of(Code::NotFound, message)
+            .suggesting(near)
+            .with_diagnostics(doubts.into_diagnostics())
     }
 }
 

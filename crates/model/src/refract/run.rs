@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use stylescope_frontend::explain_thrown;
 use stylescope_project::cache::Cache;
+use stylescope_project::doubt::Reach;
 use stylescope_project::package::Package;
 use stylescope_project::process::{NoQuestion, Ran, RunError, Thrown};
 use stylescope_project::{Code, Diagnostic, View};
@@ -202,7 +203,7 @@ fn unvalued(theme: &RefractTheme) -> Option<Diagnostic> {
             "No refract target emits a custom property for `{}`, so no value is known. Add a CSS target that is not `inline`.",
             names.join("`, `")
         );
-        Diagnostic::of(Code::UnknownValue, message)
+        Diagnostic::of(Code::UnknownValue, message).reaching(Reach::Names)
     })
 }
 

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use stylescope_cascade::{Import, Link};
-use stylescope_frontend::{Language, Resolver, Sheet as Wanted};
+use stylescope_frontend::{Language, Resolver, Sheet as Wanted, is_font_sheet, reach_of_sheet};
+use stylescope_project::doubt::Reach;
 use stylescope_project::limits::MAX_DEPTH;
 use stylescope_project::{Code, Diagnostic, FileKind, limits};
 
@@ -74,10 +75,10 @@ fn imported_sheet(
     let url = &import.url;
     if url.contains("://") || url.starts_with("//") || url.starts_with("data:") {
         let shown: String = url.chars().take(100).collect();
-        return Err(Diagnostic::of(
-            Code::RemoteImport,
-            format!("`{shown}` is no file of the project, so any rules in it are missing."),
-        ));
+        let message =
+            format!("`{shown}` is no file of the project, so any rules in it are missing.");
+        let reach = if is_font_sheet(url) { Reach::Nothing } else { Reach::Everything };
+        return Err(Diagnostic::of(Code::RemoteImport, message).about([url]).reaching(reach));
     }
     let resolver = Resolver::new(
         &context.view,
@@ -91,6 +92,17 @@ fn imported_sheet(
         return Ok(None);
     }
     let mut wanted = importer.clone();
+    let kind = FileKind::of(&path);
+    if kind.is_stylesheet() && !kind.is_css_or_sass() {
+        let message =
+            format!("`{url}` is in a language that is not read, so its rules are missing.");
+        return Err(Diagnostic::of(Code::NotModelled, message).reaching(reach_of_sheet(
+            &context.view,
+            &path,
+            None,
+            kind,
+        )));
+    }
     (wanted.language, wanted.path, wanted.embedded) = (language_of(&path), path, None);
     Ok(Some(wanted))
 }

@@ -13,10 +13,10 @@ use stylescope_project::Diagnostic;
 use super::imports::{LoadedSheet, link_with_imports};
 use super::read::{ParsedSheet, parse_ahead, parse_css, parsed_sheet};
 use super::styles::Styles;
-use crate::Context;
 use crate::tailwind::{
     TailwindInput, TailwindOutput, TailwindRequest, Utilities, tailwind_outputs,
 };
+use crate::{Context, doubts};
 
 /// Each sheet that Tailwind was asked for, with the files that it inlined.
 type GeneratedSheets = FxHashMap<Wanted, Result<(ParsedSheet, Vec<PathBuf>), Diagnostic>>;
@@ -58,6 +58,8 @@ pub(super) fn load_sheets(
         .cloned()
         .collect();
     Diagnostic::dedup(&mut diagnostics);
+    let writes = application.variable_writes.iter().map(|write| write.diagnostic.clone());
+    let doubts = doubts(context).with(diagnostics.iter().cloned().chain(writes));
     Styles {
         entry: application
             .entry
@@ -77,6 +79,7 @@ pub(super) fn load_sheets(
             .collect(),
         cascade: Cascade::new(loads.into_iter().map(|(_, link, _)| link)),
         diagnostics,
+        doubts,
         utilities,
         application,
     }

@@ -6,9 +6,9 @@ use std::thread;
 
 use rustc_hash::FxHashMap;
 use stylescope_cascade::{ParseOptions, Sheet};
-use stylescope_frontend::{Language, Sheet as Wanted};
+use stylescope_frontend::{Language, Sheet as Wanted, reach_of_sheet};
 use stylescope_project::cache::Cache;
-use stylescope_project::{Diagnostic, Location};
+use stylescope_project::{Diagnostic, FileKind, Location};
 use stylescope_scss_index::{Input, Syntax};
 
 use crate::Context;
@@ -66,9 +66,25 @@ fn read_sheet(context: &Context, wanted: &Wanted) -> ParsedSheet {
     parsed.unwrap_or_else(|diagnostics| ParsedSheet {
         sheet: Arc::new(Sheet::parse(&name, "")),
         sources: Vec::new(),
-        diagnostics,
+        diagnostics: within_own_rules(context, wanted, diagnostics),
         tailwind: None,
     })
+}
+
+/// Narrows the reasons why a sheet was not loaded to the rules that its text shows.
+fn within_own_rules(
+    context: &Context,
+    wanted: &Wanted,
+    failures: Vec<Diagnostic>,
+) -> Vec<Diagnostic> {
+    let kind = match wanted.language {
+        Language::Css => FileKind::Css,
+        Language::Scss => FileKind::Scss,
+        Language::Sass => FileKind::IndentedSass,
+    };
+    let text = wanted.embedded.as_ref().map(|block| &*block.text);
+    let reach = reach_of_sheet(&context.view, &wanted.path, text, kind);
+    failures.into_iter().map(|failure| failure.at_most(|| reach.clone())).collect()
 }
 
 fn read_css(

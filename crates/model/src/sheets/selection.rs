@@ -50,7 +50,7 @@ pub fn load_styles(context: &Context, selection: &Selection) -> Result<Arc<Style
     (*styles).clone()
 }
 
-/// Only a component that the application does not load makes the cascade another one.
+/// Reuses the cached cascade, unless a component is one that the application does not load.
 fn without_known_components(context: &Context, selection: &Selection) -> Selection {
     let mut selection = selection.clone();
     let application =
@@ -65,7 +65,7 @@ fn without_known_components(context: &Context, selection: &Selection) -> Selecti
     selection
 }
 
-/// Only a class that Tailwind has not had from a template makes the cascade another one.
+/// Reuses the cached cascade, unless the query names a class that no template has.
 fn without_known_classes(context: &Context, mut selection: Selection) -> Selection {
     static KNOWN: Cache<Selection, Option<Arc<Candidates>>> = Cache::new(16);
     let mut extra = std::mem::take(&mut selection.tailwind.extra);

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use stylescope_cascade::Cascade;
 use stylescope_frontend::Application;
-use stylescope_project::Diagnostic;
+use stylescope_project::doubt::{Doubts, Reach, UnreadRule};
+use stylescope_project::{Code, Diagnostic};
 
 use crate::Error;
 use crate::tailwind::Utilities;
@@ -25,28 +26,40 @@ pub struct Styles {
     pub sources: Vec<PathBuf>,
     /// What could not be loaded. The cascade has its own, on what could not be parsed.
     pub diagnostics: Vec<Diagnostic>,
+    /// Those diagnostics and the variables that scripts set, less what the user accepts.
+    pub doubts: Doubts,
     /// What Tailwind generated into them.
     pub utilities: Utilities,
 }
 
 impl Styles {
-    /// Adds what the sheets lack to an answer that depends on some variables.
-    pub fn qualify(
+    /// Passes the `diagnostics` of an answer about the whole of the sheets through the gate.
+    pub fn doubts_reaching(
         &self,
-        summary: &mut String,
-        diagnostics: &mut Vec<Diagnostic>,
-        variables: &[String],
-    ) {
-        diagnostics.splice(..0, self.diagnostics.iter().cloned());
-        diagnostics
-            .extend(self.application.variable_diagnostics(variables.iter().map(String::as_str)));
-        Diagnostic::dedup(diagnostics);
-        summary.extend(self.application.note.iter().flat_map(|note| [" ", note]));
-        // A browser drops what does not parse, too.
-        let is_dropped = |it: &Diagnostic| matches!(&*it.code, "syntax_error" | "late_import");
-        if !self.diagnostics.is_empty() || !diagnostics.iter().all(is_dropped) {
-            summary.push_str(" The answer is partial: see `diagnostics`.");
+        diagnostics: Vec<Diagnostic>,
+        reaches: impl Fn(&UnreadRule) -> bool,
+    ) -> Vec<Diagnostic> {
+        let doubts = self.doubts.clone().with(diagnostics).reaching(|doubt| match doubt.reach {
+            Reach::Everything | Reach::PackageElements => true,
+            reach => reach.rules().iter().any(&reaches),
+        });
+        doubts.into_diagnostics()
+    }
+
+    /// Names the `variables` in the doubts on scripts that set them under a computed name.
+    pub fn name_variables(&self, diagnostics: &mut Vec<Diagnostic>, variables: &[String]) {
+        let writes: Vec<Diagnostic> =
+            diagnostics.extract_if(.., |it| it.code == Code::SetByScript).collect();
+        let named = self.application.variable_diagnostics(variables.iter().map(String::as_str));
+        let place = |it: &Diagnostic| (it.file.clone(), it.line);
+        for write in writes {
+            let before = diagnostics.len();
+            diagnostics.extend(named.iter().filter(|it| place(it) == place(&write)).cloned());
+            if diagnostics.len() == before {
+                diagnostics.push(write);
+            }
         }
+        Diagnostic::dedup(diagnostics);
     }
 
     /// A name may be unknown because its sheet is missing.

@@ -1,4 +1,4 @@
-//! Keeping Tailwind's runs, so that a question about classes already seen starts no process.
+//! Keeping Tailwind's runs, so that a question that is asked again starts no process.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -6,18 +6,15 @@ use std::sync::Arc;
 use stylescope_frontend::tailwind;
 use stylescope_frontend::tailwind::{Build, Candidates, Generated, Sheet};
 use stylescope_project::Diagnostic;
-use stylescope_project::cache::{Cache, LastGood};
+use stylescope_project::cache::Cache;
 
 use super::input::{TailwindInput, TailwindRequest};
 use crate::Context;
 use crate::settings::resolver_for;
 
-/// How many classes from earlier questions are generated again with each new one.
-const MOST_REMEMBERED: usize = 4096;
-
 type Builds = Vec<Result<Build, Diagnostic>>;
 
-/// The CSS for each of `inputs`. It may hold more utilities than were requested.
+/// The CSS for each of `inputs`.
 pub(super) fn run_tailwind(
     context: &Context,
     inputs: &[Arc<TailwindInput>],
@@ -34,7 +31,7 @@ pub(super) fn run_tailwind(
         inputs.iter().filter(|input| input.role.has_utilities == has_utilities).map(sheet).collect()
     };
     // Sheets that only `@apply` run apart, since no new class changes them.
-    let with_utilities = builds(context, sheets(true), candidates, extra_so_far(context, request));
+    let with_utilities = builds(context, sheets(true), candidates, request.extra.clone());
     let others = builds(context, sheets(false), &Candidates::default(), BTreeSet::new());
     let (mut with_utilities, mut others) = (with_utilities.iter(), others.iter());
     let builds = inputs.iter().filter_map(|input| {
@@ -51,25 +48,13 @@ pub(super) fn run_tailwind(
     builds.map(|build| build.as_ref().map(generated).map_err(Clone::clone)).collect()
 }
 
-/// The extra classes of this question and of earlier ones.
-fn extra_so_far(context: &Context, request: &TailwindRequest) -> BTreeSet<String> {
-    static ASKED: LastGood<bool, BTreeSet<String>> = LastGood::new(2);
-    let earlier = ASKED.recall(&context.view, &request.has_whole_theme).unwrap_or_default();
-    let mut all: BTreeSet<String> = earlier.union(&request.extra).cloned().collect();
-    if all.len() > MOST_REMEMBERED {
-        all.clone_from(&request.extra);
-    }
-    ASKED.keep(&context.view, request.has_whole_theme, Arc::new(all.clone()));
-    all
-}
-
 fn builds(
     context: &Context,
     sheets: Vec<Sheet>,
     candidates: &Candidates,
     extra: BTreeSet<String>,
 ) -> Arc<Builds> {
-    static BUILDS: Cache<(Vec<Sheet>, u64, BTreeSet<String>), Builds> = Cache::new(16);
+    static BUILDS: Cache<(Vec<Sheet>, u64, BTreeSet<String>), Builds> = Cache::new(32);
     let Some(first) = sheets.first().map(|sheet| sheet.path.clone()) else {
         return Arc::default();
     };

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use stylescope_project::cache::{Cache, LastGood};
+use stylescope_project::doubt::Reach;
 use stylescope_project::{Code, Diagnostic, Location, View, discovery, paths};
 use stylescope_theme::{Contract, Problem, TokenSet};
 
@@ -96,7 +97,9 @@ impl Contracts {
     }
 
     fn report_missing(&mut self, file: String, message: String) {
-        self.missing.push(Diagnostic::of(Code::MissingContract, message).in_file(file));
+        self.missing.push(
+            Diagnostic::of(Code::MissingContract, message).reaching(Reach::Tokens).in_file(file),
+        );
     }
 
     pub fn is_empty(&self) -> bool {

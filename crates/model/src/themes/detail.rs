@@ -1,16 +1,18 @@
 //! Gathering all that is known of one token.
 
 use indexmap::{IndexMap, IndexSet};
+use stylescope_project::doubt::{Doubt, Reach};
 use stylescope_project::{Code, Diagnostic, Location};
 use stylescope_theme::{Token, same_value};
 
+use super::failures::is_failure;
 use super::model::{TokenModel, token_model_for};
 use super::sources::Family;
 use super::stylesheets::{page_styles, scripts_setting};
 use super::token::{GetToken, Referrer, TokenDefinition, TokenDetail, unit_of};
 use super::values::{FoundToken, ThemeValues, abridge};
 use super::variables::{add_variable_facts, members_mentioning, variable_token};
-use crate::{Context, Error, PROJECT_ORIGIN};
+use crate::{Context, Error, PROJECT_ORIGIN, doubts};
 
 /// One token: its value here and in each theme, where that comes from, and what refers to it.
 pub fn get_token(context: &Context, args: &GetToken) -> Result<TokenDetail, Error> {
@@ -42,6 +44,7 @@ pub fn get_token(context: &Context, args: &GetToken) -> Result<TokenDetail, Erro
         source: item.source,
         definitions: model.definitions(&values, name, theme),
         edit_at: found.as_ref().and_then(|found| model.edit_at(found)),
+        doubt: None,
         stale: false,
         diagnostics: Vec::new(),
     };
@@ -68,8 +71,20 @@ pub fn get_token(context: &Context, args: &GetToken) -> Result<TokenDetail, Erro
         detail.diagnostics.push(values.why_unset(token));
         detail.diagnostics.extend(scripts_setting(context, [name]));
     }
-    detail.diagnostics.extend(model.diagnostics());
-    Diagnostic::dedup(&mut detail.diagnostics);
+    let own = doubts(context).with(std::mem::take(&mut detail.diagnostics));
+    let is_on_value = |doubt: &Doubt<'_>| {
+        Code::is_among(&doubt.diagnostic.code, &[Code::OrderGuessed, Code::SetByScript])
+    };
+    let mut on_value: Vec<Diagnostic> =
+        values.doubts_on(token).into_iter().filter(|it| it.code != Code::SetByScript).collect();
+    on_value.extend(own.iter().filter(is_on_value).map(|it| it.diagnostic.clone()));
+    detail.doubt = on_value.first().and_then(Doubt::of).map(Doubt::sentence);
+    // Its themes, its definitions and what refers to it come from all the sources.
+    let others = model.doubts().reaching(|doubt| {
+        matches!(doubt.reach, Reach::Everything | Reach::Themes | Reach::Tokens)
+            || is_failure(doubt.diagnostic)
+    });
+    detail.diagnostics = own.with(on_value).with(others.into_diagnostics()).into_diagnostics();
     detail.stale = model.is_stale();
     Ok(detail)
 }

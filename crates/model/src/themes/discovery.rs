@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use stylescope_project::cache::Cache;
-use stylescope_project::package::{Package, split_specifier};
+use stylescope_project::doubt::Reach;
+use stylescope_project::package::Package;
 use stylescope_project::{Diagnostic, FileKind, View, discovery, paths};
 use stylescope_theme::is_token_file;
 
@@ -29,10 +30,17 @@ pub struct StylePackages {
 }
 
 impl StylePackages {
+    /// The style dependencies that git does not hold.
+    pub(crate) fn installed_names(&self) -> impl Iterator<Item = &str> {
+        let installed =
+            self.dependencies.iter().filter(|it| paths::is_installed(&it.package.folder));
+        installed.map(|it| it.package.name.as_str())
+    }
+
     /// `project`, or the name of the package that holds a file.
     pub fn origin_of<'a>(&'a self, file: &'a str) -> &'a str {
-        if let Some((_, inside)) = file.rsplit_once("node_modules/") {
-            return split_specifier(inside).0;
+        if let Some(package) = paths::package_of(file.as_ref()) {
+            return package;
         }
         let holder = self.dependencies.iter().find(|it| file.starts_with(&it.prefix));
         holder.map_or(PROJECT_ORIGIN, |dependency| &dependency.package.name)
@@ -53,10 +61,16 @@ pub(super) fn token_files(context: &Context) -> Arc<TokenFiles> {
         let base = view.root().parent().unwrap_or(view.root());
         let is_source = |path: &Path| path.strip_prefix(base).is_ok_and(is_token_file);
         let found = discovery::files_under(view, view.root());
-        let others = found.of_kind(|kind| kind == FileKind::OtherData);
+        let others = found.of_kind(|kind| matches!(kind, FileKind::OtherData | FileKind::Script));
         let holds_tokens = |path: &&PathBuf| {
             is_source(&path.with_extension("json"))
-                && view.read(path).is_ok_and(|it| it.contains("value"))
+                && view.read(path).is_ok_and(|it| {
+                    if FileKind::of(path) == FileKind::Script {
+                        it.contains("value:") || it.contains("value\":")
+                    } else {
+                        it.contains("value")
+                    }
+                })
         };
         TokenFiles {
             files: found.files.iter().filter(|path| is_source(path)).cloned().collect(),
@@ -83,7 +97,9 @@ fn find_packages(view: &View) -> StylePackages {
         declared.missing.retain(|name| own.iter().all(|package| package.name != *name));
         packages.diagnostics.extend(owner.problem.clone());
         if !declared.missing.is_empty() {
-            packages.diagnostics.push(owner.not_installed(view, &declared.missing));
+            packages
+                .diagnostics
+                .push(owner.not_installed(view, &declared.missing).reaching(Reach::Names));
         }
         for package in declared.installed {
             let is_known = own.iter().any(|it| it.folder == package.folder)

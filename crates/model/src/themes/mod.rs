@@ -32,5 +32,5 @@ pub use self::sources::Family;
 pub(crate) use self::stylesheets::page_styles;
 pub use self::theme::ThemeItem;
 pub use self::token::{GetToken, Referrer, TokenDefinition, TokenDetail};
-pub use self::validate::{Reloaded, TargetVerdict, Validation, caveat, reload, validate_theme};
+pub use self::validate::{TargetVerdict, Validated, reload, validate_theme};
 pub use self::values::{ThemeValues, abridge};

@@ -1,24 +1,27 @@
 //! One evaluation of all the sources of tokens.
 
 use std::cell::OnceCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use stylescope_project::doubt::{Doubt, Doubts, Reach};
 use stylescope_project::{Code, Diagnostic};
 use stylescope_theme::internal::Sheets;
 use stylescope_theme::{Theme, TokenSet};
 
 use super::contract::{Contracts, find_contracts};
 use super::discovery::{StylePackages, style_packages, token_files};
+use super::failures::is_failure;
 use super::refract::refract_sources;
 use super::sass::sass_sources;
 use super::sources::{Family, TokenSources};
 use super::stylesheets::{page_styles, stylesheet_tokens};
+use crate::application::variable_writes;
 use crate::config::config;
 use crate::plural::counted;
 use crate::refract::{Refract, refract_build};
-use crate::{Context, Error};
+use crate::{Context, Error, doubts};
 
 /// The tokens of the project, or of a candidate. Each family is loaded when it is first needed.
 #[derive(Debug)]
@@ -31,6 +34,8 @@ pub struct TokenModel {
     parts: [OnceCell<Arc<TokenSources>>; 4],
     refract: OnceCell<Option<Refract>>,
     contracts: OnceCell<Arc<Contracts>>,
+    /// What could change the value of a token of each family.
+    doubts: [OnceCell<Doubts>; 4],
 }
 
 /// The tokens of the project's own application.
@@ -51,6 +56,7 @@ pub fn token_model_for(context: &Context, entry: Option<&str>) -> Result<TokenMo
         parts: Default::default(),
         refract: OnceCell::new(),
         contracts: OnceCell::new(),
+        doubts: Default::default(),
     })
 }
 
@@ -91,16 +97,24 @@ impl TokenModel {
             sets.iter().any(|set| set.files().contains(path))
                 || self.refract().is_some_and(|refract| refract.imports.contains(path))
         };
-        let unread: Vec<&PathBuf> = found.other_formats.iter().filter(|it| !is_read(it)).collect();
+        let accepted = doubts(&self.context);
+        let is_accepted = |path: &PathBuf| accepted.accepts(&self.context.view.display(path));
+        let unread: Vec<&PathBuf> =
+            found.other_formats.iter().filter(|it| !is_read(it) && !is_accepted(it)).collect();
         let note = unread.first().map(|first| {
             let file = self.context.view.display(first);
             let count = counted(unread.len(), "file", "files");
             let message = format!(
-                "Tokens in JSON5 and YAML are not read, which leaves out {count}, such as `{file}`."
+                "Tokens in JSON5, YAML and scripts are not read, which leaves out {count}, such as `{file}`."
             );
-            Diagnostic::of(Code::UnsupportedFormat, message).in_file(file)
+
+Diagnostic::of(Code::UnsupportedFormat, message).reaching(Reach::Tokens).in_file(file)
         });
         TokenSources { sets, diagnostics: note.into_iter().collect(), ..TokenSources::default() }
+    }
+
+    pub(crate) fn is_unread_token_file(&self, path: &Path) -> bool {
+        token_files(&self.context).other_formats.iter().any(|it| it == path)
     }
 
     /// Puts a candidate's sources in place of the project's.
@@ -143,7 +157,7 @@ impl TokenModel {
         let note = all
             .iter()
             .any(|(_, is_cut)| *is_cut)
-            .then(|| Diagnostic::of(Code::TooManyThemes, message));
+            .then(|| Diagnostic::of(Code::TooManyThemes, message).reaching(Reach::Themes));
         (all.into_iter().flat_map(|(names, _)| names).collect(), note)
     }
 
@@ -160,16 +174,37 @@ impl TokenModel {
         self.parts.iter().filter_map(OnceCell::get)
     }
 
-    /// What could not be read of the sources that have been used so far.
+    /// All that could not be read of the sources that have been used so far.
+    pub fn doubts(&self) -> Doubts {
+        let of_parts = self.loaded().flat_map(|part| part.all_diagnostics());
+        let of_contracts = self.contracts.get().into_iter().flat_map(|it| it.diagnostics());
+        doubts(&self.context)
+            .with(self.packages.diagnostics.iter().cloned().chain(of_parts).chain(of_contracts))
+    }
+
+    /// What a list of tokens or themes mentions: all but the unread rules that set no variable.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let mut diagnostics = self.packages.diagnostics.clone();
-        for part in self.loaded() {
-            diagnostics.extend(part.diagnostics.iter().cloned());
-            diagnostics.extend(part.sets.iter().flat_map(|set| set.diagnostics()));
-        }
-        diagnostics.extend(self.contracts.get().iter().flat_map(|it| it.diagnostics()));
-        Diagnostic::dedup(&mut diagnostics);
-        diagnostics
+        let bears_on_tokens = |doubt: Doubt<'_>| {
+            !matches!(doubt.reach, Reach::Rules(_))
+                || doubt.reach.sets_variables()
+                || is_failure(doubt.diagnostic)
+        };
+        self.doubts().reaching(bears_on_tokens).into_diagnostics()
+    }
+
+    /// What could change a value that comes from the sources of a family.
+    pub(crate) fn doubts_of(&self, family: Family) -> &Doubts {
+        self.doubts[family as usize].get_or_init(|| {
+            let (all, part) = (doubts(&self.context), self.part(family));
+            match family {
+                Family::Css => all
+                    .with(part.all_diagnostics())
+                    .with(variable_writes(&self.context).iter().map(|it| it.diagnostic.clone())),
+                // An engine has given each value, whatever else in the libraries is broken.
+                Family::Sass if !part.is_stale => all,
+                _ => all.with(part.all_diagnostics()),
+            }
+        })
     }
 
     /// Whether a source that has been used so far is represented by its last good tokens.

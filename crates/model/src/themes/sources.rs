@@ -46,3 +46,10 @@ pub(crate) struct TokenSources {
     pub(super) errors: Vec<Problem>,
     pub(super) is_stale: bool,
 }
+
+impl TokenSources {
+    /// What reading them found, and what the sets say themselves.
+    pub(super) fn all_diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
+        self.diagnostics.iter().cloned().chain(self.sets.iter().flat_map(|set| set.diagnostics()))
+    }
+}

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use stylescope_cascade::{Link, Rule, Sheet};
 use stylescope_project::cache::{Cache, LastGood};
+use stylescope_project::doubt::Reach;
 use stylescope_project::{Code, Diagnostic, FileKind, discovery};
 use stylescope_theme::internal::Sheets;
 
@@ -39,6 +40,11 @@ pub(super) fn stylesheet_tokens(context: &Context, entry: Option<&str>) -> Arc<T
         // An entry that is asked for by name answers alone.
         let unloaded = if entry.is_some() { Vec::new() } else { unloaded_sheets(context, &page) };
         let others = links_of(context, &styles_of(context, &unloaded), &mut part);
+        if page.entry.is_some() {
+            // What the application does not load gives none of its variables a value.
+            let unloaded = std::mem::take(&mut part.diagnostics).into_iter();
+            part.diagnostics.extend(unloaded.map(|it| it.at_most(|| Reach::Names)));
+        }
         let loaded = links_of(context, &page, &mut part);
         let sheets = match page.entry {
             Some(_) => Sheets::with_others(loaded, &others),

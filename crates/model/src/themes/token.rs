@@ -70,6 +70,9 @@ pub struct TokenDetail {
     /// The project's own line that decides its value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edit_at: Option<Location>,
+    /// What was not read, or is a guess, and could change its value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<String>,
     /// Whether a broken source is represented by its last good tokens.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stale: bool,

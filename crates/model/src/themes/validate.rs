@@ -1,43 +1,43 @@
-//! `validate_theme` and `reload`.
+//! Every error in the sources of tokens.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
+use stylescope_project::doubt::{Doubt, Doubts, Reach, Verdict};
 use stylescope_project::{Code, Diagnostic};
 use stylescope_theme::Problem;
 use stylescope_theme::internal::Sheets;
 
 use super::candidate::Candidate;
+use super::failures::is_failure;
 use super::item::no_tokens;
 use super::model::{TokenModel, token_model, token_model_for};
 use super::sass::sass_targets;
 use super::sources::Family;
 use super::stylesheets::scripts_setting;
 use super::values::abridge;
-use crate::plural::counted;
-use crate::{Context, Error, PROJECT_ORIGIN};
+use crate::{Context, Error, PROJECT_ORIGIN, doubts};
 
 /// The target that stands for every source but refract and the Sass entries.
 const OTHER_SOURCES: &str = "tokens";
 
-/// Whether a theme is free of errors.
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Validation {
-    /// The verdict in a sentence.
-    pub summary: String,
-    /// Whether no target has an error.
-    pub ok: bool,
+/// The errors of a theme, and what could hide more.
+#[derive(Debug)]
+pub struct Validated {
     /// Each refract target, each Sass entry, and the other sources together.
-    pub per_target: Vec<TargetVerdict>,
+    pub targets: Vec<TargetVerdict>,
     /// Whether a broken source is represented by its last good tokens.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stale: bool,
-    /// What leaves the verdict partial, and the faults of dependencies.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub diagnostics: Vec<Diagnostic>,
+    /// What was not read, and the faults of dependencies.
+    pub doubts: Doubts,
+}
+
+impl Validated {
+    /// Whether there is no error, and nothing unread could hold one.
+    pub fn verdict(&self) -> Verdict {
+        self.doubts.verdict(self.stale || self.targets.iter().any(|target| !target.ok))
+    }
 }
 
 /// The errors of one thing that is built.
@@ -52,20 +52,6 @@ pub struct TargetVerdict {
     pub errors: Vec<Problem>,
 }
 
-/// The sources have been read again.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Reloaded {
-    /// Always true. What could not be read is in `diagnostics`.
-    pub reloaded: bool,
-    /// Whether a broken source is represented by its last good tokens.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub stale: bool,
-    /// The sources that could not be used in full.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub diagnostics: Vec<Diagnostic>,
-}
-
 impl TargetVerdict {
     fn new(target: impl Into<String>, errors: Vec<Problem>) -> Self {
         Self { target: target.into(), ok: errors.is_empty(), errors }
@@ -73,7 +59,7 @@ impl TargetVerdict {
 }
 
 /// Every error in the theme, or in what a candidate would make of it.
-pub fn validate_theme(context: &Context, candidate: &Candidate) -> Result<Validation, Error> {
+pub fn validate_theme(context: &Context, candidate: &Candidate) -> Result<Validated, Error> {
     let model = token_model_for(context, candidate.entry.as_deref())?;
     Ok(match candidate.evaluate(&model)? {
         Some(edited) => edited.validate(Some(&model), edited.candidate_notes(&model, candidate)),
@@ -81,8 +67,8 @@ pub fn validate_theme(context: &Context, candidate: &Candidate) -> Result<Valida
     })
 }
 
-/// Drops every cache and reads the sources of tokens again. Only a change that no file shows needs it.
-pub fn reload(context: &Context) -> Result<Reloaded, Error> {
+/// Drops every cache and reads the sources of tokens again. Gives their model, and their problems.
+pub fn reload(context: &Context) -> Result<(TokenModel, Vec<Diagnostic>), Error> {
     let model = token_model(&context.afresh())?;
     let values = model.values(None)?;
     for family in Family::ALL {
@@ -90,12 +76,12 @@ pub fn reload(context: &Context) -> Result<Reloaded, Error> {
     }
     model.contracts();
     let diagnostics = [model.diagnostics(), abridge(values.problems())].concat();
-    Ok(Reloaded { reloaded: true, stale: model.is_stale(), diagnostics })
+    Ok((model, diagnostics))
 }
 
 impl TokenModel {
     /// `base` is the model that this one is an edit of.
-    pub(crate) fn validate(&self, base: Option<&Self>, notes: Vec<Diagnostic>) -> Validation {
+    pub(crate) fn validate(&self, base: Option<&Self>, notes: Vec<Diagnostic>) -> Validated {
         let refract =
             self.refract().into_iter().flat_map(|refract| &refract.targets).map(|target| {
                 TargetVerdict::new(
@@ -120,15 +106,24 @@ impl TokenModel {
 
         let reported: FxHashSet<_> =
             targets.iter().flat_map(|it| &it.errors).map(|it| (&it.message, &it.file)).collect();
-        let mut diagnostics = self.diagnostics();
+        let reaches = |doubt: Doubt<'_>| {
+            let hides_variables =
+                doubt.reach.sets_variables() && doubt.diagnostic.code != Code::OverriddenOnBody;
+            hides_variables
+                || matches!(doubt.reach, Reach::Tokens | Reach::Themes)
+                || (self.is_stale() && is_failure(doubt.diagnostic))
+        };
+        let mut found = self.doubts().reaching(reaches).into_diagnostics();
         // A stale answer always says which file is to blame.
-        diagnostics.retain(|it| self.is_stale() || !reported.contains(&(&it.message, &it.file)));
-        diagnostics.extend(excused.into_iter().chain(notes).chain(self.combinations().1));
-        diagnostics.extend(is_empty.then(no_tokens));
-        let ok = targets.iter().all(|target| target.ok) && !self.is_stale();
-        Diagnostic::dedup(&mut diagnostics);
-        let summary = format!("{}{}", verdict(&targets), caveat(&diagnostics, self.is_stale()));
-        Validation { summary, ok, per_target: targets, stale: self.is_stale(), diagnostics }
+        found.retain(|it| self.is_stale() || !reported.contains(&(&it.message, &it.file)));
+        let excused = excused.into_iter().map(Diagnostic::without_doubt);
+        let more =
+            excused.chain(notes).chain(self.combinations().1).chain(is_empty.then(no_tokens));
+        Validated {
+            targets,
+            stale: self.is_stale(),
+            doubts: doubts(self.context()).with(found).with(more),
+        }
     }
 
     fn problems(&self) -> Vec<Problem> {
@@ -190,24 +185,5 @@ impl TokenModel {
         let references = values.find(name).into_iter().flat_map(|found| &found.token.references);
         let missing = references.filter(|name| values.find(name).is_none());
         scripts_setting(self.context(), missing.map(String::as_str))
-    }
-}
-
-fn verdict(targets: &[TargetVerdict]) -> String {
-    let failing: Vec<&str> = targets.iter().filter(|it| !it.ok).map(|it| &*it.target).collect();
-    let errors: usize = targets.iter().map(|target| target.errors.len()).sum();
-    match failing.as_slice() {
-        [] => format!("No errors in {}.", counted(targets.len(), "target", "targets")),
-        [only] => format!("{} in `{only}`.", counted(errors, "error", "errors")),
-        _ => format!("{errors} errors in {} of {} targets.", failing.len(), targets.len()),
-    }
-}
-
-/// The sentence that says an answer is partial, after a space; nothing if it is whole.
-pub fn caveat(diagnostics: &[Diagnostic], is_stale: bool) -> &'static str {
-    match (is_stale, diagnostics.is_empty()) {
-        (true, _) => " A broken source is represented by its last good tokens.",
-        (false, false) => " The answer may be partial: see `diagnostics`.",
-        (false, true) => "",
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
+use stylescope_project::doubt::Doubt;
 use stylescope_project::{Code, Diagnostic};
 use stylescope_theme::color::{Color, Scheme};
 use stylescope_theme::internal::Sheets;
@@ -149,6 +150,19 @@ impl ThemeValues<'_> {
     /// The tokens of every source.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Token> {
         self.in_families(&Family::ALL)
+    }
+
+    /// The doubts that could change the value of a token, or of one that it is made from.
+    pub(crate) fn doubts_on(&self, token: &Token) -> Vec<Diagnostic> {
+        let Some(found) = self.find(&token.name) else { return Vec::new() };
+        let names: Vec<&str> = found.all.behind(&token.name).collect();
+        let reaches = |doubt: &Doubt<'_>| names.iter().any(|name| doubt.reach.sets_variable(name));
+        self.model
+            .doubts_of(found.family)
+            .iter()
+            .filter(reaches)
+            .map(|it| it.diagnostic.clone())
+            .collect()
     }
 
     /// The side of `light-dark()` that the root takes.

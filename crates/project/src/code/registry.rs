@@ -53,6 +53,8 @@ super::codes! {
         UnreadableSetting "unreadable_setting" Doubt "A setting of the build is computed by a script."
         NotModelled "not_modelled" Doubt "Something shapes the styles in a way that is not read."
         SetByScript "set_by_script" Doubt "A script or a template sets a custom property at run time."
+        ReadOutsideSheets "read_outside_sheets" Doubt "A script or a template reads a custom property."
+        WrittenByPackage "written_by_package" Doubt "A component of an installed package may write a class."
         InlineStyle "inline_style" Doubt "A template gives an element a `style` attribute."
         OrderGuessed "order_guessed" Doubt "The order in which two sheets load is not known."
         NotLoaded "not_loaded" Note "The application is not seen to load a file."

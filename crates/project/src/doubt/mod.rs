@@ -41,18 +41,23 @@ impl<'a> Doubt<'a> {
 
     /// Whether `accepted` names its file, or each of the packages and URLs that it is about.
     fn is_accepted(self, accepted: &[String]) -> bool {
-        let is_covered = |path: &str| {
-            let in_package = path.rsplit_once("node_modules/").map(|(_, inside)| inside);
-            let mut spellings = [path].into_iter().chain(in_package);
-            spellings.any(|path| accepted.iter().any(|name| is_at_or_under(path, name)))
-        };
+        let is_covered = |path: &str| is_covered(path, accepted);
         let subjects = self.diagnostic.subjects();
         self.diagnostic.file.as_deref().is_some_and(is_covered)
             || (!subjects.is_empty() && subjects.iter().all(|subject| is_covered(subject)))
     }
 }
 
-fn is_at_or_under(path: &str, name: &str) -> bool {
+fn is_covered(path: &str, accepted: &[String]) -> bool {
+    let in_package = path.rsplit_once("node_modules/").map(|(_, inside)| inside);
+    [path]
+        .into_iter()
+        .chain(in_package)
+        .any(|path| accepted.iter().any(|name| is_at_or_under(path, name)))
+}
+
+/// Whether a name under `[doubts] accept` is `path`, or a folder or a package that holds it.
+pub fn is_at_or_under(path: &str, name: &str) -> bool {
     path.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
@@ -70,14 +75,19 @@ impl Doubts {
         Self { accepted, diagnostics: Vec::new() }
     }
 
-    /// These and some more, less repeats, accepted doubts and those that reach nothing.
+    /// These and some more, less accepted doubts and those that reach nothing.
     #[must_use]
     pub fn with(mut self, more: impl IntoIterator<Item = Diagnostic>) -> Self {
         let accepted = &self.accepted;
         let counts = |diagnostic: &Diagnostic| !is_passed_over(diagnostic, accepted);
         self.diagnostics.extend(more.into_iter().filter(counts));
-        Diagnostic::dedup(&mut self.diagnostics);
+
         self
+    }
+
+    /// Whether the user takes on the doubts of a file, a folder or a package.
+    pub fn accepts(&self, path: &str) -> bool {
+        is_covered(path, &self.accepted)
     }
 
     /// Whether [`with`](Self::with) would keep a diagnostic.
@@ -97,6 +107,11 @@ impl Doubts {
         self.diagnostics.iter().filter_map(Doubt::of)
     }
 
+    /// Why a value that these doubts reach may be wrong, in one sentence.
+    pub fn sentence(&self) -> Option<String> {
+        self.iter().next().map(Doubt::sentence)
+    }
+
     /// Whether nothing is in doubt.
     pub fn is_empty(&self) -> bool {
         self.iter().next().is_none()
@@ -113,7 +128,8 @@ impl Doubts {
     }
 
     /// All that the answer should mention.
-    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
+    pub fn into_diagnostics(mut self) -> Vec<Diagnostic> {
+        Diagnostic::dedup(&mut self.diagnostics);
         self.diagnostics
     }
 }

@@ -12,6 +12,8 @@ pub enum Reach {
     Rules(Vec<UnreadRule>),
     /// The elements that the diagnostic's packages render or style.
     PackageElements,
+    /// What depends on this custom property, since it is read where no sheet shows.
+    Readers(String),
     /// The tokens of a source that no page loads as a sheet.
     Tokens,
     /// Which themes there are, and so any claim about all of them.
@@ -38,6 +40,8 @@ pub enum Target {
     Subject,
     /// Those that have a class with this name. A `*` stands for any part of it.
     Class(String),
+    /// The one that has this id.
+    Id(String),
     /// Those that have this tag.
     Tag(String),
 }
@@ -47,6 +51,26 @@ impl Reach {
     pub fn properties(target: Target, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let properties = names.into_iter().map(Into::into).collect();
         Self::Rules(vec![UnreadRule { target, properties }])
+    }
+
+    /// What either could change.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Rules(mut rules), Self::Rules(more)) => {
+                rules.extend(more);
+                Self::Rules(rules)
+            }
+            (Self::Nothing, reach) | (reach, Self::Nothing) => reach,
+            (one, other) if one == other => one,
+            _ => Self::Everything,
+        }
+    }
+
+    /// Whether it could give some custom property a value.
+    pub fn sets_variables(&self) -> bool {
+        let mut patterns = self.rules().iter().flat_map(|rule| &rule.properties);
+        *self == Self::Everything || patterns.any(|it| it.starts_with("--") || it == "*")
     }
 
     /// Its rules, where it is no wider than those.

@@ -95,3 +95,19 @@ fn the_repository_or_workspace_around_the_root_is_read() {
         assert_eq!(outcome(&open(&scratch).view(), "../design/a.css"), "shared", "{marker}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_named_as_a_manifest_is_not_waited_for() {
+    let scratch = Scratch::new(&[("a.css", "a {}")]);
+    assert!(
+        std::process::Command::new("mkfifo")
+            .arg(scratch.path("package.json"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let view = Project::new(Disk::open(scratch.root()).unwrap()).view();
+    assert_eq!(view.read("package.json").unwrap_err().code(), "unreadable");
+    assert_eq!(&*view.read("a.css").unwrap(), "a {}");
+}

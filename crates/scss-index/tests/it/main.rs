@@ -4,7 +4,6 @@
 
 mod calls;
 mod cases;
-#[cfg(all(feature = "dart-sass", feature = "grass", feature = "sasso"))]
 mod engines;
 mod generated;
 mod modules;

@@ -6,6 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_cascade::condition::Truth;
 use stylescope_cascade::{Declaration, Rule, Selector, Sheet};
+use stylescope_project::doubt::{Reach, Target};
 use stylescope_project::{Code, Diagnostic, Location};
 
 use super::{Sheets, functions};
@@ -62,7 +63,7 @@ impl Sheets {
             first.selectors().first()?
         );
         let source = first.source();
-        Some(Diagnostic::of(Code::UnrecognisedTheme, message).at(source))
+        Some(Diagnostic::of(Code::UnrecognisedTheme, message).reaching(Reach::Themes).at(source))
     }
 
     pub(super) fn token_declarations(&self) -> impl Iterator<Item = (&Rule, &Declaration)> {
@@ -154,9 +155,9 @@ impl Sheets {
             (outer.declaration.is_some() && outer.value.ok() != inner.value.ok())
                 .then_some((name, inner.source))
         };
-        let mut overridden = names.into_iter().filter_map(overriding);
-        let (name, source) = overridden.next()?;
-        let others = match overridden.count() {
+        let overridden: Vec<_> = names.into_iter().filter_map(overriding).collect();
+        let (name, source) = overridden.first()?;
+        let others = match overridden.len() - 1 {
             0 => String::new(),
             count => format!(" and {count} more"),
         };
@@ -164,7 +165,11 @@ impl Sheets {
             "The body overrides `{name}`{others}, so the page's content does not get the root's value, \
              which is the one given here. `get_token` has both in `definitions`."
         );
-        Some(Diagnostic::of(Code::OverriddenOnBody, message).at(&source))
+        let reach = Reach::properties(
+            Target::Tag("body".to_owned()),
+            overridden.iter().map(|(name, _)| name.to_string()),
+        );
+        Some(Diagnostic::of(Code::OverriddenOnBody, message).reaching(reach).at(source))
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
+use stylescope_project::doubt::Reach;
 use stylescope_project::{Code, Diagnostic, Location, paths};
 
 use crate::Theme;
@@ -110,7 +111,10 @@ fn add_themes(builder: &mut Builder<'_>, sets: &Sets, themes: &[Json], file: &Ar
             } else {
                 let message =
                     format!("The theme `{name}` uses the set `{set}`, which does not exist.");
-                let note = Diagnostic::of(Code::UnknownSet, message).in_file(&**file).at_line(line);
+                let note = Diagnostic::of(Code::UnknownSet, message)
+                    .reaching(Reach::Themes)
+                    .in_file(&**file)
+                    .at_line(line);
                 builder.log.notes.push(note);
             }
         }
