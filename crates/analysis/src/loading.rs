@@ -22,7 +22,9 @@ pub(crate) fn load_stylesheet(
         };
     }
     let styles = styles_of(context, &[path]);
-    match styles.diagnostics.iter().find(|diagnostic| diagnostic.code != Code::RemoteImport) {
+    // A browser or a bundler loads the sheet in spite of these.
+    let harmless = [Code::LateImport, Code::NotModelled, Code::RemoteImport, Code::SyntaxError];
+    match styles.diagnostics.iter().find(|it| !Code::is_among(&it.code, &harmless)) {
         Some(first) => Err(first.clone()),
         None => Ok(styles.sources.iter().map(|file| context.view.display(file)).collect()),
     }

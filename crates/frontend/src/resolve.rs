@@ -260,7 +260,7 @@ impl<'v> Resolver<'v> {
             "`{specifier}` cannot be resolved: {cause}. Any styles that it loads are missing.{}",
             suggest::did_you_mean(&near)
         );
-        Diagnostic::of(Code::UnresolvedImport, message).suggesting(near)
+        Diagnostic::of(Code::UnresolvedImport, message).about([specifier]).suggesting(near)
     }
 }
 

@@ -1,18 +1,17 @@
-//! From the files that a tarball lacks to what the author should do.
+//! From a file that a tarball lacks to what the author should do.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use stylescope_project::package::Package;
-use stylescope_project::{Code, View, paths};
+use stylescope_project::{View, paths};
 
+use crate::checkout::Checkout;
 use crate::consumer::Consumer;
 use crate::omissions::with_folders;
-use crate::report::{Finding, some_of};
 
 /// Why files of the checkout are not there once the package is installed.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Cause {
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
     /// They are in, or are, this path, of which nothing is packed.
     NotPacked(String),
     /// They are reached through this link.
@@ -23,104 +22,74 @@ enum Cause {
     Outside,
 }
 
-/// One finding for each reason that keeps some of `files` from a consumer, saying `effect` first.
-///
-/// `files` are relative to the checkout. Those that a consumer does get cause nothing.
-pub(crate) fn explain(
-    code: Code,
-    effect: &str,
-    files: &[String],
-    checkout: &View,
-    consumer: &Consumer,
-) -> Vec<Finding> {
-    let mut groups: BTreeMap<Cause, Vec<String>> = BTreeMap::new();
-    for file in files {
-        if let Some(cause) = cause_of(file, checkout, consumer) {
-            groups.entry(cause).or_default().push(file.clone());
+impl Cause {
+    /// Nothing, if a consumer gets `file`, which is relative to the checkout.
+    pub(crate) fn of(file: &str, checkout: &View, consumer: &Consumer) -> Option<Self> {
+        if consumer.contents.has(file) {
+            return None;
         }
+        if file.starts_with("../") || paths::is_installed(Path::new(file)) {
+            let owner = Package::holding(checkout, Path::new(file)).map(|package| package.name);
+            let is_dependency =
+                |name: &String| Package::find(checkout, name, checkout.root()).is_some();
+            return match owner.filter(is_dependency) {
+                Some(name) if consumer.manifest.dependencies().any(|it| it.name == name) => None,
+                Some(name) => Some(Self::Undeclared(name)),
+                None if paths::is_installed(Path::new(file)) => None,
+                None => Some(Self::Outside),
+            };
+        }
+        let is_link = |place: &&str| checkout.real_path(place) != checkout.absolute(place);
+        let link = with_folders(file).find(is_link).map(|link| Self::Link(link.to_owned()));
+        link.or_else(|| {
+            let top = with_folders(file).find(|place| !consumer.contents.has(place))?;
+            Some(Self::NotPacked(top.to_owned()))
+        })
     }
-    let finding = |(cause, mut files): (Cause, Vec<String>)| {
-        files.sort();
-        files.dedup();
-        let verb = if files.len() == 1 { "is" } else { "are" };
-        let message = format!("{effect}; {} {verb} not in the tarball", some_of(&files));
-        let (fix, add_to_files) = advice(&cause, &files, checkout, consumer);
-        Finding { files, add_to_files, ..Finding::new(code, message).fixed_by(fix) }
-    };
-    groups.into_iter().map(finding).collect()
-}
 
-fn cause_of(file: &str, checkout: &View, consumer: &Consumer) -> Option<Cause> {
-    if consumer.contents.has(file) {
-        return None;
-    }
-    if file.starts_with("../") || paths::is_installed(Path::new(file)) {
-        let owner = Package::holding(checkout, Path::new(file)).map(|package| package.name);
-        let is_dependency =
-            |name: &String| Package::find(checkout, name, checkout.root()).is_some();
-        return match owner.filter(is_dependency) {
-            Some(name)
-                if consumer.manifest.dependencies().any(|(declared, _)| declared == name) =>
-            {
-                None
+    /// What to do about the loss of `files`, and the line for the manifest's `files` if that is it.
+    pub(crate) fn advice(&self, files: &[String], checkout: &Checkout) -> (String, Option<String>) {
+        let fix = match self {
+            Self::NotPacked(top) => {
+                return how_to_pack(if let [only] = files { only } else { top }, checkout);
             }
-            Some(name) => Some(Cause::Undeclared(name)),
-            None if paths::is_installed(Path::new(file)) => None,
-            None => Some(Cause::Outside),
+            Self::Link(link) => {
+                format!("npm packs no symbolic link: put a copy in place of {link}.")
+            }
+            Self::Undeclared(name) => {
+                format!("Declare {name} in `dependencies` or `peerDependencies`.")
+            }
+            Self::Outside => {
+                "Move it into the package, or load it from a declared dependency.".to_owned()
+            }
         };
+        (fix, None)
     }
-    let is_link = |place: &&str| checkout.real_path(place) != checkout.absolute(place);
-    let link = with_folders(file).find(is_link).map(|link| Cause::Link(link.to_owned()));
-    link.or_else(|| {
-        let top = with_folders(file).find(|place| !consumer.contents.has(place))?;
-        Some(Cause::NotPacked(top.to_owned()))
-    })
 }
 
-/// What to do, and the line for `files` if that is it.
-fn advice(
-    cause: &Cause,
-    files: &[String],
-    checkout: &View,
-    consumer: &Consumer,
-) -> (String, Option<String>) {
-    let top = match cause {
-        Cause::NotPacked(top) => top,
-        Cause::Link(link) => {
-            return (format!("npm packs no symbolic link: put a copy in place of {link}."), None);
+fn how_to_pack(path: &str, checkout: &Checkout) -> (String, Option<String>) {
+    let view = checkout.view();
+    let has_list = checkout.manifest.files().is_some();
+    // `files` overrides the ignore files at the root and above it, but not those in its folders.
+    let within = with_folders(path).filter(|folder| *folder != path).map(|it| view.absolute(it));
+    let above = view.root().ancestors().take_while(|it| !has_list && it.starts_with(view.top()));
+    let ignore_file = within
+        .chain(above.map(Path::to_path_buf))
+        .flat_map(|folder| [".npmignore", ".gitignore"].map(|name| folder.join(name)))
+        .find(|file| view.is_file(file))
+        .map(|file| view.display(file));
+    match ignore_file {
+        Some(file) if !has_list => {
+            (format!("Stop {file} from leaving out {path}, or list what to pack in `files`."), None)
         }
-        Cause::Undeclared(name) => {
-            return (format!("Declare {name} in `dependencies` or `peerDependencies`."), None);
-        }
-        Cause::Outside => {
-            return (
-                "Move it into the package, or load it from a declared dependency.".to_owned(),
-                None,
-            );
-        }
-    };
-    let line = if let [only] = files { only } else { top };
-    let listed = consumer.manifest.files();
-    // `files` overrides the ignore file at the root, but not those in its folders.
-    let root = listed.is_none().then_some("");
-    let folders = with_folders(line).filter(|folder| folder != line).chain(root);
-    let ignore_file = folders
-        .flat_map(|folder| [".npmignore", ".gitignore"].map(|name| Path::new(folder).join(name)))
-        .find(|path| checkout.is_file(path))
-        .map(|path| checkout.display(path));
-    match (listed, ignore_file) {
-        (None, Some(ignore_file)) => (
-            format!("Stop {ignore_file} from leaving out {line}, or list what to pack in `files`."),
-            None,
-        ),
-        (_, ignore_file) => {
+        _ => {
             let check =
                 ignore_file.map(|file| format!(", and see that {file} does not leave it out"));
             let fix = format!(
-                "Add {line:?} to the end of `files` in package.json{}.",
+                "Add {path:?} to the end of `files` in package.json{}.",
                 check.unwrap_or_default()
             );
-            (fix, Some(line.clone()))
+            (fix, Some(path.to_owned()))
         }
     }
 }

@@ -6,6 +6,7 @@ use stylescope_analysis::{Analysis, Error, Options, Snapshot};
 use stylescope_project::{Code, Disk, View};
 
 use crate::consumer::Consumer;
+use crate::manifest::Manifest;
 use crate::omissions::{Omissions, Publishable};
 
 #[derive(Debug)]
@@ -15,6 +16,8 @@ pub(crate) struct Checkout {
     /// Without what is left out on purpose.
     pub(crate) publishable: Snapshot,
     pub(crate) omissions: Omissions,
+    /// As its author wrote it.
+    pub(crate) manifest: Manifest,
 }
 
 impl Checkout {
@@ -24,7 +27,8 @@ impl Checkout {
         options: &Options,
     ) -> Result<Self, Error> {
         let whole = Analysis::open(folder, options.clone())?.snapshot();
-        let omissions = Omissions::new(whole.view(), consumer, &whole.config()?.verify.ignore)?;
+        let manifest = Manifest::read(whole.view(), whole.view().root())?;
+        let omissions = Omissions::new(&whole, &manifest, consumer)?;
 
         let unreadable =
             |error| Error::of(Code::Unreadable, format!("The checkout cannot be read: {error}."));
@@ -34,7 +38,12 @@ impl Checkout {
             *path = disk.allow(&*path).map_err(unreadable)?;
         }
         let files = Publishable { disk, omissions: omissions.clone() };
-        Ok(Self { whole, publishable: Analysis::new(files, options).snapshot(), omissions })
+        Ok(Self {
+            whole,
+            publishable: Analysis::new(files, options).snapshot(),
+            omissions,
+            manifest,
+        })
     }
 
     pub(crate) fn view(&self) -> &View {

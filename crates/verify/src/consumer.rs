@@ -11,7 +11,7 @@ use stylescope_project::package::Package;
 
 use crate::manifest::{self, Manifest, is_stylesheet};
 use crate::tarball::{self, Contents};
-use crate::{npm, scratch_failure};
+use crate::{program, scratch_failure};
 
 /// The packages whose compiler decides what Sass means. A consumer brings its own, so the checkout's stands in.
 const COMPILERS: [&str; 2] = ["sass", "sass-embedded"];
@@ -21,7 +21,7 @@ pub(crate) struct Consumer {
     root: PathBuf,
     /// `node_modules/NAME`.
     package: PathBuf,
-    pub(crate) manifest: Manifest,
+    pub(crate) manifest: Arc<Manifest>,
     pub(crate) contents: Arc<Contents>,
 }
 
@@ -32,7 +32,8 @@ impl Consumer {
         fs::create_dir(&unpacked).map_err(scratch_failure)?;
         let contents = Arc::new(tarball::unpack(tarball, &unpacked)?);
         let analysis = Analysis::open(&unpacked, Options::default())?;
-        let manifest = Manifest::read(analysis.snapshot().view(), tarball)?;
+        let manifest =
+            Arc::new(Manifest::read_as(analysis.snapshot().view(), Path::new(""), tarball)?);
 
         // npm would prune a package that it did not put there, so the dependencies go one folder up.
         let root = scratch.join("dependencies");
@@ -53,7 +54,7 @@ impl Consumer {
 
     /// Links the declared dependencies to the copies that the checkout resolves. Development ones stay out.
     pub(crate) fn borrow_dependencies(&self, checkout: &View) -> Result<(), Error> {
-        let mut names: Vec<&str> = self.manifest.dependencies().map(|(name, _)| name).collect();
+        let mut names: Vec<&str> = self.manifest.dependencies().map(|it| it.name).collect();
         names.extend(COMPILERS);
         names.sort_unstable();
         names.dedup();
@@ -83,15 +84,16 @@ impl Consumer {
         let wanted: Map<String, Value> = self
             .manifest
             .dependencies()
-            .filter(|(name, range)| is_version_range(range) && is_loaded(name))
-            .map(|(name, range)| (name.to_owned(), range.into()))
+            .filter(|it| is_version_range(it.range) && is_loaded(it.name))
+            .map(|it| (it.name.to_owned(), it.range.into()))
             .collect();
         if wanted.is_empty() {
             return Ok(());
         }
         let text = json!({"private": true, "dependencies": wanted}).to_string();
         fs::write(self.root.join(manifest::FILE_NAME), text).map_err(scratch_failure)?;
-        npm::install(&self.root)
+        let flags = ["--ignore-scripts", "--legacy-peer-deps", "--no-audit", "--no-fund"];
+        program::run(program::command("npm", &self.root)?.arg("install").args(flags), "npm install")
     }
 }
 
@@ -107,11 +109,11 @@ fn with_parent(path: &Path) -> io::Result<()> {
 }
 
 #[cfg(unix)]
-fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
+pub(crate) fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, link)
 }
 
 #[cfg(windows)]
-fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
+pub(crate) fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
     std::os::windows::fs::symlink_dir(target, link)
 }

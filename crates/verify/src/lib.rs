@@ -1,7 +1,7 @@
 //! Checks that the npm tarball of a style library answers as its checkout does.
 //!
 //! A library whose `files` leaves out a partial or a token contract passes every test in its
-//! checkout and fails its users. [`verify`] packs it with npm, installs the tarball in a scratch
+//! checkout and fails its users. [`verify`] packs it as a release would, installs the tarball in a scratch
 //! project, and puts the same questions to both copies.
 //!
 //! ```no_run
@@ -17,13 +17,15 @@
 
 mod causes;
 mod checkout;
+mod checks;
+mod comparison;
 mod consumer;
-mod entries;
-mod families;
+mod findings;
 mod manifest;
-mod npm;
 mod omissions;
-mod references;
+mod packing;
+mod program;
+mod readme;
 mod report;
 mod tarball;
 
@@ -31,19 +33,21 @@ use std::io;
 use std::path::Path;
 
 pub use report::{Count, Finding, Report};
+use stylescope_analysis::Analysis;
 pub use stylescope_analysis::Error;
-use stylescope_analysis::{Analysis, Snapshot};
 use stylescope_project::Code;
 
 use crate::checkout::Checkout;
+use crate::comparison::Comparison;
 use crate::consumer::Consumer;
 use crate::manifest::Manifest;
+use crate::packing::Packer;
 
 /// How a package is verified. Start from `Options::default()` and set fields.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// Let `npm pack` run the package's lifecycle scripts, which may write to its folder.
+    /// Pack with the project's own package manager, and run the scripts of a release. They may write to its folder.
     pub runs_scripts: bool,
     /// How each copy is opened. Name a Sass worker for a package that you do not trust.
     pub analysis: stylescope_analysis::Options,
@@ -72,31 +76,49 @@ pub fn verify(package: impl AsRef<Path>, options: &Options) -> Result<Report, Er
 }
 
 fn verify_checkout(folder: &Path, scratch: &Path, options: &Options) -> Result<Report, Error> {
-    // Without a manifest here, npm would pack the nearest package above.
-    let manifest = Manifest::read(
-        Analysis::open(folder, options.analysis.clone())?.snapshot().view(),
-        folder,
-    )?;
-    if let Some(published) = manifest
-        .published_folder()
-        .filter(|it| folder.join(it).components().ne(folder.components()))
-    {
-        let message = format!(
-            "`publishConfig.directory` says that `{published}` is what is published. Verify that folder."
-        );
-        return Err(Error::of(Code::NotAPackage, message));
-    }
-    let tarball = npm::pack(folder, &manifest, scratch, options.runs_scripts)?;
-    let consumer = Consumer::install(&tarball, scratch)?;
-    let checkout = Checkout::open(folder, &consumer, &options.analysis)?;
-    consumer.borrow_dependencies(checkout.view())?;
-    let comparison = Comparison {
-        installed: consumer.open(&options.analysis)?.snapshot(),
-        consumer: &consumer,
-        checkout: Some(&checkout),
-        skipped_script: manifest.pack_script().filter(|_| !options.runs_scripts),
+    let open = |folder: &Path| {
+        Ok::<_, Error>(Analysis::open(folder, options.analysis.clone())?.snapshot())
     };
-    comparison.report()
+    let source = open(folder)?;
+    let root = source.view().root();
+    // Without a manifest here, a packer would take the nearest package above.
+    let manifest = Manifest::read_as(source.view(), root, folder)?;
+    if packing::is_under_way(root) {
+        let package = manifest.id();
+        let summary = format!("{package} is being verified by the command that ran this script.");
+        return Ok(Report { summary, ok: true, package, ..Report::default() });
+    }
+    let known_packer = Packer::of(source.view());
+    let packer = known_packer.unwrap_or(Packer::Npm);
+    let released = options.runs_scripts.then(|| packing::release(root, &manifest, packer, scratch));
+    let released = released.transpose()?;
+
+    let folder = manifest.published_folder(root).unwrap_or_else(|| root.to_path_buf());
+    let tarball = match released {
+        Some(tarball) => tarball,
+        None if !source.view().is_file(folder.join(manifest::FILE_NAME)) => {
+            let message = format!(
+                "`publishConfig.directory` names `{}`, which has no package.json. Build the package first, or pass --scripts.",
+                source.view().display(&folder)
+            );
+            return Err(Error::of(Code::NotAPackage, message));
+        }
+        None => {
+            let published = open(&folder)?;
+            let manifest = Manifest::read(published.view(), published.view().root())?;
+            packing::pack_without_scripts(published.view(), &manifest, packer, scratch)?
+        }
+    };
+    let consumer = Consumer::install(&tarball, scratch)?;
+    let checkout = Checkout::open(&folder, &consumer, &options.analysis)?;
+    consumer.borrow_dependencies(checkout.view())?;
+    let is_skipped = |script: &&str| !options.runs_scripts && manifest.has_script(script);
+    checks::run(&Comparison {
+        checkout: Some(&checkout),
+        packer: known_packer,
+        skipped_script: packer.building_scripts().find(is_skipped),
+        ..Comparison::new(consumer.open(&options.analysis)?.snapshot(), &consumer)
+    })
 }
 
 fn verify_tarball(tarball: &Path, scratch: &Path, options: &Options) -> Result<Report, Error> {
@@ -104,35 +126,7 @@ fn verify_tarball(tarball: &Path, scratch: &Path, options: &Options) -> Result<R
     consumer.fetch_dependencies()?;
     let mut options = options.analysis.clone();
     options.no_exec = true;
-    let installed = consumer.open(&options)?.snapshot();
-    Comparison { installed, consumer: &consumer, checkout: None, skipped_script: None }.report()
-}
-
-/// An installed package, and the checkout that it came from if there is one.
-struct Comparison<'a> {
-    installed: Snapshot,
-    consumer: &'a Consumer,
-    checkout: Option<&'a Checkout>,
-    /// The lifecycle script that a real `npm pack` would have run.
-    skipped_script: Option<&'static str>,
-}
-
-impl Comparison<'_> {
-    fn report(&self) -> Result<Report, Error> {
-        let mut report = Report { package: self.consumer.manifest.id(), ..Report::default() };
-        self.check_entries(&mut report);
-        self.check_families(&mut report)?;
-        self.check_dependencies(&mut report);
-        self.check_assets(&mut report);
-        Ok(report.conclude(self.checkout.is_some()))
-    }
-
-    /// The findings for those of the checkout's `files` that a consumer does not get.
-    fn explain(&self, code: Code, effect: &str, files: &[String]) -> Vec<Finding> {
-        self.checkout.map_or_else(Vec::new, |checkout| {
-            causes::explain(code, effect, files, checkout.view(), self.consumer)
-        })
-    }
+    checks::run(&Comparison::new(consumer.open(&options)?.snapshot(), &consumer))
 }
 
 #[expect(clippy::needless_pass_by_value, reason = "it is handed to `map_err`")]

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobSet};
-use stylescope_analysis::{Error, Files};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use stylescope_analysis::{Error, Files, Snapshot};
 use stylescope_project::{Code, Disk, Entry, Kind, ReadErrorKind, Text, View, paths};
 
 use crate::consumer::Consumer;
-use crate::manifest::{self, is_sass};
+use crate::manifest::{self, Manifest, is_sass};
 use crate::tarball::Contents;
 
 /// Names of folders, and marks in the names of files (`btn.test.scss`), that are for a library's own developers.
@@ -20,32 +21,46 @@ const DEVELOPMENT: &str = "bench benchmark benchmarks coverage cypress demo demo
 pub(crate) struct Omissions {
     checkout: View,
     contents: Arc<Contents>,
+    published: Arc<Manifest>,
+    /// The `verify.ignore` of `stylescope.toml`.
     ignored: GlobSet,
+    /// The `files` of the manifest, in which a `!` pattern shows as a whitelist.
+    files: Gitignore,
+    /// The token contract, which no `!` pattern excuses, since the token tools need it.
+    contract: String,
     /// If the package neither ships Sass nor promises any, its Sass is only the source of its CSS.
     offers_sass: bool,
 }
 
 impl Omissions {
-    /// `ignore` is the list of that name in `stylescope.toml`.
     pub(crate) fn new(
-        checkout: &View,
+        checkout: &Snapshot,
+        manifest: &Manifest,
         consumer: &Consumer,
-        ignore: &[String],
     ) -> Result<Self, Error> {
+        let config = checkout.config()?;
         let invalid = |error: globset::Error| {
             Error::of(Code::InvalidConfig, format!("`verify.ignore` in stylescope.toml: {error}."))
         };
         let mut ignored = GlobSet::builder();
-        for glob in ignore {
+        for glob in &config.verify.ignore {
             let glob = glob.trim_start_matches("./").trim_matches('/');
             ignored.add(GlobBuilder::new(glob).literal_separator(true).build().map_err(invalid)?);
         }
+        let mut files = GitignoreBuilder::new("");
+        for pattern in manifest.files().unwrap_or_default() {
+            // Packers pass over a pattern that does not parse.
+            _ = files.add_line(None, &pattern.replacen("./", "/", 1));
+        }
         Ok(Self {
-            checkout: checkout.clone(),
+            checkout: checkout.view().clone(),
+            published: consumer.manifest.clone(),
+            files: files.build().unwrap_or_else(|_| Gitignore::empty()),
+            contract: config.layout.contract.clone(),
             contents: consumer.contents.clone(),
             ignored: ignored.build().map_err(invalid)?,
             offers_sass: consumer.contents.iter().any(is_sass)
-                || consumer.manifest.targets().iter().any(|target| is_sass(&target.path)),
+                || consumer.manifest.targets.iter().any(|target| is_sass(&target.path)),
         })
     }
 
@@ -59,7 +74,20 @@ impl Omissions {
         let is_set_apart =
             |place: &str| self.ignored.is_match(place) || self.is_other_package(place);
         !self.contents.has(path)
-            && (is_source || is_for_development(path) || with_folders(path).any(is_set_apart))
+            && (is_source
+                || is_for_development(path)
+                || with_folders(path).any(is_set_apart)
+                || self.is_excluded(path)
+                || self.published.withholds(path))
+    }
+
+    /// Whether a `!` pattern of `files` takes out `path`, or a folder that holds it.
+    fn is_excluded(&self, path: &str) -> bool {
+        let holds_contract = with_folders(&self.contract).any(|place| place == path);
+        let is_negated = |place| {
+            self.files.matched(place, place != path || self.checkout.is_folder(path)).is_whitelist()
+        };
+        !holds_contract && !path.starts_with("../") && with_folders(path).any(is_negated)
     }
 
     fn is_other_package(&self, folder: &str) -> bool {

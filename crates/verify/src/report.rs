@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use stylescope_project::Code;
+use stylescope_project::doubt::Verdict;
 
 /// The verdict on one package.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -10,18 +11,21 @@ use stylescope_project::Code;
 pub struct Report {
     /// The verdict in a sentence.
     pub summary: String,
-    /// Whether there are no problems.
+    /// Whether all was checked, and there are no problems.
     pub ok: bool,
+    /// Whether no problem was found but something could not be checked. A note says what.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub incomplete: bool,
     /// The package's name and version.
     pub package: String,
     /// What is lost or broken once the package is installed.
     pub problems: Vec<Finding>,
-    /// What differs or could not be checked, but raises no alarm.
+    /// What differs or could not be checked, and is no problem.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<Finding>,
     /// How many items each question gives.
     pub families: Vec<Count>,
-    /// How many files the entries of `package.json` name.
+    /// How many files `package.json` and the README name.
     pub entries: usize,
     /// How many of those are stylesheets that load in the installed copy.
     pub entries_loaded: usize,
@@ -81,10 +85,11 @@ pub struct Count {
 }
 
 impl Report {
-    pub(crate) fn conclude(mut self, has_checkout: bool) -> Self {
-        self.ok = self.problems.is_empty();
+    pub(crate) fn conclude(mut self, verdict: Verdict, has_checkout: bool) -> Self {
+        (self.ok, self.incomplete) = (verdict.is_ok(), verdict.is_incomplete());
         let package = &self.package;
         self.summary = match self.problems.len() {
+            0 if self.incomplete => format!("{package} could not be checked in full."),
             0 if has_checkout => {
                 format!("{package} answers the same installed as in its checkout.")
             }

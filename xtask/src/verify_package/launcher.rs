@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use serde_json::json;
-use stylescope_testkit::{Client, Scratch};
+use serde_json::{Value, json};
+use stylescope_testkit::{Client, Scratch, fixture};
 
 use super::layouts::npm_install;
 use super::{DESIGN_SYSTEM, expect, passed};
-use crate::Result;
 use crate::dist::{self, Platform, npm_pack, read_json};
+use crate::{Result, shell};
 
 /// The whole of a library's own server, as docs/verify-package.md gives it.
 const LIBRARY_BIN: &str = r#"#!/usr/bin/env node
@@ -23,7 +23,13 @@ pub(super) fn check(binary: &Path) -> Result {
     let (out, host) = (tempfile::tempdir()?, Platform::host()?);
     let mut tarballs = dist::pack(&[(host, binary.to_path_buf())], None, out.path())?;
     tarballs.push(library_with_server(out.path())?);
-    let app = Scratch::new(&[("package.json", "{}"), ("own.scss", "@mixin own {}")]);
+    let app = Scratch::new(&[
+        ("package.json", "{}"),
+        ("own.scss", "@mixin own {}"),
+        (".gitignore", "node_modules\n"),
+    ]);
+    // As in any real application, git ignores the folder that the library's server is about.
+    shell::read(Command::new("git").args(["init", "--quiet"]).current_dir(app.root()))?;
     npm_install(app.root(), &tarballs.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
     let npx = |arguments: &[&str]| -> Result<Command> {
         let mut npx = Command::new(which::which("npx")?);
@@ -55,10 +61,18 @@ pub(super) fn check(binary: &Path) -> Result {
         &server.call("get_mixin", json!({"name": "button"}))["name"],
         &"button".into(),
     )?;
+    let mixins = server.call("list_mixins", json!({}));
+    let mut checkout = Client::serve(binary, &fixture(DESIGN_SYSTEM), &[]);
+    expect(
+        "the number of mixins",
+        &mixins["total"],
+        &checkout.call("list_mixins", json!({}))["total"],
+    )?;
+    expect("what the library's server could not use", &mixins["diagnostics"], &Value::Null)?;
     let foreign = server.call("get_mixin", json!({"name": "own"}));
     expect("the application's mixin", &foreign["error"]["code"], &"not_found".into())?;
     server.close();
-    passed("A library's own bin serves that library alone.");
+    passed("A library's own bin serves that library alone, inside a consumer's git repository.");
 
     let mut node = Command::new("node");
     node.args([
@@ -77,6 +91,7 @@ fn library_with_server(out: &Path) -> Result<PathBuf> {
     let mut manifest = read_json(&library.path("package.json"))?;
     manifest["bin"] = json!({"harbor-ui-mcp": "bin/mcp.mjs"});
     manifest["dependencies"] = json!({"stylescope": env!("CARGO_PKG_VERSION")});
+    manifest["devDependencies"] = json!({"sass": "^1"});
     library.write("package.json", manifest.to_string());
     library.write("bin/mcp.mjs", LIBRARY_BIN);
     npm_pack(library.root(), out)

@@ -45,7 +45,7 @@ pub(crate) fn main_library(context: &Context, name: &str) -> Result<MainLibrary,
         )
     };
     let missing = libraries.diagnostics.iter().find(|problem| {
-        problem.code == Code::NotInstalled && problem.message.contains(&format!("`{name}`"))
+        problem.code == Code::NotInstalled && problem.subjects().iter().any(|it| it == name)
     });
     match (missing, libraries.all.iter().rev().max_by_key(likeness)) {
         (Some(problem), _) => Err(problem.clone().into()),
@@ -86,11 +86,24 @@ pub(crate) fn declared_variables(
 }
 
 fn declared_callable(context: &Context, entry: &CatalogueEntry) -> Result<DeclaredCallable, Error> {
+    let mut callable = describe_callable(context, entry)?;
+    if callable.doc.is_empty() {
+        callable.doc = comment_above(&context.view.read(&callable.path)?, callable.start_line);
+    }
     Ok(DeclaredCallable {
-        callable: describe_callable(context, entry)?,
+        callable,
         declared_name: entry.member.declaration().name().to_owned(),
         component: entry.component(&config(context)?.layout).map(str::to_owned),
     })
+}
+
+/// The prose of the `//` block above a line, though blank lines may come between.
+fn comment_above(text: &str, line: u32) -> String {
+    let above: Vec<&str> = text.lines().take(line as usize - 1).map(str::trim).collect();
+    let end = above.iter().rposition(|line| !line.is_empty()).map_or(0, |at| at + 1);
+    let start =
+        above[..end].iter().rposition(|line| !line.starts_with("//")).map_or(0, |at| at + 1);
+    Sheet::parse("comment.scss", &above[start..end].join("\n")).description().to_owned()
 }
 
 fn declared<T>(

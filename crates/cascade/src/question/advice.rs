@@ -100,8 +100,10 @@ pub(super) fn note(
             .collect();
         (!names.is_empty()).then(|| some(names, FEW))
     };
-    let mut sentences: Vec<String> =
-        unknown_classes(reporter).chain(no_dark_theme(reporter)).collect();
+    let mut sentences: Vec<String> = missing_dots(reporter)
+        .chain(unknown_classes(reporter))
+        .chain(no_dark_theme(reporter))
+        .collect();
     let (utilities, written): (Vec<_>, Vec<_>) =
         winners.iter().partition(|(_, winner)| generated.contains(&winner.source));
     sentences.push(match having(|winner| !winner.variable_chain.is_empty()) {
@@ -152,6 +154,17 @@ _ if outcomes.is_empty() => "Add a rule to set it: nothing has to be overridden.
             .take(FEW),
     );
     sentences.join(" ")
+}
+
+/// A tag that stands alone and has the name of a class may be that class, less its dot.
+fn missing_dots(reporter: &Reporter<'_, '_>) -> impl Iterator<Item = String> {
+    let index = &reporter.evaluation.page.cascade.index;
+    reporter.selector.compounds.iter().filter_map(|compound| match &compound.simples[..] {
+        [Simple::Tag(name)] | [Simple::Tag(name), Simple::State(_)] if index.has_class(name) => {
+            Some(format!("`{name}` is read as a tag. For the class, write `.{name}`."))
+        }
+        _ => None,
+    })
 }
 
 /// A class that no rule has is most often a slip.

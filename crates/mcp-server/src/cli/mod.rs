@@ -1,6 +1,7 @@
 //! The command line: which command was asked for.
 
 mod console;
+mod dashed_names;
 mod shorts;
 
 use std::process::ExitCode;
@@ -42,7 +43,9 @@ pub(crate) fn grammar(tools: &[Tool]) -> clap::Command {
 /// Runs the command that the process was started with.
 pub(crate) fn run() -> ExitCode {
     let tools = tools::all();
-    dispatch(&tools, &grammar(&tools).get_matches()).unwrap_or_else(|misuse| misuse.exit())
+    let grammar = grammar(&tools);
+    let words = dashed_names::set_apart(&grammar, std::env::args_os().collect());
+    dispatch(&tools, &grammar.get_matches_from(words)).unwrap_or_else(|misuse| misuse.exit())
 }
 
 fn dispatch(tools: &[Tool], matches: &ArgMatches) -> Result<ExitCode, clap::Error> {

@@ -1,11 +1,13 @@
-//! `stylescope check FILE...`.
+//! `stylescope check FILE|FOLDER...`.
 
 use std::process::ExitCode;
 
 use annotate_snippets::Level;
 use clap::Args;
+use indexmap::IndexSet;
 use serde::Serialize;
 use stylescope_analysis::{CheckScss, Error, ScssCheck, Snapshot};
+use stylescope_project::{Code, FileKind, View, discovery};
 
 use crate::cli::Console;
 use crate::render::{BAD, GOOD, members, paint};
@@ -13,9 +15,9 @@ use crate::session::Session;
 
 #[derive(Debug, Args)]
 pub(crate) struct Check {
-    /// The Sass files, relative to the root. Each is compiled by itself
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<String>,
+    /// Sass files, or folders of them, relative to the root
+    #[arg(required = true, value_name = "FILE|FOLDER")]
+    paths: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -36,15 +38,40 @@ impl Check {
         Console::new(session).answer(|snapshot| self.verdicts(snapshot), layout)
     }
 
+    /// The files that are named, and the Sass files in the folders that are, less those that git ignores.
+    fn files(&self, view: &View) -> Result<IndexSet<String>, Error> {
+        let mut files = IndexSet::new();
+        for path in &self.paths {
+            if !view.is_folder(path) {
+                files.insert(view.display(path));
+                continue;
+            }
+            let found = discovery::files_under(view, &view.absolute(path));
+            if let Some(unread) = found.diagnostics.first() {
+                return Err(unread.clone().into());
+            }
+            let mut sass =
+                found.of_kind(FileKind::is_sass).map(|file| view.display(file)).peekable();
+            if sass.peek().is_none() {
+                let message =
+                    format!("`{path}` has no `.scss` or `.sass` file that git does not ignore.");
+                return Err(Error::of(Code::NoStylesheets, message));
+            }
+            files.extend(sass);
+        }
+        Ok(files)
+    }
+
     fn verdicts(&self, snapshot: &Snapshot) -> Result<Verdicts, Error> {
         let verdict = |file: &String| {
             let mut args = CheckScss::new(&*snapshot.view().read(file)?);
             args.file = Some(file.clone());
             let mut check = snapshot.check_scss(&args)?;
             check.css = None;
-            Ok(Verdict { file: snapshot.view().display(file), check })
+            Ok(Verdict { file: file.clone(), check })
         };
-        let files = self.files.iter().map(verdict).collect::<Result<Vec<_>, Error>>()?;
+        let files = self.files(snapshot.view())?;
+        let files = files.iter().map(verdict).collect::<Result<Vec<_>, Error>>()?;
         Ok(Verdicts { ok: files.iter().all(|verdict| verdict.check.ok), files })
     }
 }

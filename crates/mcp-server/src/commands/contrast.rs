@@ -6,6 +6,7 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 use stylescope_analysis::Error;
+use stylescope_theme::color::Color;
 
 use crate::cli::{Console, MISUSE, complain};
 use crate::session::Session;
@@ -45,20 +46,30 @@ impl Contrast {
         let mut arguments = json!(self);
         match (self.subjects.as_chunks(), &self.selector) {
             (([], []), _) => {}
+            (([], [lone]), None) if lone.starts_with("--") => {
+                return misuse(&format!(
+                    "`{lone}` is no flag of `contrast`. As a token, it needs its background after it."
+                ));
+            }
+            (([], [lone]), None) if lone.starts_with('$') || lone.parse::<Color>().is_ok() => {
+                return misuse(&format!(
+                    "`{lone}` is a colour, so it needs its background after it: `contrast '{lone}' white`. For an element, pass `--selector`."
+                ));
+            }
             (([], [selector]), None) => arguments["selector"] = json!(selector),
             ((pairs, []), _) => {
                 let pair =
                     |[text, fill]: &[String; 2]| json!({"foreground": text, "background": fill});
                 arguments["pairs"] = pairs.iter().map(pair).collect();
             }
-            _ => {
-                let misuse =
-                    Error::invalid_argument("Each foreground needs its background after it.");
-                return complain(render::failure(&misuse), MISUSE.into());
-            }
+            _ => return misuse("Each foreground needs its background after it."),
         }
         let mut arguments = arguments.as_object().cloned().unwrap_or_default();
         arguments.retain(|_, value| *value != Value::Null);
         Console::new(session).call(&tools::check_contrast(), arguments)
     }
+}
+
+fn misuse(message: &str) -> ExitCode {
+    complain(render::failure(&Error::invalid_argument(message)), MISUSE.into())
 }

@@ -17,7 +17,7 @@ pub(crate) struct VerifyPackage {
     /// A package's folder, or a tarball that `npm pack` made [default: the project]
     #[arg(value_name = "DIR|TARBALL")]
     package: Option<PathBuf>,
-    /// Run the package's lifecycle scripts, such as prepack, which may write to its folder
+    /// Pack with the project's own package manager, and run the scripts of a release, such as prepublishOnly and prepack. They may write to its folder
     #[arg(long, conflicts_with = "no_exec")]
     scripts: bool,
 }

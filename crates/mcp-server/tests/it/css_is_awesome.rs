@@ -37,7 +37,7 @@ fn answers_have_that_servers_shapes() {
             "search_tokens",
             json!({"query": "hb", "category": "surface"}),
             "/items/0/snippet",
-            json!("--hb-surface: #ffffff"),
+            json!("--hb-surface: #ffffff (surface)"),
         ),
         ("get_token", named("hb-focus"), "/referencedBy/0/name", json!("focusable")),
         (
@@ -60,13 +60,56 @@ fn answers_have_that_servers_shapes() {
             "/body",
             json!(project.read("node_modules/css-is-awesome/README.md")),
         ),
-        ("read_migration", json!({}), "/error/code", json!("file_not_found")),
+        ("read_migration", json!({}), "/exists", json!(false)),
     ] {
         let answer = server.call(tool, arguments);
         assert_eq!(answer.pointer(pointer), Some(&expected), "{tool}: {answer}");
     }
     let found = server.call("search_recipes", json!({"query": "tabular-nums"}));
     assert!(each(&found["items"], "snippet")[0].contains("font-variant-numeric: tabular-nums"));
+}
+
+#[test]
+fn a_library_in_that_servers_own_style_is_read_as_it_reads_it() {
+    let project = Scratch::new(&[
+        ("package.json", r#"{"name": "css-is-awesome", "sass": "scss/api.scss"}"#),
+        ("scss/api.scss", "@forward 'core';\n@forward 'animations';"),
+        (
+            "scss/_core.scss",
+            "@use 'sass:math';\n// -----\n// A gap.\n// -----\n\n@function gap($step) { @return var(--space-#{$step}); }
+             @mixin tight { margin: gap(1); }
+             @mixin loose { margin: gap($step: '12'); top: own-gap(1); }",
+        ),
+        ("scss/_animations.scss", "$_speeds: (brisk: 1s);\n@mixin play($name) { animation: $name; }"),
+        ("scss/main.scss", "@keyframes wink { to { opacity: 0 } }"),
+        (
+            "scss/themes/reed.scss",
+            ":root, [data-theme=reed] { color-scheme: light dark; --link-bg: light-dark(#111, #eee);
+             --ease-out: linear; --space-1: 4px; --space-12: 48px }",
+        ),
+        ("scss/recipes/_prose.scss", "p { margin: 0 }"),
+    ]);
+    let mut server = serve(&project, &FLAGS);
+    let named = |name| json!({"name": name});
+    let caller = |name| json!([{"name": name, "kind": "mixin", "path": "scss/_core.scss"}]);
+    for (tool, arguments, pointer, expected) in [
+        ("list_tokens", json!({"category": "link"}), "/items/0/name", json!("--link-bg")),
+        ("list_tokens", json!({"category": "lnk"}), "/diagnostics/0/suggestions/0", json!("link")),
+        ("search_tokens", json!({"query": "motion"}), "/items/0/name", json!("--ease-out")),
+        ("get_token", named("link-bg"), "/category", json!("link")),
+        ("get_token", named("link-bg"), "/themeValues", json!({"reed": "light-dark(#111, #eee)"})),
+        ("get_token", named("space-1"), "/referencedBy", caller("tight")),
+        ("get_token", named("space-12"), "/referencedBy", caller("loose")),
+        ("list_themes", json!({}), "/total", json!(1)),
+        ("get_function", named("gap"), "/doc", json!("A gap.")),
+        ("get_animation", named("wink"), "/speeds", json!(["brisk"])),
+        ("get_animation", named("play"), "/kind", json!("mixin")),
+    ] {
+        let answer = server.call(tool, arguments);
+        assert_eq!(answer.pointer(pointer), Some(&expected), "{tool}: {answer}");
+    }
+    let recipes = server.call("list_recipes", json!({}));
+    assert!(each(&recipes["items"], "usage")[0].contains("recipes/prose"), "{recipes}");
 }
 
 #[test]

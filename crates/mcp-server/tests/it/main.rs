@@ -5,6 +5,7 @@
 mod applications;
 mod binary;
 mod cascade;
+mod command_line;
 mod components;
 mod contents;
 mod contrast;

@@ -1,12 +1,13 @@
 //! The pairing of one element: its own text, on what is behind it.
 
 use indexmap::IndexSet;
-use stylescope_cascade::{Cascade, Entry, Query, Style};
+use stylescope_cascade::{Entry, Style};
+use stylescope_project::Diagnostic;
 use stylescope_project::doubt::Doubt;
-use stylescope_project::{Code, Diagnostic, suggest};
 
 use super::paint::{doubts_on_paint, painted};
 use super::pairing::{Measurement, Pairing, unmeasured};
+use super::unknown_names::check_names;
 use crate::elements::{ElementQuestion, place_element};
 use crate::{Context, Error};
 
@@ -41,7 +42,7 @@ pub fn measure_element(
         && open.is_empty()
         && COLORS.iter().all(|name| style.own_value(name).is_none())
     {
-        check_classes(cascade, query)
+        check_names(cascade, query)
             .map_err(|error| error.with_diagnostics(styles.diagnostics.iter().cloned()))?;
     }
 
@@ -75,19 +76,4 @@ fn variables_behind(style: &Style<'_>) -> Vec<String> {
     let lineage = std::iter::successors(Some(style.clone()), Style::parent);
     let values = lineage.flat_map(|style| COLORS.map(|name| style.own_value(name))).flatten();
     values.flat_map(|value| value.chain).collect()
-}
-
-/// A misspelt class would inherit the page's colours, and pass.
-fn check_classes(cascade: &Cascade, query: &Query) -> Result<(), Error> {
-    let queries = cascade.rules().flat_map(|rule| rule.selectors().iter().filter_map(Query::of));
-    let known: IndexSet<String> = queries.flat_map(|query| query.classes()).collect();
-    match query.classes().iter().find(|class| !known.contains(*class)) {
-        Some(class) => {
-            let near = suggest::nearest(class, known.iter().map(|name| format!(".{name}")));
-            let message =
-                format!("No rule has the class `.{class}`.{}", suggest::did_you_mean(&near));
-            Err(Error::of(Code::NotFound, message).suggesting(near))
-        }
-        None => Ok(()),
-    }
 }

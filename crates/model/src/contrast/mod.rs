@@ -5,6 +5,7 @@ mod found;
 mod paint;
 mod pairing;
 mod pairs;
+mod unknown_names;
 
 pub use self::element::measure_element;
 pub use self::found::found_measurements;

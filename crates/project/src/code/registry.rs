@@ -126,16 +126,17 @@ super::codes! {
     "Packages" {
         NotAPackage "not_a_package" Error "The folder or the tarball has no `package.json` that names a package."
         InvalidTarball "invalid_tarball" Error "The tarball cannot be unpacked."
-        NpmNotFound "npm_not_found" Error "npm is not on PATH."
+        NpmNotFound "npm_not_found" Error "npm, or the package manager that `--scripts` needs, is not on PATH."
         NpmFailed "npm_failed" Error "The package could not be packed or installed."
         ScratchFailed "scratch_failed" Error "The scratch project could not be written."
         MissingEntry "missing_entry" Error "The package names an entry that its tarball lacks."
+        HiddenEntry "hidden_entry" Error "The README loads a sheet that `exports` hides."
         BrokenEntry "broken_entry" Error "An entry does not load once the package is installed."
         MissingSource "missing_source" Error "A shipped file needs one that is not shipped."
         MissingAsset "missing_asset" Error "A shipped sheet refers to a font or an image that is not shipped."
         LocalDependency "local_dependency" Error "The package depends on a path that no consumer has."
         LostItems "lost_items" Error "The installed package lists fewer items than its checkout."
         ChangedItems "changed_items" Error "The installed package gives other values than its checkout."
-        LeftOut "left_out" Note "Documents for contributors are left out of the tarball."
+        LeftOut "left_out" Note "Documents for contributors, or token files that only the build reads, are left out of the tarball."
     }
 }

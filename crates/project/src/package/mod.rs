@@ -2,11 +2,13 @@
 
 mod declared;
 mod exports;
+mod manager;
 mod manifest;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::manager::Manager;
 pub use self::manifest::Manifest;
 use crate::cache::Cache;
 use crate::{Code, Diagnostic, View, json, paths};
@@ -194,20 +196,10 @@ impl Package {
     /// The `not_installed` diagnostic for some packages that this one declares, with the command that mends it.
     pub fn not_installed(&self, view: &View, names: &[String]) -> Diagnostic {
         const SHOWN: usize = 8;
-        const LOCK_FILES: [(&str, &str); 6] = [
-            ("pnpm-lock.yaml", "pnpm"),
-            ("pnpm-workspace.yaml", "pnpm"),
-            ("yarn.lock", "yarn"),
-            ("bun.lock", "bun"),
-            ("bun.lockb", "bun"),
-            ("package-lock.json", "npm"),
-        ];
-        let mut folders =
-            self.folder.ancestors().take_while(|folder| folder.starts_with(view.top()));
-        let locked = folders.find_map(|folder| {
-            Some((folder, LOCK_FILES.iter().find(|(file, _)| view.is_file(folder.join(file)))?.1))
-        });
-        let (folder, manager) = locked.unwrap_or((&self.folder, "npm"));
+        let (manager, folder) = match self.manager(view) {
+            Some((manager, folder)) => (manager.name, folder),
+            None => ("npm".to_owned(), self.folder.as_path()),
+        };
         let place = if folder == view.root() {
             "the project's root".to_owned()
         } else {

@@ -124,7 +124,7 @@ impl<'a> Search<'a> {
             places.join(", and for "),
             suggest::did_you_mean(&suggestions)
         );
-        Diagnostic::of(Code::ModuleNotFound, message).suggesting(suggestions)
+        Diagnostic::of(Code::ModuleNotFound, message).about([url]).suggesting(suggestions)
     }
 
     /// `url` with its last part replaced by the nearest names in the folders that were searched.

@@ -97,6 +97,33 @@ fn a_lost_partial_or_contract_is_seen_without_a_checkout() {
     }
 }
 
+#[test]
+fn a_lost_partial_is_one_problem_however_many_entries_load_it() {
+    let manifest = Item::File(r#"{"name": "kit", "exports": {"./*": "./scss/*.scss"}}"#);
+    let report = verify_items(&[
+        (MANIFEST.0, manifest),
+        ("package/scss/a.scss", Item::File("@use 'scale';")),
+        ("package/scss/b/c.scss", Item::File("@use '../scale';")),
+    ]);
+    assert_eq!(report.unwrap().problems.len(), 1);
+}
+
+#[test]
+fn what_a_packer_should_have_rewritten_is_a_problem() {
+    for (field, words) in [
+        (r#""dependencies": {"ink": "workspace:^"}"#, "no consumer can install"),
+        (r#""publishConfig": {"style": "main.scss"}"#, "has no `style`"),
+        (
+            r#""exports": "./a.css", "publishConfig": {"exports": "./main.scss"}"#,
+            "still names a.css",
+        ),
+    ] {
+        let manifest = format!(r#"{{"name": "kit", {field}}}"#);
+        let report = verify_items(&[(MANIFEST.0, Item::File(&manifest)), MAIN]).unwrap();
+        assert!(report.problems.len() == 1 && problems(&report).contains(words), "{report:?}");
+    }
+}
+
 proptest! {
     #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 

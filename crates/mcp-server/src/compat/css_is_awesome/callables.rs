@@ -5,10 +5,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use stylescope_analysis::internal::{DeclaredCallable, MainLibrary};
 use stylescope_analysis::{Error, GetMember, Listing, Snapshot};
-use stylescope_project::{Code, Diagnostic, suggest};
+use stylescope_project::Code;
 
 use super::library;
-use super::records::{DEFAULT_LIMIT, Record, Reshaped, listed, stem, with};
+use super::records::{DEFAULT_LIMIT, Record, Reshaped, keep, listed, stem, with};
 use crate::table::answer;
 
 type Source = fn(&Snapshot, &MainLibrary, Option<&str>) -> Result<Listing<DeclaredCallable>, Error>;
@@ -33,6 +33,10 @@ pub(super) fn tools() -> Vec<Reshaped> {
         listed(kind, DEFAULT_LIMIT, records).into_iter().chain([(format!("get_{kind}"), get)])
     };
     kinds.into_iter().flat_map(family).collect()
+}
+
+pub(super) fn mixin(snapshot: &Snapshot, args: &GetMember) -> Result<Value, Error> {
+    get(snapshot, "mixin", Snapshot::declared_mixins, args)
 }
 
 /// The mixins of the animation files, and any other that one of `calls` includes.
@@ -66,24 +70,8 @@ fn records(
         let text = format!("{}\n{}", callable.doc, callable.body).into();
         Record { json: with(item, additions(&declared, kind, recipes)), text }
     });
-    for (field, unknown, wanted) in [
-        ("category", Code::UnknownCategory, &filter.category),
-        ("component", Code::UnknownComponent, &filter.component),
-    ] {
-        let Some(wanted) = wanted else { continue };
-        let near =
-            suggest::nearest(wanted, records.items.iter().filter_map(|it| it.json[field].as_str()));
-        records.items.retain(|record| record.json[field] == **wanted);
-        records.population =
-            format!("those with the {field} `{wanted}` among the {}", records.population);
-        if records.items.is_empty() {
-            let message = format!(
-                "None of these has the {field} `{wanted}`.{}",
-                suggest::did_you_mean(&near)
-            );
-            records.diagnostics.push(Diagnostic::of(unknown, message).suggesting(near));
-        }
-    }
+    keep(&mut records, "category", Code::UnknownCategory, filter.category.as_deref());
+    keep(&mut records, "component", Code::UnknownComponent, filter.component.as_deref());
     Ok(records)
 }
 

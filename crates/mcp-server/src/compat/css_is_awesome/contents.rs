@@ -2,7 +2,9 @@
 
 use indexmap::IndexSet;
 use serde_json::{Value, json};
-use stylescope_analysis::{Animation, Error, GetContent, ListContents, Listing, Snapshot};
+use stylescope_analysis::{
+    Animation, Error, GetContent, GetMember, ListContents, Listing, Snapshot,
+};
 
 use super::records::{DEFAULT_LIMIT, Paged, Record, Reshaped, json, listed, with};
 use super::{callables, library};
@@ -48,23 +50,41 @@ fn animations(snapshot: &Snapshot) -> Result<Listing<Record>, Error> {
     Ok(listing.map(|it| Record { json: animation_record(&it), text: it.call.into() }))
 }
 
+/// The mixins that play the animations.
+fn players(snapshot: &Snapshot, animations: &Listing<Record>) -> Result<Vec<Value>, Error> {
+    let calls: Vec<&str> = animations.items.iter().map(|record| &*record.text).collect();
+    callables::animation_mixins(snapshot, &calls)
+}
+
+/// The values that the files of some mixins know for a parameter.
+fn choices(snapshot: &Snapshot, mixins: &[Value], parameter: &str) -> IndexSet<String> {
+    let files: IndexSet<_> = mixins.iter().filter_map(|mixin| mixin["path"].as_str()).collect();
+    files.iter().flat_map(|file| snapshot.choices_in(file, parameter)).collect()
+}
+
 /// The animations, with the mixins that play them and the speeds and effects that those know.
 fn vocabulary(snapshot: &Snapshot, asked: &Paged<NoArguments>) -> Result<Value, Error> {
     let animations = animations(snapshot)?;
-    let calls: Vec<&str> = animations.items.iter().map(|record| &*record.text).collect();
-    let mixins = callables::animation_mixins(snapshot, &calls)?;
-    let files: IndexSet<_> = mixins.iter().filter_map(|mixin| mixin["path"].as_str()).collect();
-    let choices = |parameter| -> IndexSet<_> {
-        files.iter().flat_map(|file| snapshot.choices_in(file, parameter)).collect()
-    };
-    let more = json!({"speeds": choices("speed"), "effects": choices("effect"), "mixins": mixins});
+    let mixins = players(snapshot, &animations)?;
+    let [speeds, effects] = ["speed", "effect"].map(|name| choices(snapshot, &mixins, name));
+    let more = json!({"speeds": speeds, "effects": effects, "mixins": mixins});
     Ok(with(asked.page(animations, DEFAULT_LIMIT), more))
 }
 
+/// An animation, or else a mixin that plays them.
 fn animation(snapshot: &Snapshot, args: &GetContent) -> Result<Value, Error> {
-    let found = snapshot.get_animation(args)?;
+    let mixins = players(snapshot, &animations(snapshot)?)?;
+    let found = match snapshot.get_animation(args) {
+        Err(_) if mixins.iter().any(|mixin| mixin["name"] == *args.name) => {
+            let mut mixin = GetMember::default();
+            mixin.name.clone_from(&args.name);
+            return callables::mixin(snapshot, &mixin);
+        }
+        found => found?,
+    };
     let animation = &found.item.animation;
-    Ok(with(with(&found, animation_record(animation)), json!({"usage": [animation.call]})))
+    let more = json!({"usage": [animation.call], "speeds": choices(snapshot, &mixins, "speed")});
+    Ok(with(with(&found, animation_record(animation)), more))
 }
 
 fn components(snapshot: &Snapshot) -> Result<Listing<Record>, Error> {
@@ -81,8 +101,13 @@ fn component(snapshot: &Snapshot, args: &GetContent) -> Result<Value, Error> {
 }
 
 fn recipes(snapshot: &Snapshot) -> Result<Listing<Record>, Error> {
-    Ok(snapshot.list_recipes(&own(snapshot)?)?.map(|recipe| {
-        with_source(snapshot, &recipe.path, with(&recipe, json!({"complexity": recipe.complexity})))
+    let own = own(snapshot)?;
+    Ok(snapshot.list_recipes(&own)?.map(|recipe| {
+        let mut args = GetContent::default();
+        (args.name, args.origin) = (recipe.name.clone(), own.origin.clone());
+        let usage = snapshot.get_recipe(&args).ok().and_then(|found| found.item.usage);
+        let more = json!({"complexity": recipe.complexity, "usage": usage});
+        with_source(snapshot, &recipe.path, with(&recipe, more))
     }))
 }
 

@@ -1,13 +1,16 @@
 //! `--compat css-is-awesome`: the library tools, about one library and in that server's shapes.
 
 mod callables;
+mod category;
 mod contents;
 mod records;
+mod references;
 mod tokens;
 
 use serde_json::json;
 use stylescope_analysis::internal::MainLibrary;
 use stylescope_analysis::{Error, Snapshot};
+use stylescope_project::ReadErrorKind;
 
 use crate::table::{NoArguments, Table, Tool, Toolset, answer};
 use crate::tools;
@@ -46,7 +49,11 @@ fn reader((name, file): (&str, &'static str)) -> Tool {
     let read = move |snapshot: &Snapshot, _: &NoArguments| {
         let view = snapshot.view();
         let path = view.display(format!("{}/{file}", library(snapshot)?.folder));
-        Ok(json!({"name": file, "body": &*view.read(&path)?, "path": path}))
+        let body = match view.read(&path) {
+            Err(error) if error.kind == ReadErrorKind::NotFound => None,
+            text => Some(text?.shared()),
+        };
+        Ok(json!({"name": file, "path": path, "exists": body.is_some(), "body": body}))
     };
     Tool::new(format!("read_{name}"), format!("Read the library's `{file}`."), answer(read))
 }

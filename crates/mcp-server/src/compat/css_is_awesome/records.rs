@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use stylescope_analysis::internal::snippet;
 use stylescope_analysis::{Error, Listing, Snapshot};
+use stylescope_project::{Code, Diagnostic, suggest};
 
 use crate::table::{Handler, Page, answer};
 
@@ -59,6 +60,21 @@ pub(super) fn listed<A: DeserializeOwned + JsonSchema + 'static>(
         Ok(asked.page(found, default_limit))
     };
     [(format!("list_{noun}s"), answer(list)), (format!("search_{noun}s"), answer(search))]
+}
+
+/// Keeps the records whose `field` has the `wanted` value. If none has, a diagnostic gives the nearest values.
+pub(super) fn keep(records: &mut Listing<Record>, field: &str, code: Code, wanted: Option<&str>) {
+    let Some(wanted) = wanted else { return };
+    let near =
+        suggest::nearest(wanted, records.items.iter().filter_map(|it| it.json[field].as_str()));
+    records.items.retain(|record| record.json[field] == wanted);
+    records.population =
+        format!("those with the {field} `{wanted}` among the {}", records.population);
+    if records.items.is_empty() {
+        let message =
+            format!("None of these has the {field} `{wanted}`.{}", suggest::did_you_mean(&near));
+        records.diagnostics.push(Diagnostic::of(code, message).suggesting(near));
+    }
 }
 
 fn matching(records: Listing<Record>, query: &str) -> Result<Listing<Record>, Error> {

@@ -1,5 +1,7 @@
 //! A checkout against what the real npm packs of it.
 
+mod readme;
+
 use serde_json::{Value, json};
 use stylescope_testkit::Scratch;
 use stylescope_verify::{Options, Report, verify};
@@ -18,7 +20,9 @@ fn harbor_without(lost: &str) -> Scratch {
     let mut manifest: Value = serde_json::from_str(&library.read("package.json")).unwrap();
     let files = manifest["files"].as_array_mut().unwrap();
     files.retain(|file| file != lost);
-    files.push(format!("!/{lost}").into());
+    if let Some((folder, name)) = lost.rsplit_once('/') {
+        library.write(&format!("{folder}/.npmignore"), name);
+    }
     library.write("package.json", manifest.to_string());
     library
 }
@@ -44,10 +48,11 @@ fn each_lost_file_is_named_with_its_line_for_files() {
     ] {
         let report = report(&harbor_without(lost));
         assert!(problems(&report).contains(effect), "{lost}:\n{}", problems(&report));
-        let is_named = |problem: &stylescope_verify::Finding| {
-            problem.files == [lost] && problem.add_to_files.as_deref() == Some(lost)
-        };
-        assert!(report.problems.iter().all(is_named), "{lost}:\n{}", problems(&report));
+        let [only] = &report.problems[..] else { panic!("{lost}:\n{}", problems(&report)) };
+        assert_eq!(
+            (&only.files[..], only.add_to_files.as_deref()),
+            (&[lost.to_owned()][..], Some(lost))
+        );
     }
 }
 
@@ -83,6 +88,18 @@ fn sass_that_only_builds_the_css_is_not_missed() {
         ],
     );
     assert_eq!(problems(&report(&library)), "");
+}
+
+#[test]
+fn token_files_are_missed_only_where_some_are_shipped() {
+    let token = |name: &str| json!({name: {"$type": "color", "$value": "#000"}}).to_string();
+    let (ink, paper) = (token("ink"), token("paper"));
+    let files =
+        [("kit.css", "a { top: 0 }"), ("tokens/ink.json", &*ink), ("tokens/paper.json", &paper)];
+    let none = report(&kit(json!({"files": ["kit.css"]}), &files));
+    assert!(none.ok && none.notes[0].code == "left_out", "{none:?}");
+    let some = report(&kit(json!({"files": ["kit.css", "tokens/ink.json"]}), &files));
+    assert_eq!(some.problems[0].files, ["tokens/paper.json"]);
 }
 
 #[test]
@@ -148,7 +165,9 @@ fn scripts_run_only_when_asked_and_nothing_is_left_behind() {
     let library = kit(json!({"style": "kit.css", "scripts": {"prepare": build}}), &[]);
     let unbuilt = report(&library);
     assert!(
-        unbuilt.ok && unbuilt.notes[0].fix.as_ref().unwrap().contains("--scripts"),
+        !unbuilt.ok
+            && unbuilt.incomplete
+            && unbuilt.notes[0].fix.as_ref().unwrap().contains("--scripts"),
         "{unbuilt:?}"
     );
     #[expect(clippy::disallowed_methods, reason = "this looks for strays")]
@@ -194,11 +213,10 @@ fn what_only_the_checkout_can_reach_is_a_problem() {
 }
 
 #[test]
-fn a_demo_a_published_path_and_an_optional_peer_raise_no_alarm() {
+fn a_demo_and_an_optional_peer_raise_no_alarm() {
     let manifest = json!({
         "files": ["dist"],
-        "sass": "absent.scss",
-        "publishConfig": {"sass": "dist/_index.scss"},
+        "sass": "dist/_index.scss",
         "peerDependencies": {"other": "1"},
         "peerDependenciesMeta": {"other": {"optional": true}},
     });
@@ -209,4 +227,85 @@ fn a_demo_a_published_path_and_an_optional_peer_raise_no_alarm() {
         ("docs-site/site.scss", "@mixin hero {}"),
     ];
     assert_eq!(problems(&report(&kit(manifest, &files))), "");
+}
+
+#[test]
+fn what_the_manifest_sets_apart_is_not_missed_until_an_entry_needs_it() {
+    let files = [
+        ("scss/_index.scss", "@mixin card {}"),
+        ("scss/standalone/_index.scss", "@mixin alone {}"),
+        ("scss/standalone/.npmignore", "*"),
+    ];
+    let wildcard = json!({"./scss/*": "./scss/*"});
+    let with_null = json!({"./scss/*": "./scss/*", "./scss/standalone/*": null});
+    for (mut manifest, is_set_apart) in [
+        (json!({"files": ["scss"], "exports": wildcard}), false),
+        (json!({"files": ["scss"], "exports": with_null}), true),
+        (json!({"files": ["/scss", "!/scss/standalone"], "exports": wildcard}), true),
+        (json!({"files": ["scss", "!**/standalone/**"]}), true),
+    ] {
+        manifest["sass"] = "scss/_index.scss".into();
+        let library = kit(manifest.clone(), &files);
+        assert_eq!(report(&library).ok, is_set_apart, "{manifest}");
+        library.write("scss/_index.scss", "@forward 'standalone';");
+        let problems = report(&library).problems;
+        assert_eq!(problems.len(), 1, "{manifest}: {problems:?}");
+        assert_eq!(problems[0].files, ["scss/standalone/_index.scss"]);
+    }
+}
+
+#[test]
+fn a_dependency_must_be_one_that_a_consumer_can_install() {
+    let ink = r#"{"name": "ink", "version": "1.0.0", "private": true}"#;
+    for (fields, is_installable) in [
+        (json!({"dependencies": {"ink": "file:../ink"}, "bundleDependencies": ["ink"]}), true),
+        (json!({"dependencies": {"ink": "file:../ink"}}), false),
+        (json!({"dependencies": {"ink": "../ink"}}), false),
+        (json!({"dependencies": {"ink": "^1.0.0"}}), false),
+        (json!({"dependencies": {"ink": "workspace:*"}, "packageManager": "pnpm@10.0.0"}), false),
+        (json!({"dependencies": {"ink": "file:vendor/ink"}}), true),
+        (json!({"dependencies": {"ink": "file:vendor/ink"}, "files": ["_index.scss"]}), false),
+        (json!({"dependencies": {"ink": "link:vendor/ink"}}), false),
+    ] {
+        let mut manifest = fields.clone();
+        (manifest["name"], manifest["version"]) = ("kit".into(), "1.0.0".into());
+        let repository = Scratch::new(&[
+            (".git/HEAD", ""),
+            ("ink/package.json", ink),
+            ("ink/_index.scss", "$gap: 0;"),
+            ("kit/vendor/ink/package.json", ink),
+            ("kit/package.json", &manifest.to_string()),
+            ("kit/_index.scss", "@forward 'ink';"),
+        ]);
+        repository.link("kit/node_modules/ink", "../../ink");
+        let report = verify(repository.path("kit"), &Options::default()).unwrap();
+        let codes: Vec<_> = report.problems.iter().map(|problem| problem.code).collect();
+        let expected: &[&str] = if is_installable { &[] } else { &["local_dependency"] };
+        assert_eq!((report.ok, &codes[..]), (is_installable, expected), "{fields}: {report:?}");
+    }
+}
+
+#[test]
+fn an_entry_whose_dependency_is_not_installed_gets_no_verdict() {
+    let report =
+        report(&kit(json!({"dependencies": {"ink": "1"}}), &[("_index.scss", "@use 'ink';")]));
+    assert!(
+        !report.ok && report.incomplete && report.notes[0].code == "not_installed",
+        "{report:?}"
+    );
+}
+
+#[test]
+fn the_published_folder_is_verified_from_either_place() {
+    let manifest = json!({"style": "kit.css", "publishConfig": {"directory": "dist"}});
+    let library = kit(manifest, &[(".git/HEAD", ""), (".gitignore", "dist")]);
+    assert!(verify(library.root(), &Options::default()).unwrap_err().message.contains("Build"));
+
+    library.write("dist/package.json", library.read("package.json"));
+    assert_eq!(report(&library).problems[0].code, "missing_entry");
+    library.write("dist/kit.css", "a { top: 0 }");
+    for folder in [library.root(), &library.path("dist")] {
+        let report = verify(folder, &Options::default()).unwrap();
+        assert_eq!((report.ok, report.entries_loaded), (true, 1), "{report:?}");
+    }
 }
