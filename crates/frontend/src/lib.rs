@@ -28,7 +28,7 @@ pub use components::Surroundings;
 pub use entry::{Build, Entries, Entry};
 pub use resolve::{Resolver, is_font_sheet};
 pub use scoping::Scopes;
-pub use settings::BuildSettings;
+pub use settings::{BuildSettings, SassBuild, SassTool};
 pub use sheet::{Embedded, Language, Sheet, is_stylesheet};
 pub use source::{Source, VariableWrite};
 pub use thrown::explain_thrown;

@@ -36,6 +36,7 @@ struct Details {
     reach: Option<Reach>,
     is_no_doubt: bool,
     subjects: Vec<String>,
+    cause: Option<&'static str>,
 }
 
 impl Diagnostic {
@@ -112,6 +113,20 @@ impl Diagnostic {
     #[doc(hidden)]
     pub fn subjects(&self) -> &[String] {
         self.details.as_ref().map_or(&[], |details| &details.subjects)
+    }
+
+    /// Names what went wrong inside a compile that failed.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn caused_by(mut self, cause: Code) -> Self {
+        self.details_mut().cause = Some(cause.as_str());
+        self
+    }
+
+    /// What went wrong inside a compile that failed, where that is known.
+    #[doc(hidden)]
+    pub fn cause(&self) -> Option<Code> {
+        Code::named(self.details.as_ref()?.cause?)
     }
 
     /// What it could change, if it is a doubt. Another tool's failure could change anything.

@@ -32,13 +32,14 @@ mod module;
 mod name;
 mod resolve;
 mod sheet;
+mod slice;
 
 pub use check::{Certainty, PlainCall, Problem, Report};
 #[cfg(any(feature = "sasso", feature = "grass"))]
 pub use compile::run_worker;
 #[cfg(feature = "compile")]
 pub use compile::{
-    CompileError, CompileOptions, Compiled, CompilerInfo, Engine, Input, LineMap, Message,
+    Cause, CompileError, CompileOptions, Compiled, CompilerInfo, Engine, Input, LineMap, Message,
     MessageKind, Place, compile,
 };
 pub use graph::ForwardedParam;
@@ -49,4 +50,8 @@ pub use module::Mention;
 pub use module::Module;
 pub use name::{Kind, canonical_name, same_name};
 pub use resolve::{LoadRule, Resolver, Syntax};
+#[doc(hidden)]
+pub use resolve::{PackageNames, UrlRules};
 pub use sheet::{Declaration, Doc, Param, Sheet};
+#[doc(hidden)]
+pub use slice::Slice;

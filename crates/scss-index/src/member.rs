@@ -1,5 +1,6 @@
 //! A mixin, a function or a variable, under the name that a module gives it.
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -114,6 +115,35 @@ impl Member {
     /// [conditional](Definition::is_conditional) one runs.
     pub fn decided_by(&self) -> Definition {
         self.definition(self.graph[self.slot].deciding())
+    }
+
+    /// The definitions that a variable's last value is made from, nearest first. Each is the one
+    /// that stands when it is read, and so never an assignment that comes later.
+    #[doc(hidden)]
+    pub fn lineage(&self) -> Vec<Definition> {
+        let (mut lineage, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut waiting = VecDeque::from([(self.slot, usize::MAX)]);
+        while let Some((slot, read_at)) = waiting.pop_front() {
+            let site = self.graph[slot].deciding_before(read_at);
+            if !seen.insert(Arc::as_ptr(&site.declaration)) {
+                continue;
+            }
+            // A function reads variables when it is called.
+            let order =
+                if site.declaration.kind() == Kind::Variable { site.order } else { read_at };
+            let references = site.declaration.references.iter();
+            let bindings = references.filter_map(|it| self.graph.resolve(site.scope, it));
+            waiting.extend(bindings.map(|binding| (binding.slot, order)));
+            lineage.push(self.definition(site));
+        }
+        lineage
+    }
+
+    /// The definition that gives a variable its value just before another is evaluated, if any does.
+    #[doc(hidden)]
+    pub fn decided_before(&self, later: &Definition) -> Option<Definition> {
+        let site = self.graph[self.slot].deciding_before(later.site.order);
+        (site.order < later.site.order).then(|| self.definition(site))
     }
 
     fn site(&self) -> &Site {

@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 use stylescope_project::Diagnostic;
 
 use crate::graph::{Binding, Graph, ModuleData, ModuleId, ScopeId, builtin};
-use crate::sheet::{Reach, Statement, Target};
-use crate::{Kind, Member, Report, Sheet, check};
+use crate::sheet::{Reach, Role, Statement, Target};
+use crate::{Kind, Member, Report, Sheet, Slice, Syntax, check};
 
 /// A stylesheet together with the files that it imports. Clones are cheap.
 #[derive(Clone)]
@@ -102,6 +102,62 @@ impl Module {
             .iter()
             .filter(|(sheet, _)| sheet.has_rules)
             .map(|(sheet, _)| sheet.path())
+    }
+
+    /// Whether loading it may write CSS: by a rule, or by a mixin that one of its files includes.
+    #[doc(hidden)]
+    pub fn may_write_css(&self) -> bool {
+        let graph = &*self.graph;
+        let mut waiting = Vec::new();
+        for (sheet, scope) in graph.sheets_under(self.id) {
+            if Syntax::of(sheet.path()) == Syntax::Css {
+                return true;
+            }
+            let run = sheet.parts.iter().filter(|part| !matches!(part.role, Role::Callable(_)));
+            waiting.extend(run.map(|part| (&**sheet, part, *scope)));
+        }
+        let mut seen = FxHashSet::default();
+        while let Some((sheet, part, scope)) = waiting.pop() {
+            if part.has_css {
+                return true;
+            }
+            if sheet.text_of(part).starts_with('%') {
+                continue;
+            }
+            let includes = sheet.references_in(part).filter(|it| it.kind == Kind::Mixin);
+            let mixins = includes.filter_map(|it| graph.resolve(scope, it));
+            for site in mixins.filter(|it| seen.insert(it.slot)).map(|it| &graph[it.slot].first) {
+                if builtin::is_module(site.sheet.path()) {
+                    return true;
+                }
+                let body = site.sheet.part_with(&site.declaration);
+                waiting.extend(body.map(|part| (&*site.sheet, part, site.scope)));
+            }
+        }
+        false
+    }
+
+    /// What a compile of it needs in order to give its variables their values, if that can be told.
+    #[doc(hidden)]
+    pub fn slice_for_variables(&self) -> Option<Slice> {
+        Slice::of(&self.graph, self.id)
+    }
+
+    /// Each `with (...)` in its compile that could set a variable: the rule's file and line, and
+    /// the name that the variable has there. The outermost comes first.
+    #[doc(hidden)]
+    pub fn rules_configuring(&self, variable: &Member) -> Vec<(&Path, u32, &str)> {
+        let mut rules = Vec::new();
+        for (sheet, scope) in self.graph.sheets_under(self.id) {
+            let loads = sheet.statements.iter().filter_map(Statement::load);
+            for load in loads.filter(|load| !load.configuration.is_empty()) {
+                let Some(loaded) = self.graph.loaded_by(*scope, load) else { continue };
+                let binding =
+                    loaded.configurable.of(Kind::Variable).find(|it| it.slot == variable.slot);
+                rules.extend(binding.map(|binding| (sheet.path(), load.line, &*binding.name)));
+            }
+        }
+        rules
     }
 
     /// Itself, then every module that it loads at any depth, less Sass's own.

@@ -6,9 +6,11 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 use stylescope_cascade::property::is_css_function;
+use stylescope_model::Context;
+use stylescope_model::library::loading_advice;
 use stylescope_project::lines::Lines;
-use stylescope_project::{Code, Diagnostic, View, suggest};
-use stylescope_scss_index::{Compiled, Report};
+use stylescope_project::{Code, Diagnostic, suggest};
+use stylescope_scss_index::{Compiled, Kind, Report};
 
 use super::finding::Finding;
 
@@ -17,7 +19,7 @@ const MOST_NAMES: usize = 100;
 
 /// The warnings for one part of the CSS.
 pub(super) fn invented_functions(
-    view: &View,
+    context: &Context,
     path: &Path,
     report: &Report,
     compiled: &Compiled,
@@ -34,6 +36,10 @@ pub(super) fn invented_functions(
         let near = report.nearest_functions(name.rsplit('.').next().unwrap_or(name));
         let advice = if near.iter().any(|function| function == name) {
             " In a custom property, Sass evaluates only what is inside `#{...}`.".to_owned()
+        } else if let Some(advice) = loading_advice(context, path, Kind::Function, name)
+            && !near.iter().any(|function| function.rsplit('.').next() == Some(name))
+        {
+            format!(" {advice}")
         } else {
             suggest::did_you_mean(&near)
         };
@@ -55,7 +61,7 @@ pub(super) fn invented_functions(
             let mut warning = warning.clone();
             if let Some(place) = compiled.lines.origin(lines.line_of(offset)) {
                 warning.line = Some(place.line);
-                warning.file = (place.file != path).then(|| view.display(&place.file));
+                warning.file = (place.file != path).then(|| context.view.display(&place.file));
             }
             findings.push(warning.into());
         }

@@ -1,102 +1,35 @@
-//! `check_scss`: would dart-sass compile this? The index is asked first, and then an engine.
+//! Would dart-sass compile this? The index is asked first, and then an engine.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use stylescope_model::library::{BuildRole, role_of};
-use stylescope_model::sass::{
-    Compilation, Prelude, ROOT_SNIPPET, check_sass, check_sass_quickly, sass_prelude, sass_resolver,
-};
-use stylescope_model::{Context, Error};
-use stylescope_project::limits::{MAX_BYTES, MAX_MEGABYTES};
+use stylescope_model::Context;
+use stylescope_model::library::loading_advice;
+use stylescope_model::sass::{Compilation, check_sass, check_sass_quickly};
 use stylescope_project::lines::Lines;
-use stylescope_project::{Code, Diagnostic, ReadErrorKind};
+use stylescope_project::{Code, Diagnostic};
 use stylescope_scss_index::{
-    Certainty, CompileError, Compiled, Engine, Index, Input, Message, MessageKind, Place, Problem,
-    Report, Resolver,
+    Cause, Certainty, CompileError, Compiled, Engine, Message, MessageKind, Place, Problem, Report,
+    Sheet,
 };
 
-use super::answer::{CheckScss, ScssCheck};
+use super::answer::ScssCheck;
 use super::finding::Finding;
 use super::invented::invented_functions;
+use super::own_css::own_css;
 use super::subject::{Compiler, Subject};
 
-pub(crate) fn check_scss(context: &Context, args: &CheckScss) -> Result<ScssCheck, Error> {
-    if args.source.len() > MAX_BYTES {
-        let message = format!("`source` is larger than {MAX_MEGABYTES} MB.");
-        return Err(Error::of(Code::TooLarge, message));
-    }
-    let path = snippet_path(context, args.file.as_deref())?;
-    let source = args.source.trim_start_matches('\u{feff}');
-    match role_of(context, &path)? {
-        BuildRole::Entry => check_alone(context, &path, source, Prelude::With),
-        BuildRole::Module(entry) => {
-            let report = report_alone(context, &path, source, Prelude::Without)?;
-            check_within(context, &path, source, entry.input(), report)
-        }
-        BuildRole::Imported(entry) => {
-            let report = entry.check(&context.with_files([(&path, source)]), &path)?;
-            check_within(context, &path, source, entry.input(), report)
-        }
-    }
-}
-
-fn report_alone(
+/// The verdict on `source` as the file at `path`, of which the index has given its `report`.
+pub(super) fn judge(
     context: &Context,
+    subject: Subject,
     path: &Path,
     source: &str,
-    prelude: Prelude,
-) -> Result<Report, Error> {
-    let resolver = sass_resolver(context, path)?;
-    let data = sass_prelude(context, path).filter(|_| prelude == Prelude::With);
-    let index = Index::new(&context.view, &resolver).with_prelude(data.as_deref());
-    Ok(index.check(path, source))
-}
-
-fn check_alone(
-    context: &Context,
-    path: &Path,
-    source: &str,
-    prelude: Prelude,
-) -> Result<ScssCheck, Error> {
-    let report = report_alone(context, path, source, prelude)?;
-    Ok(Check::new(context, Subject::Alone(prelude), path, source, report).run())
-}
-
-fn check_within(
-    context: &Context,
-    path: &Path,
-    source: &str,
-    input: Input,
     report: Report,
-) -> Result<ScssCheck, Error> {
-    let entry = context.view.display(input.path());
-    let mut verdict = Check::new(context, Subject::Within(input), path, source, report).run();
-    // An entry may break for reasons of its own, or because the source is not the whole file.
-    let elsewhere = verdict.diagnostics.iter().find(|it| it.diagnostic.line.is_none());
-    if let Some(failure) = elsewhere.filter(|_| !verdict.ok) {
-        let mut alone = check_alone(context, path, source, Prelude::Without)?;
-        if alone.ok {
-            let cause = &failure.diagnostic.message;
-            let message = format!(
-                "This compiles by itself, but `{entry}` does not with it as the whole file: {cause}"
-            );
-            alone.warnings.push(Diagnostic::of(Code::EntryFails, message).into());
-            return Ok(alone);
-        }
-    }
-    verdict.entry = Some(entry);
-    Ok(verdict)
-}
-
-fn snippet_path(context: &Context, file: Option<&str>) -> Result<PathBuf, Error> {
-    let path = context.view.absolute(file.unwrap_or(ROOT_SNIPPET));
-    let path = if context.view.is_folder(&path) { path.join(ROOT_SNIPPET) } else { path };
-    match context.view.read(&path) {
-        Err(error) if error.kind == ReadErrorKind::Outside => Err(error.into()),
-        _ => Ok(Resolver::identity(&context.view, path)),
-    }
+) -> ScssCheck {
+    Check { context, subject, path: path.into(), source, report, verdict: ScssCheck::default() }
+        .run()
 }
 
 /// One check, under way.
@@ -110,17 +43,7 @@ struct Check<'a> {
     verdict: ScssCheck,
 }
 
-impl<'a> Check<'a> {
-    fn new(
-        context: &'a Context,
-        subject: Subject,
-        path: &Path,
-        source: &'a str,
-        report: Report,
-    ) -> Self {
-        Self { context, subject, path: path.into(), source, report, verdict: ScssCheck::default() }
-    }
-
+impl Check<'_> {
     fn compile(&self, source: &str, by: Compiler) -> Arc<Compilation> {
         self.subject.compile(self.context, &self.path, source, by)
     }
@@ -153,12 +76,12 @@ impl<'a> Check<'a> {
     /// Moves the problems that `are_errors` into the verdict.
     fn refuse(&mut self, mut are_errors: impl FnMut(&Problem) -> bool) {
         let errors = self.report.problems.extract_if(.., |problem| are_errors(problem));
-        self.verdict.diagnostics.extend(errors.map(Finding::from));
+        self.verdict.diagnostics.extend(errors.map(|it| advised(self.context, &self.path, it)));
     }
 
     fn accept(&mut self, compiled: &Compiled) {
         self.verdict.engine = compiled.compiler.to_string();
-        if compiled.compiler.engine != Engine::DartSass && self.refuse_reached_keywords() {
+        if compiled.compiler.engine != Engine::DartSass && self.refuse_reached_slips() {
             return;
         }
         // dart-sass reads nothing but UTF-8.
@@ -166,31 +89,51 @@ impl<'a> Check<'a> {
         self.verdict.diagnostics.extend(compiled.diagnostics.iter().cloned().map(Finding::from));
         self.warn(&compiled.messages);
         if is_readable {
-            let (part, css) = self.subject.own_css(&compiled.css);
+            let (part, css) = self.subject.part_of(&compiled.css);
             self.verdict.warnings.extend(invented_functions(
-                &self.context.view,
+                self.context,
                 &self.path,
                 &self.report,
                 compiled,
                 &part,
             ));
+            self.verdict.own_css = self.own_part(compiled, &css);
             (self.verdict.ok, self.verdict.css) = (true, Some(css));
         }
     }
 
-    /// The embedded engines let an unused keyword into `$args...`, and dart-sass does not. To learn
-    /// whether such a call runs, it is compiled again with an argument that fails in any engine.
-    fn refuse_reached_keywords(&mut self) -> bool {
-        let problems = self.report.problems.iter();
-        let keywords = problems.filter(|it| it.diagnostic.code == Code::UnknownArgument);
-        let starts: Vec<usize> = keywords.map(|problem| problem.span.start).collect();
-        if starts.is_empty() {
+    /// What the source itself writes of `css`, where the modules that it loads write more.
+    fn own_part(&self, compiled: &Compiled, css: &str) -> Option<String> {
+        let lines = (1..).take(compiled.css.lines().count());
+        let mut origins = lines.filter_map(|line| compiled.lines.origin(line));
+        origins.find(|origin| origin.file != self.path)?;
+        // Only `additionalData` loads anything, where the source does not.
+        let loads = Sheet::parse(&self.path, self.source).loads_alone();
+        let loads = loads.or_else(|| self.subject.is_alone().then(String::new))?;
+        let loaded = self.compile(&loads, check_sass);
+        own_css(css, &self.subject.part_of(&loaded.as_ref().as_ref().ok()?.css).1)
+    }
+
+    /// The embedded engines let an unused keyword into `$args...`, and an operator without spaces
+    /// into `min()`, and dart-sass does neither. To learn whether such a call runs, it is compiled
+    /// again with an expression that fails in any engine.
+    fn refuse_reached_slips(&mut self) -> bool {
+        let trap = |(at, problem): (usize, &Problem)| {
+            let text = match problem.certainty {
+                Certainty::IfStrict => "$stylescope-undefined + ".to_owned(),
+                _ if problem.diagnostic.code == Code::UnknownArgument => {
+                    format!("$stylescope-{at}: $stylescope-undefined, ")
+                }
+                _ => return None,
+            };
+            Some((problem.span.start, text))
+        };
+        let traps: Vec<_> = self.report.problems.iter().enumerate().filter_map(trap).collect();
+        if traps.is_empty() {
             return false;
         }
         let mut trapped = self.source.to_owned();
-        for (at, start) in starts.into_iter().enumerate().rev() {
-            trapped.insert_str(start, &format!("$stylescope-{at}: $stylescope-undefined, "));
-        }
+        traps.iter().rev().for_each(|(start, text)| trapped.insert_str(*start, text));
         let compilation = self.compile(&trapped, check_sass_quickly);
         let Err(error) = &*compilation else { return false };
         let (inner, outer) = (self.inner_line_of(&error.stack), self.line_of(&error.stack));
@@ -216,8 +159,8 @@ impl<'a> Check<'a> {
             || diagnostic.file == Some(self.context.view.display(&self.path));
         (diagnostic.file, diagnostic.line) = (None, line.or(diagnostic.line.filter(|_| is_here)));
 
-        let is_error_rule = diagnostic.message.starts_with(['"', '\'']);
-        let is_sass_error = diagnostic.code == Code::CompileFailed && !is_error_rule;
+        let is_sass_error =
+            diagnostic.code == Code::CompileFailed && error.cause != Cause::ErrorRule;
         let known = self.verdict.diagnostics.len();
         // The index explains the error better, if it foresaw it.
         self.refuse(|problem| is_sass_error && inner.is_some() && problem.diagnostic.line == inner);
@@ -252,7 +195,7 @@ impl<'a> Check<'a> {
         let unreached = unreached.filter(|problem| problem.certainty == Certainty::IfReached);
         self.verdict.warnings.extend(unreached.map(|mut problem| {
             problem.diagnostic.message += " This is an error as soon as its block runs.";
-            Finding::from(problem)
+            advised(self.context, &self.path, problem)
         }));
         let mut seen = FxHashSet::default();
         self.verdict.warnings.retain(|warning| seen.insert(warning.diagnostic.clone()));
@@ -269,6 +212,17 @@ impl<'a> Check<'a> {
     fn inner_line_of(&self, stack: &[Place]) -> Option<u32> {
         stack.iter().find(|place| place.file == self.path).map(|place| place.line)
     }
+}
+
+/// A problem, with the rule that would load the member that it lacks.
+fn advised(context: &Context, path: &Path, mut problem: Problem) -> Finding {
+    let unknown = problem.unknown.as_ref();
+    if let Some(advice) =
+        unknown.and_then(|(kind, name)| loading_advice(context, path, *kind, name))
+    {
+        problem.diagnostic.message = format!("{} {advice}", problem.diagnostic.message);
+    }
+    problem.into()
 }
 
 /// Whether a problem counts as an error once the source is known to have one.

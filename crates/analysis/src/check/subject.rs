@@ -27,7 +27,7 @@ impl Subject {
 
     /// The bytes and the text of the source's part of the CSS. That is all of it where the part
     /// cannot be told, or is inside a block.
-    pub(super) fn own_css(&self, css: &str) -> (Range<usize>, String) {
+    pub(super) fn part_of(&self, css: &str) -> (Range<usize>, String) {
         if self.is_alone() {
             return (0..css.len(), css.to_owned());
         }

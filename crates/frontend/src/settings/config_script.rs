@@ -18,11 +18,13 @@ use super::BuildSettings;
 use crate::script::literal::{Evaluator, Literal};
 use crate::script::{self, Excerpt, Flavor, last_name};
 
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 17] = [
     "additionalData",
     "alias",
     "css",
     "extends",
+    "importer",
+    "importers",
     "includePaths",
     "input",
     "link",
@@ -107,6 +109,12 @@ impl ConfigScript {
         self.settings.iter().flatten().find(|setting| setting.keys == keys)
     }
 
+    /// Whether it gives Sass importers, which may load any URL.
+    pub(super) fn has_importers(&self) -> bool {
+        let mut keys = self.settings.iter().flatten().filter_map(|setting| setting.keys.last());
+        keys.any(|key| key.starts_with("importer"))
+    }
+
     /// The folder that a top-level key names.
     pub(crate) fn folder_at(&self, key: &str, base: &Path) -> Option<PathBuf> {
         Some(paths::normalize(&base.join(self.get(&[key])?.value.text()?)))
@@ -160,6 +168,7 @@ impl ConfigScript {
             setting.keys.join(".")
         );
         Diagnostic::of(Code::UnreadableSetting, message)
+            .about([setting.keys.join(".")])
             .in_file(view.display(&self.file))
             .at_line(setting.line)
     }

@@ -2,15 +2,20 @@
 
 pub(crate) mod angular;
 pub(crate) mod config_script;
+mod sass_build;
+mod sass_command;
 mod tsconfig;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use stylescope_project::cache::Cache;
+use stylescope_project::package::Package;
 use stylescope_project::{Diagnostic, View};
 
 use self::config_script::{ConfigScript, Tool};
+pub use self::sass_build::{SassBuild, SassTool};
+use self::sass_command::SassCommand;
 
 /// The settings that the build applies to the files of one folder.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -30,8 +35,10 @@ pub struct BuildSettings {
 
 /// The nearest folders that configure a folder's build and its compiler.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-struct Homes {
+struct SettingSources {
     build: Option<PathBuf>,
+    /// The package whose scripts give the `sass` command load paths.
+    command: Option<PathBuf>,
     tsconfig: Option<PathBuf>,
 }
 
@@ -39,15 +46,19 @@ impl BuildSettings {
     /// The settings of the nearest build above `folder`. A folder with none, as in a workspace
     /// package, gets the root's.
     pub fn for_folder(view: &View, folder: &Path) -> Arc<Self> {
-        static SETTINGS: Cache<Homes, BuildSettings> = Cache::new(256);
-        let mut homes = Homes::of(view, &view.absolute(folder));
-        if homes.build.is_none() {
-            let root = Homes::of(view, view.root());
-            homes = Homes { build: root.build, tsconfig: homes.tsconfig.or(root.tsconfig) };
+        static SETTINGS: Cache<SettingSources, BuildSettings> = Cache::new(256);
+        let mut sources = SettingSources::of(view, &view.absolute(folder));
+        if sources.build.is_none() {
+            let root = SettingSources::of(view, view.root());
+            sources = SettingSources {
+                build: root.build,
+                command: sources.command.or(root.command),
+                tsconfig: sources.tsconfig.or(root.tsconfig),
+            };
         }
-        SETTINGS.get(view, &homes, |view| {
+        SETTINGS.get(view, &sources, |view| {
             let mut settings = Self::default();
-            if let Some(folder) = &homes.build {
+            if let Some(folder) = &sources.build {
                 for config in ConfigScript::all_in(view, folder) {
                     config.apply(view, &mut settings);
                 }
@@ -57,7 +68,11 @@ impl BuildSettings {
                     settings.add_load_path(folder.join("_sass"));
                 }
             }
-            if let Some(file) = &homes.tsconfig {
+            for folder in sources.command.iter().flat_map(|folder| command_load_paths(view, folder))
+            {
+                settings.add_load_path(folder);
+            }
+            if let Some(file) = &sources.tsconfig {
                 tsconfig::apply(view, file, &mut settings);
             }
             settings
@@ -73,12 +88,13 @@ impl BuildSettings {
     ) {
         let aliases: Vec<_> = aliases.into_iter().collect();
         let given = [
-            ("alias`", !aliases.is_empty()),
-            ("Paths`", !load_paths.is_empty()),
-            ("Data`", additional_data.is_some()),
+            ("alias", !aliases.is_empty()),
+            ("Paths", !load_paths.is_empty()),
+            ("Data", additional_data.is_some()),
         ];
         self.diagnostics.retain(|problem| {
-            !given.iter().any(|(key, is_given)| *is_given && problem.message.contains(key))
+            let is_about = |ending| problem.subjects().iter().any(|key| key.ends_with(ending));
+            !given.iter().any(|(ending, is_given)| *is_given && is_about(*ending))
         });
         let read = std::mem::take(&mut self.aliases);
         for (prefix, target) in aliases.into_iter().chain(read) {
@@ -133,17 +149,22 @@ impl BuildSettings {
 }
 
 pub(crate) fn declares_react_scripts(view: &View, folder: &Path) -> bool {
-    stylescope_project::package::Package::at(view, folder)
-        .is_some_and(|package| package.declares("react-scripts"))
+    Package::at(view, folder).is_some_and(|package| package.declares("react-scripts"))
+}
+
+/// The load paths of the `sass` commands in the `package.json` of `folder`.
+fn command_load_paths(view: &View, folder: &Path) -> Vec<PathBuf> {
+    let commands = Package::at(view, folder).map(|package| SassCommand::all_of(&package));
+    commands.into_iter().flatten().flat_map(|command| command.load_paths).collect()
 }
 
 fn is_jekyll(view: &View, folder: &Path) -> bool {
     view.is_file(folder.join("_config.yml")) && view.is_folder(folder.join("_sass"))
 }
 
-impl Homes {
+impl SettingSources {
     fn of(view: &View, folder: &Path) -> Self {
-        static HOMES: Cache<PathBuf, Homes> = Cache::new(16_384);
+        static SOURCES: Cache<PathBuf, SettingSources> = Cache::new(16_384);
         if !folder.starts_with(view.top())
             || stylescope_project::paths::is_installed(
                 folder.strip_prefix(view.top()).unwrap_or(folder),
@@ -151,8 +172,9 @@ impl Homes {
         {
             return Self::default();
         }
-        let homes = HOMES.get(view, &folder.to_path_buf(), |view| {
-            let mut homes = folder.parent().map(|above| Self::of(view, above)).unwrap_or_default();
+        let sources = SOURCES.get(view, &folder.to_path_buf(), |view| {
+            let mut sources =
+                folder.parent().map(|above| Self::of(view, above)).unwrap_or_default();
             let entries = view.list(folder).unwrap_or_default();
             let has = |name: &str| entries.iter().any(|entry| entry.name == name);
             if has(angular::FILE_NAME)
@@ -160,13 +182,16 @@ impl Homes {
                 || (has("_sass") && is_jekyll(view, folder))
                 || (has("package.json") && declares_react_scripts(view, folder))
             {
-                homes.build = Some(folder.to_path_buf());
+                sources.build = Some(folder.to_path_buf());
+            }
+            if has("package.json") && !command_load_paths(view, folder).is_empty() {
+                sources.command = Some(folder.to_path_buf());
             }
             if let Some(name) = tsconfig::FILE_NAMES.into_iter().find(|name| has(name)) {
-                homes.tsconfig = Some(folder.join(name));
+                sources.tsconfig = Some(folder.join(name));
             }
-            homes
+            sources
         });
-        (*homes).clone()
+        (*sources).clone()
     }
 }

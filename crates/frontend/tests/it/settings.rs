@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use stylescope_frontend::BuildSettings;
+use stylescope_frontend::{BuildSettings, SassBuild, SassTool};
 
 use crate::project::view;
 
@@ -58,4 +58,51 @@ fn a_computed_setting_is_a_diagnostic_until_the_user_gives_it() {
 
     settings.override_with([("b".to_owned(), view.absolute("b"))], Vec::new(), None);
     assert_eq!(settings.diagnostics, []);
+}
+
+fn with_script(script: &str) -> String {
+    format!("//- package.json\n{}", serde_json::json!({"scripts": {"css": script}}))
+}
+
+#[test]
+fn load_paths_are_read_from_the_sass_command() {
+    let cases: [(&str, &[&str]); 8] = [
+        ("sass --load-path=a --load-path b -I c -Id in.scss out.css", &["a", "b", "c", "d"]),
+        ("rm -rf dist && npx sass -I 'my styles' src:dist | tee -Ilog", &["my styles"]),
+        ("mkdir dist; ./node_modules/.bin/sass src:dist -I a; echo -Ib", &["a"]),
+        ("cross-env SASS_PATH=b:c sass -I a src:dist", &["a", "b", "c"]),
+        ("concurrently \"sass --watch -I a src:dist\" \"serve\"", &["a"]),
+        ("node-sass --include-path a in.scss", &["a"]),
+        ("rsync -Ia sass dist", &[]),
+        ("sass 'unclosed -I a", &[]),
+    ];
+    for (script, folders) in cases {
+        let view = view(&format!("{}\n//- src/a.scss", with_script(script)));
+        let expected: Vec<_> = folders.iter().map(|folder| view.absolute(folder)).collect();
+        let settings = BuildSettings::for_folder(&view, Path::new("src"));
+        assert_eq!(settings.load_paths, expected, "{script}");
+    }
+}
+
+#[test]
+fn the_tools_that_compile_sass_are_known_only_where_all_are() {
+    let builds = |files: &str| -> Vec<(SassTool, bool)> {
+        let view = view(files);
+        let all = SassBuild::all_for(&view, view.root());
+        all.iter().map(|build| (build.tool, build.takes_package_scheme)).collect()
+    };
+    let vite = |options: &str| {
+        builds(&format!(
+            "//- vite.config.js\nexport default {{ css: {{ preprocessorOptions: {{ scss: {{ {options} }} }} }} }}"
+        ))
+    };
+    assert_eq!(vite(""), [(SassTool::Vite, false)]);
+    assert_eq!(vite("importers: [new NodePackageImporter()]"), [(SassTool::Vite, true)]);
+    assert_eq!(vite("importers: [ownImporter]"), []);
+    assert_eq!(
+        builds(&with_script("sass --pkg-importer=node src:dist")),
+        [(SassTool::Command, true)]
+    );
+    let with_gulp = r#"{"scripts": {"css": "sass a:b"}, "devDependencies": {"gulp-sass": "6"}}"#;
+    assert_eq!(builds(&format!("//- package.json\n{with_gulp}")), []);
 }

@@ -67,8 +67,8 @@ impl Check {
             let mut args = CheckScss::new(&*snapshot.view().read(file)?);
             args.file = Some(file.clone());
             let mut check = snapshot.check_scss(&args)?;
-            check.css = None;
-            Ok(Verdict { file: file.clone(), check })
+(check.css, check.own_css) = (None, None);
+Ok(Verdict { file: file.clone(), check })
         };
         let files = self.files(snapshot.view())?;
         let files = files.iter().map(verdict).collect::<Result<Vec<_>, Error>>()?;
@@ -81,7 +81,7 @@ fn layout(verdicts: &Verdicts, snapshot: &Snapshot) -> String {
     for Verdict { file, check } in &verdicts.files {
         let source = snapshot.view().read(file);
         let source = source.as_deref().unwrap_or_default();
-        let level = if check.ok { Level::WARNING } else { Level::ERROR };
+        let level = if check.ok || check.incomplete { Level::WARNING } else { Level::ERROR };
         let errors = check.diagnostics.iter().map(|finding| (level.clone(), finding));
         let warnings = check.warnings.iter().map(|finding| (Level::WARNING, finding));
         text.extend(
@@ -92,6 +92,7 @@ fn layout(verdicts: &Verdicts, snapshot: &Snapshot) -> String {
         (verdicts.files.len(), verdicts.files.iter().filter(|it| it.check.ok).count());
     let tally = match (&verdicts.files[..], verdicts.ok) {
         ([only], true) => format!("{} compiles.", only.file),
+        ([only], _) if only.check.incomplete => format!("{} may not compile.", only.file),
         ([only], false) => format!("{} does not compile.", only.file),
         _ => format!("{sound} of {total} files compile."),
     };

@@ -81,6 +81,18 @@ impl<R: Serialize + 'static> Handler<R> {
         Self { layout: Some(layout), ..self }
     }
 
+    /// Lets the answer leave out a bulky part, wherever answers are cut to a size.
+    pub(crate) fn abridged<S>(self, abridge: fn(R, bool) -> S) -> Handler<S>
+    where
+        S: 'static,
+    {
+        let Self { schema, respond, .. } = self;
+        let respond = move |snapshot: &Snapshot, arguments, max_bytes| {
+            Ok(abridge(respond(snapshot, arguments, max_bytes)?, max_bytes > 0))
+        };
+        Handler { schema, respond: Box::new(respond), layout: None }
+    }
+
     pub(super) fn erase(self) -> Run {
         let Self { respond, layout, .. } = self;
         Box::new(move |snapshot, arguments, max_bytes| {

@@ -19,6 +19,7 @@ mod protocol;
 mod refract;
 mod routes;
 mod safety;
+mod sass_builds;
 mod sass_entries;
 mod sass_tokens;
 mod sass_worker;

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use stylescope_project::Diagnostic;
 use stylescope_project::cache::Cache;
-use stylescope_scss_index::Kind;
+use stylescope_scss_index::{Kind, Member, same_name};
 
 use super::catalogue::catalogue;
+use super::entry::CatalogueEntry;
 use super::graphs::application_graphs;
 use super::values::{Instance, default_instance, value_of};
 use crate::{Context, Error, PROJECT_ORIGIN};
@@ -47,21 +48,68 @@ pub(crate) fn sass_variables(
                 found => found,
             };
             let Some(instance) = instance else { continue };
-            let (name, line) = (entry.member.name().to_owned(), entry.member.declaration().line());
-            let file = context.view.display(entry.member.path());
-            let references = instance.member.decided_by().references().into_iter();
-            let variables = references.filter(|member| member.kind() == Kind::Variable);
-            all.push(SassVariable {
-                name,
-                is_in_entry: instance.graph.start.is_entry && !instance.graph.is_partial,
-                file,
-                line,
-                doc: entry.member.declaration().doc().text.clone(),
-                value: value_of(context, &instance, &mut diagnostics),
-                refers_to: variables.map(|member| member.name().to_owned()).collect(),
-            });
+            let value = value_of(context, &instance, &mut diagnostics);
+            all.push(SassVariable::new(context, entry, Some(&instance), value));
         }
         Ok(Arc::new(SassVariables { all, diagnostics }))
     });
     (*all).clone()
+}
+
+/// The variables called `name`, with their values, and those that refer to them, without.
+/// Where none has that name, it is all of them, without values.
+pub(crate) fn variables_around(
+    context: &Context,
+    entry: Option<&str>,
+    name: &str,
+) -> Result<SassVariables, Error> {
+    let (catalogue, graphs) = (catalogue(context)?, application_graphs(context, entry)?);
+    let is_asked = |entry: &CatalogueEntry| same_name(entry.member.name(), name);
+    let is_unknown = !catalogue.of_kind(Kind::Variable).any(is_asked);
+    let mut diagnostics = if is_unknown { catalogue.diagnostics.clone() } else { Vec::new() };
+    let mut all = Vec::new();
+    for entry in catalogue.of_kind(Kind::Variable) {
+        let mut instance = Instance::all(&graphs, &entry.key()).next();
+        if is_asked(entry) {
+            diagnostics.extend(catalogue.diagnostics_for(entry));
+            if instance.is_none() {
+                instance = default_instance(context, entry, entry.origin == PROJECT_ORIGIN)?;
+            }
+            let Some(instance) = instance else { continue };
+            let value = value_of(context, &instance, &mut diagnostics);
+            all.push(SassVariable::new(context, entry, Some(&instance), value));
+        } else {
+            let member = instance.as_ref().map_or(&entry.member, |instance| &instance.member);
+            if is_unknown || variables_in(member).any(|it| it.name() == name) {
+                all.push(SassVariable::new(context, entry, instance.as_ref(), None));
+            }
+        }
+    }
+    Ok(SassVariables { all, diagnostics })
+}
+
+impl SassVariable {
+    fn new(
+        context: &Context,
+        entry: &CatalogueEntry,
+        instance: Option<&Instance>,
+        value: Option<String>,
+    ) -> Self {
+        let member = instance.map_or(&entry.member, |instance| &instance.member);
+        Self {
+            name: entry.member.name().to_owned(),
+            file: context.view.display(entry.member.path()),
+            line: entry.member.declaration().line(),
+            doc: entry.member.declaration().doc().text.clone(),
+            value,
+            refers_to: variables_in(member).map(|it| it.name().to_owned()).collect(),
+            is_in_entry: instance.is_some_and(|it| it.graph.start.is_entry && !it.graph.is_partial),
+        }
+    }
+}
+
+/// The variables in the expression that decides one.
+fn variables_in(variable: &Member) -> impl Iterator<Item = Member> {
+    let references = variable.decided_by().references().into_iter();
+    references.filter(|member| member.kind() == Kind::Variable)
 }

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_project::cache::Cache;
 use stylescope_project::doubt::{Doubts, Reach};
 use stylescope_project::package::Package;
 use stylescope_project::{Code, Diagnostic, paths};
-use stylescope_scss_index::{Declaration, Index, Kind, Member, Module, Resolver, canonical_name};
+use stylescope_scss_index::{Declaration, Index, Kind, Member, Module, Resolver, Sheet, canonical_name};
 
 use super::discovery::libraries;
 use super::entry::{CatalogueEntry, UrlOrigin};
@@ -154,7 +155,16 @@ fn public_modules(context: &Context, library: &Library) -> Result<Arc<Vec<Module
     let api = library.api.iter().map(|api| api.path.clone());
     let files = api.chain(library.public_files(&context.view)).collect();
     let key = (sass_resolver(context, Path::new(ROOT_SNIPPET))?, files);
-    Ok(PUBLIC.get(&context.view, &key, |view| Index::new(view, &key.0).modules_at(&key.1)))
+    Ok(PUBLIC.get(&context.view, &key, |view| {
+        // Loading takes one file after another, but they can be parsed side by side.
+        key.1.par_iter().for_each(|file| drop(Sheet::read(view, file)));
+        Index::new(view, &key.0).modules_at(&key.1)
+    }))
+}
+
+/// The modules of a library that a stylesheet can load.
+pub(super) fn modules_of(context: &Context, library: &Library) -> Result<Arc<Vec<Module>>, Error> {
+    if library.is_project() { own_modules(context) } else { public_modules(context, library) }
 }
 
 fn entries_of(
@@ -162,8 +172,7 @@ fn entries_of(
     library: &Library,
 ) -> Result<(Vec<CatalogueEntry>, Vec<Diagnostic>), Error> {
     let is_project = library.is_project();
-    let modules =
-        if is_project { own_modules(context)? } else { public_modules(context, library)? };
+    let modules = modules_of(context, library)?;
     let mut listing = LibraryEntries::new(library, &modules);
     let api = library.api.as_ref().and_then(|api| modules.iter().find(|it| it.path() == api.path));
     if let Some(api) = api {

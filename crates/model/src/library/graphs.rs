@@ -1,14 +1,14 @@
 //! The compiles in which a variable gets a value: an application's entry, or a module by itself.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_frontend::Language;
 use stylescope_project::cache::Cache;
 use stylescope_project::{FileKind, View, paths};
-use stylescope_scss_index::{Index, Kind, Member, Module, Resolver, Sheet};
+use stylescope_scss_index::{Index, Kind, Member, Module, Resolver, Sheet, Slice};
 
 use super::discovery::libraries;
 use super::entry::{DeclarationKey, declaration_key};
@@ -35,12 +35,18 @@ pub(super) struct ModuleGraph {
     pub(super) is_partial: bool,
     /// Each variable, by each place that declares, assigns or configures it.
     variables: FxHashMap<DeclarationKey, Member>,
+    slice: OnceLock<Option<Slice>>,
 }
 
 impl ModuleGraph {
     /// The variable that a declaration is a part of here.
     pub(super) fn variable(&self, place: &DeclarationKey) -> Option<&Member> {
         self.variables.get(place)
+    }
+
+    /// What a compile needs in order to give the variables their values, if that can be told.
+    pub(super) fn slice(&self) -> Option<&Slice> {
+        self.slice.get_or_init(|| self.module.slice_for_variables()).as_ref()
     }
 }
 
@@ -67,7 +73,7 @@ pub(super) fn module_graph(
             }
         }
         let is_partial = !module.diagnostics().is_empty();
-        Ok(Arc::new(ModuleGraph { start, module, is_partial, variables }))
+        Ok(Arc::new(ModuleGraph { start, module, is_partial, variables, slice: OnceLock::new() }))
     });
     (*graph).clone()
 }

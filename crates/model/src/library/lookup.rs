@@ -18,6 +18,12 @@ impl Catalogue {
     /// Within a library, the API entry's member hides the others. A module that a dependency keeps
     /// apart from its API counts only where nothing else has the name.
     pub fn candidates(&self, kind: Kind, name: &str) -> Result<Vec<&CatalogueEntry>, Error> {
+        let found = self.named(kind, name);
+        if found.is_empty() { Err(self.not_found(kind, &bare_name(kind, name))) } else { Ok(found) }
+    }
+
+    /// As [`candidates`](Self::candidates), of which there may be none.
+    pub(super) fn named(&self, kind: Kind, name: &str) -> Vec<&CatalogueEntry> {
         let name = bare_name(kind, name);
         let mut found: Vec<&CatalogueEntry> =
             self.of_kind(kind).filter(|entry| same_name(entry.member.name(), &name)).collect();
@@ -33,7 +39,7 @@ impl Catalogue {
         }
         let mut seen = FxHashSet::default();
         found.retain(|entry| seen.insert(entry.key()));
-        if found.is_empty() { Err(self.not_found(kind, &name)) } else { Ok(found) }
+        found
     }
 
     fn not_found(&self, kind: Kind, name: &str) -> Error {

@@ -1,9 +1,11 @@
 //! The mixins, functions and variables of the project and of its Sass dependencies.
 
+mod advice;
 mod all_variables;
 mod catalogue;
 mod discovery;
 mod doc_tags;
+mod edit_at;
 mod entry;
 mod graphs;
 mod lookup;
@@ -18,7 +20,8 @@ mod use_rules;
 mod values;
 mod variable;
 
-pub(crate) use self::all_variables::{SassVariable, sass_variables};
+pub use self::advice::loading_advice;
+pub(crate) use self::all_variables::{SassVariable, sass_variables, variables_around};
 pub use self::catalogue::{Catalogue, catalogue, catalogue_of};
 pub use self::discovery::libraries;
 pub use self::doc_tags::{access, deprecation};

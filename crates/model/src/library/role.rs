@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use stylescope_project::FileKind;
+use stylescope_project::{FileKind, paths};
 use stylescope_scss_index::{Input, Module, Report};
 
 use super::graphs::{CompileStart, application_graphs, module_graph};
@@ -11,8 +11,10 @@ use crate::{Context, Error};
 /// How a Sass file is compiled.
 #[derive(Debug)]
 pub enum BuildRole {
-    /// By itself, after any `additionalData`. A file that nothing loads counts as one.
+    /// By itself, after any `additionalData`. Any other file that nothing loads counts as one.
     Entry,
+    /// As a partial that nothing loads yet, and that `@use` will.
+    NewPartial,
     /// Through `@use` or `@forward`, so it sees only what it loads itself, as its entry configures that.
     Module(Importer),
     /// Through `@import`, so it also sees all that comes before that rule.
@@ -40,7 +42,8 @@ impl Importer {
 
 /// The role of a file in the first entry that loads it.
 pub fn role_of(context: &Context, path: &Path) -> Result<BuildRole, Error> {
-    if !(FileKind::of(path).is_sass() && context.view.is_file(path)) {
+    let is_partial = paths::file_name(path).starts_with('_');
+    if !(FileKind::of(path).is_sass() && (is_partial || context.view.is_file(path))) {
         return Ok(BuildRole::Entry);
     }
     let graphs = application_graphs(context, None)?;
@@ -54,5 +57,10 @@ pub fn role_of(context: &Context, path: &Path) -> Result<BuildRole, Error> {
         let role = if is_used { BuildRole::Module } else { BuildRole::Imported };
         (is_used || modules.iter().any(imports)).then(|| role(Importer(graph.start.clone())))
     });
-    Ok(role.unwrap_or(BuildRole::Entry))
+    // Where its neighbours are imported, a new partial will see all that its entry does.
+    let is_beside = |file: &&Path| file.parent() == path.parent();
+    let mut imported = graphs.iter().flat_map(|graph| graph.module.files().into_iter().skip(1));
+    let is_used =
+        is_partial && !imported.any(|file| is_beside(&file) && context.view.is_file(file));
+    Ok(role.unwrap_or(if is_used { BuildRole::NewPartial } else { BuildRole::Entry }))
 }

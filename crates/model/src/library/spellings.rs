@@ -39,6 +39,16 @@ impl LoadSpellings {
         self.0.keys()
     }
 
+    pub(super) fn loads(&self, file: &Path) -> bool {
+        self.0.contains_key(file)
+    }
+
+    /// The usual URL of each file in `folder` that has one.
+    pub(super) fn urls_under(&self, folder: &Path) -> impl Iterator<Item = String> {
+        let inside = self.0.iter().filter(move |(file, _)| file.starts_with(folder));
+        inside.filter_map(|(_, spellings)| spellings.urls.commonest())
+    }
+
     pub(super) fn usual_url(&self, file: &Path) -> Option<String> {
         self.0.get(file)?.urls.commonest()
     }

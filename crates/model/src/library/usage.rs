@@ -1,11 +1,15 @@
 //! A stylesheet that loads a member and calls it.
 
+use std::cmp::Reverse;
+
 use stylescope_cascade::property::is_css_function;
 use stylescope_scss_index::{Kind, Member, Module, Param};
 
-use super::catalogue::catalogue;
+use super::catalogue::{catalogue, modules_of};
 use super::discovery::libraries;
 use super::entry::{CatalogueEntry, UrlOrigin, declaration_key};
+use super::package::Library;
+use super::spellings::load_spellings;
 use super::urls::UseRule;
 use super::use_rules::{url_of, use_rule_by, use_rule_of};
 use crate::{Context, Error};
@@ -51,8 +55,37 @@ pub fn rules_and_name(
     if let Some(rules) = import_rules(context, entry)? {
         return Ok((rules, entry.member.name().to_owned()));
     }
-    let load = use_rule_for(context, entry)?;
+    let load = match &entry.source {
+        UrlOrigin::Library(library) => {
+            use_rule_of(context, library, best_module(context, library, entry)?.path())?
+        }
+        UrlOrigin::Url(_) => use_rule_for(context, entry)?,
+    };
     Ok((load.rule(), load.qualify(entry.member.name())))
+}
+
+/// The module to load for a member. One that writes no CSS comes first, then one that the project
+/// loads, then the entry's own, and then the one that has the most.
+fn best_module(
+    context: &Context,
+    library: &Library,
+    entry: &CatalogueEntry,
+) -> Result<Module, Error> {
+    let (modules, spellings) = (modules_of(context, library)?, load_spellings(context)?);
+    let offers = |module: &&Module| {
+        hosted(module, entry).is_some_and(|it| it.owner() == entry.member.owner())
+    };
+    let ranked = modules.iter().filter(offers).filter_map(|module| {
+        let (is_own, is_loaded) =
+            (module.path() == entry.module.path(), spellings.loads(module.path()));
+        let writes_css = module.may_write_css();
+        // Within the project, each file is loaded by some other.
+        let is_usual = is_loaded && !library.is_project();
+        let size: usize = Kind::ALL.into_iter().map(|kind| module.members(kind).count()).sum();
+        let is_sound = is_own || ((is_usual || !writes_css) && module.diagnostics().is_empty());
+        is_sound.then_some(((writes_css, !is_usual, !is_own, Reverse(size)), module))
+    });
+    Ok(ranked.min_by_key(|(rank, _)| *rank).map_or(&entry.module, |(_, module)| module).clone())
 }
 
 /// The `@import` rules for a member whose file counts on others having been imported, or

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use stylescope_project::paths;
+use stylescope_project::package::{Package, split_specifier};
+use stylescope_project::{FileKind, View, paths};
 use stylescope_scss_index::{LoadRule, Resolver};
 
 use super::package::Library;
 use super::spellings::load_spellings;
 use super::urls::{UseRule, escape_url, is_name_letter, namespace_for, sass_at, spellings};
-use crate::sass::{ROOT_SNIPPET, sass_resolver};
+use crate::sass::{ROOT_SNIPPET, build_resolver};
 use crate::{Context, Error};
 
 /// How to load one of a library's files.
@@ -60,35 +61,35 @@ fn readme_namespace(context: &Context, library: &Library, api: &Path) -> Option<
 
 fn leads_to(context: &Context, url: &str, path: &Path) -> bool {
     let from = context.view.absolute(ROOT_SNIPPET);
-    sass_resolver(context, &from).is_ok_and(|resolver| {
+    build_resolver(context, &from).is_ok_and(|resolver| {
         resolver.resolve(&context.view, url, &from, LoadRule::Use).is_ok_and(|found| found == path)
     })
 }
 
-/// The project's own spelling, else the one that works with most builds.
+/// The project's own spelling, else one like those that it has for the library, else the one that
+/// works with most builds.
 pub(super) fn url_of(context: &Context, library: &Library, path: &Path) -> Result<String, Error> {
     let mut urls = Vec::new();
     if let Some(package) = library.package.as_ref().filter(|_| !library.is_project()) {
-        urls.extend(load_spellings(context)?.usual_url(path));
-        let way = paths::relative(path, &package.folder);
-        let (mut subpaths, mut by_exports_alone) = (Vec::new(), Vec::new());
-        for (subpath, target) in package.exports(&["sass", "style"]) {
-            if paths::normalize(&package.folder.join(target)) == path {
-                let url = format!("{}{}", package.name, subpath.trim_start_matches('.'));
-                // A load path ignores `exports`: it needs a file at the subpath itself.
-                let place = if subpath == "." { "index" } else { subpath };
-                match sass_at(&context.view, &paths::normalize(&package.folder.join(place))) {
-                    Some(_) => subpaths.push(url),
-                    None => by_exports_alone.push(format!("pkg:{url}")),
-                }
+        let by_name = urls_by_name(&context.view, package, path);
+        let marked = |mark: &'static str| {
+            by_name.iter().map(move |url| format!("{mark}{}", url.trim_start_matches("pkg:")))
+        };
+        let by_load_path = urls_by_load_path(context, package, path)?;
+        let own = load_spellings(context)?;
+        urls.extend(own.usual_url(path));
+        if let Some(usual) = own.urls_under(&package.folder).next() {
+            match ["pkg:", "~", ""]
+                .into_iter()
+                .find(|it| usual.starts_with(&format!("{it}{}", package.name)))
+            {
+                Some(mark) => urls.extend(marked(mark)),
+                None => urls.extend(by_load_path.iter().cloned()),
             }
         }
-        let by_path = spellings(&format!("{}/{way}", package.name));
-        // A bundler refuses a path that `exports` leaves out, and few builds take `pkg:`.
-        if package.export(&format!("./{way}"), &["sass", "style"]).is_some() {
-            subpaths.extend(by_path.iter().cloned());
-        }
-        urls.extend(subpaths.into_iter().chain(by_exports_alone).chain(by_path));
+        urls.extend(
+            by_name.iter().cloned().chain(marked("")).chain(by_load_path).chain(marked("pkg:")),
+        );
     }
     let way = context.view.display(path);
     let relative = if way.starts_with("../") { way } else { format!("./{way}") };
@@ -97,4 +98,38 @@ pub(super) fn url_of(context: &Context, library: &Library, path: &Path) -> Resul
         .into_iter()
         .find(|url| leads_to(context, url, path))
         .unwrap_or_else(|| escape_url(&relative)))
+}
+
+/// The URLs of a file that start with its package's name. Those that most builds take come first.
+fn urls_by_name(view: &View, package: &Package, path: &Path) -> Vec<String> {
+    const CONDITIONS: [&str; 2] = ["sass", "style"];
+    let way = paths::relative(path, &package.folder);
+    let by_path = spellings(&format!("{}/{way}", package.name));
+    let (mut subpaths, mut by_exports_alone) = (Vec::new(), Vec::new());
+    for specifier in package.specifiers_of(path, &CONDITIONS) {
+        let is_file = FileKind::of(&specifier).is_sass();
+        for url in if is_file { spellings(&specifier) } else { vec![specifier] } {
+            // A load path ignores `exports`: it needs a file at the subpath itself.
+            let subpath = split_specifier(&url).1;
+            let place = if subpath == "." { "index" } else { &subpath };
+            match sass_at(view, &paths::normalize(&package.folder.join(place))) {
+                Some(_) => subpaths.push(url),
+                None => by_exports_alone.push(format!("pkg:{url}")),
+            }
+        }
+    }
+    // A bundler refuses a path that `exports` leaves out, and few builds take `pkg:`.
+    subpaths.into_iter().chain(by_exports_alone).chain(by_path).collect()
+}
+
+/// The URLs of a file from the load paths that are inside its package.
+fn urls_by_load_path(
+    context: &Context,
+    package: &Package,
+    path: &Path,
+) -> Result<Vec<String>, Error> {
+    let folders = build_resolver(context, Path::new(ROOT_SNIPPET))?.load_paths.into_iter();
+    let folders = folders.filter(|it| it.starts_with(&package.folder) && path.starts_with(it));
+    let urls = folders.flat_map(|folder| spellings(&paths::relative(path, &folder)));
+    Ok(urls.map(|url| url.trim_start_matches("./").to_owned()).collect())
 }

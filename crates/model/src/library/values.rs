@@ -1,6 +1,5 @@
 //! The value that a variable has in the application, and the lines that decide it.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -9,9 +8,9 @@ use stylescope_project::{Code, Diagnostic, Location};
 use stylescope_scss_index::{Definition, Member};
 
 use super::discovery::libraries;
+use super::edit_at::{location_of, open_configuration, own_line};
 use super::entry::{CatalogueEntry, DeclarationKey, UrlOrigin, declaration_key};
 use super::graphs::{CompileStart, ModuleGraph, module_graph};
-use super::package::Libraries;
 use super::probe::values_in;
 use crate::{Context, Error};
 
@@ -61,28 +60,15 @@ impl Instance {
         })
     }
 
-    /// The definitions that the value is made from, nearest first.
-    fn lineage(&self) -> Vec<Definition> {
-        let (mut lineage, mut seen) = (Vec::new(), FxHashSet::default());
-        let mut waiting = VecDeque::from([self.member.clone()]);
-        while let Some(member) = waiting.pop_front() {
-            let definition = member.decided_by();
-            if seen.insert(declaration_key(definition.path(), definition.declaration())) {
-                waiting.extend(definition.references());
-                lineage.push(definition);
-            }
-        }
-        lineage
-    }
-
     /// The value, where the index proves that it is a literal which Sass would print unchanged.
     fn literal(&self) -> Option<String> {
         let definition = self.member.decided_by();
-        let expression = definition.declaration().expression().filter(|text| is_literal(text))?;
-        let is_settled = self.member.definitions().len() == 1
-            && !self.graph.is_partial
-            && !definition.is_conditional();
-        is_settled.then(|| expression.to_owned())
+        let expression = definition.declaration().expression()?;
+        let printed = plain_string(expression).map(|text| format!("\"{text}\""));
+        let printed = printed.or_else(|| is_literal(expression).then(|| expression.to_owned()))?;
+        let is_settled = !self.graph.is_partial
+            && !self.member.definitions().iter().any(Definition::is_conditional);
+        is_settled.then_some(printed)
     }
 }
 
@@ -115,7 +101,7 @@ pub(super) fn value_of(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<String> {
     instance.literal().or_else(|| {
-        let values = values_in(context, &instance.graph);
+        let values = values_in(context, &instance.graph, &instance.member);
         let new: Vec<_> =
             values.diagnostics.iter().filter(|it| !diagnostics.contains(it)).cloned().collect();
         diagnostics.extend(new);
@@ -133,7 +119,7 @@ pub(super) fn evaluate_instances(
     // Entries that make the value from the same lines need only one compile.
     let mut lineages = FxHashSet::default();
     let distinct = instances.iter().filter(|instance| {
-        let lineage = instance.lineage().into_iter();
+        let lineage = instance.member.lineage().into_iter();
         let places: Vec<_> =
             lineage.map(|it| declaration_key(it.path(), it.declaration())).collect();
         lineages.insert(places)
@@ -151,15 +137,11 @@ pub(super) fn evaluate_instances(
         let start = &instance.graph.start;
         let entry = start.is_entry.then(|| context.view.display(&start.path));
         let decider = deciding_definition(&instance.member, value.as_deref());
-        let own = decider.as_ref().and_then(|it| own_line(context, &libraries, instance, it));
-        let edit_at = own.as_ref().map(|own| location_of(context, own));
-        if let Some((own, decider)) = own.zip(decider.as_ref()).filter(|_| at == 0) {
-            evaluated.diagnostics.extend(computed_from(context, &own, decider));
-        }
+        let Instance { graph, member } = instance;
+        let own = decider.as_ref().and_then(|it| own_line(context, &libraries, member, it));
+        let own_place = own.as_ref().map(|own| own.location.clone());
         let place = match decider {
-            Some(decider) => {
-                Some(edit_at.clone().unwrap_or_else(|| location_of(context, &decider)))
-            }
+            Some(decider) => Some(own_place.unwrap_or_else(|| location_of(context, &decider))),
             None => instance
                 .member
                 .definitions()
@@ -184,7 +166,13 @@ pub(super) fn evaluate_instances(
             });
         }
         if at == 0 {
-            (evaluated.value, evaluated.entry, evaluated.edit_at) = (value, entry, edit_at);
+            (evaluated.value, evaluated.entry) = (value, entry);
+            if let Some(edit) =
+                own.or_else(|| open_configuration(context, &libraries, graph, member))
+            {
+                evaluated.edit_at = Some(edit.location);
+                evaluated.diagnostics.extend(edit.note);
+            }
         }
     }
     for definition in instances.iter().flat_map(|instance| instance.member.definitions()) {
@@ -202,41 +190,6 @@ pub(super) fn evaluate_instances(
     Ok(evaluated)
 }
 
-/// The project's line nearest to the one that decides: that one, or one that it is made from.
-fn own_line(
-    context: &Context,
-    libraries: &Libraries,
-    instance: &Instance,
-    decider: &Definition,
-) -> Option<Definition> {
-    let variables = instance.lineage().into_iter().skip(1);
-    let variables = variables.filter(|it| it.declaration().expression().is_some());
-    let own = std::iter::once(decider.clone())
-        .chain(variables)
-        .find(|definition| libraries.is_own(&context.view, definition.path()))?;
-    // What `additionalData` declares is in no file.
-    context.view.is_file(own.path()).then_some(own)
-}
-
-/// A warning, where the project's own line sets another variable than the library's `decider` does.
-fn computed_from(context: &Context, own: &Definition, decider: &Definition) -> Option<Diagnostic> {
-    let (other, name) = (own.declaration().name(), decider.declaration().name());
-    let alone = if decider.declaration().is_configurable() {
-        format!(" To change only this, set `{name}` there too.")
-    } else {
-        String::new()
-    };
-    let message = format!(
-        "`editAt` sets `{other}`, from which `{name}` is computed, so an edit there moves all else that uses `{other}`.{alone}"
-    );
-    (other != name)
-        .then(|| Diagnostic::of(Code::ComputedFrom, message).at(&location_of(context, own)))
-}
-
-fn location_of(context: &Context, definition: &Definition) -> Location {
-    Location::new(context.view.display(definition.path()), definition.declaration().line())
-}
-
 /// The definition that gave a variable its `value`, unless a conditional one leaves that open.
 pub(super) fn deciding_definition(variable: &Member, value: Option<&str>) -> Option<Definition> {
     let unconditional = variable.decided_by();
@@ -251,15 +204,21 @@ pub(super) fn deciding_definition(variable: &Member, value: Option<&str>) -> Opt
     winner.or_else(|| (value.is_some() && rivals.iter().all(is_excluded)).then_some(unconditional))
 }
 
-/// Whether an expression is a hex colour, a word or a whole number, with any unit.
+/// What is inside the quotes of a string that has no escape and no interpolation.
+fn plain_string(expression: &str) -> Option<&str> {
+    let inside = ['"', '\''].into_iter().find_map(|it| expression.strip_prefix(it)?.strip_suffix(it));
+    inside.filter(|text| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_. ".contains(&byte)))
+}
+
+/// Whether an expression is a hex colour, a word, or a short number with any unit, as Sass prints it.
 fn is_literal(expression: &str) -> bool {
     let is_word = |text: &str| text.bytes().all(|byte| byte.is_ascii_lowercase());
     if let Some(digits) = expression.strip_prefix('#') {
         return [3, 6].contains(&digits.len()) && digits.bytes().all(|it| it.is_ascii_hexdigit());
     }
-    let unit = expression.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let digits = &expression[..expression.len() - unit.len()];
-    (unit == "%" || is_word(unit))
-        && digits.len() < 10
-        && (digits.len() < 2 || !digits.starts_with('0'))
+    let unit =
+        expression.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    let number = &expression[..expression.len() - unit.len()];
+    let is_as_printed = || number.parse::<f64>().is_ok_and(|parsed| parsed.to_string() == number);
+    (unit == "%" || is_word(unit)) && (number.is_empty() || (number.len() < 10 && is_as_printed()))
 }

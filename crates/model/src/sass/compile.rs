@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use stylescope_project::Diagnostic;
 use stylescope_project::cache::Cache;
-use stylescope_scss_index::{CompileError, CompileOptions, Compiled, Engine, Input, compile};
+use stylescope_scss_index::{CompileError, Compiled, Engine, Input, compile};
 
-use super::setup::{build_settings_of, compile_options};
+use super::setup::{build_resolver, build_settings_of, compile_options};
 use crate::Context;
 
 /// The CSS of some Sass, or why there is none.
@@ -24,6 +24,17 @@ pub enum Prelude {
     Without,
 }
 
+/// Why a stylesheet is compiled.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// For what it comes to.
+    Output,
+    /// To learn whether the project's build takes it.
+    Check,
+    /// As `Check`, by an embedded engine alone.
+    QuickCheck,
+}
+
 /// Serves Sass compiles over standard input and output.
 ///
 /// The program that [`Options::sass_worker`](crate::Options::sass_worker) names calls this and then exits.
@@ -35,25 +46,25 @@ pub fn run_sass_worker() -> io::Result<()> {
 pub fn compile_sass(context: &Context, input: &Input) -> Arc<Compilation> {
     // Each `<style>` of an application is one of these, and its cascade needs them all.
     static BUILT: Compilations = Cache::new(8192);
-    compile_cached(context, &BUILT, input, Prelude::With, |_| {})
+    compile_cached(context, &BUILT, input, Prelude::With, Purpose::Output)
 }
 
 /// Compiles without the project's `additionalData`.
 pub(crate) fn compile_sass_bare(context: &Context, input: &Input) -> Arc<Compilation> {
     static BARE: Compilations = Cache::new(256);
-    compile_cached(context, &BARE, input, Prelude::Without, |_| {})
+    compile_cached(context, &BARE, input, Prelude::Without, Purpose::Output)
 }
 
 /// As [`compile_sass`](Self::compile_sass), but CSS means that the project's dart-sass would compile it.
 pub fn check_sass(context: &Context, input: &Input, prelude: Prelude) -> Arc<Compilation> {
     static CHECKED: Compilations = Cache::new(16);
-    compile_cached(context, &CHECKED, input, prelude, |options| options.is_check = true)
+    compile_cached(context, &CHECKED, input, prelude, Purpose::Check)
 }
 
 /// As [`check_sass`](Self::check_sass), by an embedded engine alone, whose errors may be its own.
 pub fn check_sass_quickly(context: &Context, input: &Input, prelude: Prelude) -> Arc<Compilation> {
     static QUICK: Compilations = Cache::new(16);
-    compile_cached(context, &QUICK, input, prelude, |options| options.engine = Some(Engine::Sasso))
+    compile_cached(context, &QUICK, input, prelude, Purpose::QuickCheck)
 }
 
 fn compile_cached(
@@ -61,13 +72,19 @@ fn compile_cached(
     cache: &'static Compilations,
     input: &Input,
     prelude: Prelude,
-    adjust: fn(&mut CompileOptions),
+    purpose: Purpose,
 ) -> Arc<Compilation> {
     cache.get_alone(&context.view, &(input.clone(), prelude), |view| {
         let context = context.through(view);
         let mut options = compile_options(&context, input).map_err(Diagnostic::from)?;
         options.prelude.take_if(|_| prelude == Prelude::Without);
-        adjust(&mut options);
+        options.is_check = purpose == Purpose::Check;
+        if purpose != Purpose::Output {
+            options.resolver = build_resolver(&context, input.path()).map_err(Diagnostic::from)?;
+        }
+        if purpose == Purpose::QuickCheck {
+            options.engine = Some(Engine::Sasso);
+        }
         compile(view, input, &options).map_err(|mut error| {
             // A setting that could not be read may be the cause.
             let settings = build_settings_of(&context, input.path());

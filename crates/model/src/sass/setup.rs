@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use stylescope_frontend::BuildSettings;
+use stylescope_frontend::{BuildSettings, SassBuild};
+use stylescope_project::paths;
 use stylescope_scss_index::{CompileOptions, Engine, Input, Resolver, Syntax};
 
 use super::snippet::{ROOT_SNIPPET, snippet_setup};
+use super::url_rules::url_rules;
 use crate::config::{SassEngine, config};
 use crate::settings::build_settings;
 use crate::{Context, Error};
@@ -21,7 +23,31 @@ pub fn sass_resolver(context: &Context, file: &Path) -> Result<Resolver, Error> 
     if is_snippet(context, file) {
         resolver.package_folders.clone_from(&snippet_setup(context).folders);
     }
+    resolver.working_folder =
+        builds_of(context, file).iter().find_map(|it| it.searched_folder.clone());
     Ok(resolver)
+}
+
+/// As [`sass_resolver`], less the URLs that the project's build is known to refuse.
+pub fn build_resolver(context: &Context, file: &Path) -> Result<Resolver, Error> {
+    let mut resolver = sass_resolver(context, file)?;
+    resolver.rules = url_rules(&builds_of(context, file));
+    Ok(resolver)
+}
+
+fn builds_of(context: &Context, file: &Path) -> Arc<Vec<SassBuild>> {
+    let view = &context.view;
+    let folder = if is_snippet(context, file) {
+        snippet_setup(context).home.clone()
+    } else {
+        view.absolute(file).parent().map(Path::to_path_buf)
+    };
+    // A dependency's own scripts do not build it here.
+    let is_own = |folder: &Path| {
+        !context.options().is_dependency
+            && folder.strip_prefix(view.top()).is_ok_and(|way| !paths::is_installed(way))
+    };
+    folder.filter(|it| is_own(it)).map(|it| SassBuild::all_for(view, &it)).unwrap_or_default()
 }
 
 /// The `additionalData` that the build puts before a stylesheet at `file`.

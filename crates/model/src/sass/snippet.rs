@@ -22,6 +22,8 @@ pub(super) struct SnippetSetup {
     pub(super) folders: Vec<PathBuf>,
     /// The root's, unless all the Sass is in those packages and only one build there has any.
     pub(super) settings: Arc<BuildSettings>,
+    /// The folder of the package that has the Sass, unless several have.
+    pub(super) home: Option<PathBuf>,
 }
 
 pub(super) fn snippet_setup(context: &Context) -> Arc<SnippetSetup> {
@@ -45,6 +47,11 @@ pub(super) fn snippet_setup(context: &Context) -> Arc<SnippetSetup> {
         let builds = with_sass.map(|(folder, _)| build_settings(context, folder));
         let mut builds: IndexSet<_> = builds.filter(|build| *build != at_root).collect();
         let settings = builds.pop().filter(|_| builds.is_empty()).unwrap_or(at_root);
-        SnippetSetup { folders: counts.into_keys().collect(), settings }
+        let mut homes: Vec<_> = counts.iter().filter(|(_, count)| **count > 0).collect();
+        let home = match (homes.pop(), is_all_below) {
+            (None, _) | (_, false) => Some(view.root().to_path_buf()),
+            (Some((folder, _)), true) => homes.is_empty().then(|| folder.clone()),
+        };
+        SnippetSetup { folders: counts.into_keys().collect(), settings, home }
     })
 }

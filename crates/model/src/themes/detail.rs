@@ -6,7 +6,7 @@ use stylescope_project::{Code, Diagnostic, Location};
 use stylescope_theme::{Token, same_value};
 
 use super::failures::is_failure;
-use super::model::{TokenModel, token_model_for};
+use super::model::{TokenModel, token_model_around};
 use super::sources::Family;
 use super::stylesheets::{page_styles, scripts_setting};
 use super::token::{GetToken, Referrer, TokenDefinition, TokenDetail, unit_of};
@@ -16,7 +16,7 @@ use crate::{Context, Error, PROJECT_ORIGIN, doubts};
 
 /// One token: its value here and in each theme, where that comes from, and what refers to it.
 pub fn get_token(context: &Context, args: &GetToken) -> Result<TokenDetail, Error> {
-    let model = token_model_for(context, args.entry.as_deref())?;
+    let model = token_model_around(context, args.entry.as_deref(), &args.name)?;
     let theme = args.theme.as_deref();
     let values = model.values(theme)?;
     let variable = model.sass_variable(&args.name)?;
@@ -92,6 +92,9 @@ pub fn get_token(context: &Context, args: &GetToken) -> Result<TokenDetail, Erro
 impl TokenModel {
     /// A token that has no value here, though a contract lists it or another theme sets it.
     fn unset_token(&self, values: &ThemeValues<'_>, name: &str) -> Result<Token, Error> {
+        if name.starts_with('$') {
+            return Err(values.not_found(name));
+        }
         let listed = || name.starts_with("--").then(|| values.unset().get(name).cloned())?;
         let themed = || {
             let source = self.themes().find_map(|(set, theme)| {

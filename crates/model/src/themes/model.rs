@@ -14,7 +14,7 @@ use super::contract::{Contracts, find_contracts};
 use super::discovery::{StylePackages, style_packages, token_files};
 use super::failures::is_failure;
 use super::refract::refract_sources;
-use super::sass::sass_sources;
+use super::sass::{sass_sources, sass_sources_around};
 use super::sources::{Family, TokenSources};
 use super::stylesheets::{page_styles, stylesheet_tokens};
 use crate::application::variable_writes;
@@ -45,10 +45,31 @@ pub fn token_model(context: &Context) -> Result<TokenModel, Error> {
 
 /// The tokens of the application that starts at `entry`, or of the project's own.
 pub fn token_model_for(context: &Context, entry: Option<&str>) -> Result<TokenModel, Error> {
-    config(context)?;
+    let model = unloaded_model(context, entry)?;
     if entry.is_some() {
         page_styles(context, entry)?;
     }
+    Ok(model)
+}
+
+/// As [`token_model_for`], for a question about one token. For a Sass variable, or an entry of
+/// one's map, that variable alone has a value.
+pub(super) fn token_model_around(
+    context: &Context,
+    entry: Option<&str>,
+    name: &str,
+) -> Result<TokenModel, Error> {
+    let variable = name.split('.').next().filter(|name| name.starts_with('$'));
+    let Some(sources) = variable.and_then(|name| sass_sources_around(context, entry, name)) else {
+        return token_model_for(context, entry);
+    };
+    let mut model = unloaded_model(context, entry)?;
+    model.replace(Family::Sass, sources);
+    Ok(model)
+}
+
+fn unloaded_model(context: &Context, entry: Option<&str>) -> Result<TokenModel, Error> {
+    config(context)?;
     Ok(TokenModel {
         context: context.clone(),
         entry: entry.map(str::to_owned),

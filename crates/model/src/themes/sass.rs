@@ -11,13 +11,15 @@ use stylescope_theme::{Problem, Token, TokenSet, sass_tokens};
 
 use super::failures::{as_problem, is_failure};
 use super::sources::TokenSources;
-use crate::library::{SassVariable, sass_variables, variable_overlay};
+use crate::library::{SassVariable, sass_variables, variable_overlay, variables_around};
 use crate::sass::{compile_sass, sass_entries};
 use crate::{Context, Error};
 
+/// The variables of each entry as they last compiled.
+static LAST_GOOD: LastGood<Option<String>, IndexMap<String, SassVariable>> = LastGood::new(4);
+
 pub(super) fn sass_sources(context: &Context, entry: Option<&str>) -> Arc<TokenSources> {
     static PARTS: Cache<Option<String>, TokenSources> = Cache::new(4);
-    static LAST_GOOD: LastGood<Option<String>, IndexMap<String, SassVariable>> = LastGood::new(4);
     let key = entry.map(str::to_owned);
     context.cached(&PARTS, &key, |context| {
         let (mut variables, diagnostics) = match sass_variables(context, entry) {
@@ -38,17 +40,57 @@ pub(super) fn sass_sources(context: &Context, entry: Option<&str>) -> Arc<TokenS
         let lost: Vec<_> = lost.map(|(name, old)| (name.clone(), old.clone())).collect();
         let is_stale = !lost.is_empty() && !context.view.has_overlay();
         variables.extend(lost);
-        let all = variables.iter().flat_map(|(name, variable)| {
-            let source = Location::new(&*variable.file, variable.line);
-            let mut token = Token::new(name, variable.value.clone(), source);
-            token.references.clone_from(&variable.refers_to);
-            token.description = Some(variable.doc.clone()).filter(|doc| !doc.is_empty());
-            sass_tokens(token)
-        });
-        let set = TokenSet::from_resolved(all.collect(), Vec::new());
+        let sets = vec![token_set(&variables)];
         LAST_GOOD.keep(&context.view, key.clone(), Arc::new(variables));
-        TokenSources { sets: vec![Arc::new(set)], diagnostics, errors: Vec::new(), is_stale }
+        TokenSources { sets, diagnostics, errors: Vec::new(), is_stale }
     })
+}
+
+/// As much of the Sass tokens as a question about the variable `name` needs: no other is evaluated.
+/// There are none where a broken file has taken its value, for which the last good one then stands.
+pub(super) fn sass_sources_around(
+    context: &Context,
+    entry: Option<&str>,
+    name: &str,
+) -> Option<Arc<TokenSources>> {
+    static AROUND: Cache<(Option<String>, String), Option<Arc<TokenSources>>> = Cache::new(256);
+    let key = (entry.map(str::to_owned), name.to_owned());
+    let sources = context.cached(&AROUND, &key, |context| {
+        let found = variables_around(context, entry, name).ok()?;
+        let variables = by_name(&found.all);
+        let asked = variables.get(name);
+        let mut kept = LAST_GOOD.recall(&context.view, &key.0).unwrap_or_default();
+        let is_as_good = |old: &SassVariable| {
+            asked.is_some_and(|new| new.value.is_some() && new.is_in_entry >= old.is_in_entry)
+        };
+        if found.diagnostics.iter().any(is_failure)
+            && kept.get(name).is_some_and(|old| !is_as_good(old))
+        {
+            return None;
+        }
+        if let Some(asked) = asked.filter(|asked| asked.value.is_some()) {
+            Arc::make_mut(&mut kept).insert(name.to_owned(), asked.clone());
+            LAST_GOOD.keep(&context.view, key.0.clone(), kept);
+        }
+        let sets = vec![token_set(&variables)];
+        Some(Arc::new(TokenSources {
+            sets,
+            diagnostics: found.diagnostics,
+            ..TokenSources::default()
+        }))
+    });
+    (*sources).clone()
+}
+
+fn token_set(variables: &IndexMap<String, SassVariable>) -> Arc<TokenSet> {
+    let all = variables.iter().flat_map(|(name, variable)| {
+        let source = Location::new(&*variable.file, variable.line);
+        let mut token = Token::new(name, variable.value.clone(), source);
+        token.references.clone_from(&variable.refers_to);
+        token.description = Some(variable.doc.clone()).filter(|doc| !doc.is_empty());
+        sass_tokens(token)
+    });
+    Arc::new(TokenSet::from_resolved(all.collect(), Vec::new()))
 }
 
 /// Each Sass entry of the project, with the error that stops it from compiling.

@@ -110,6 +110,14 @@ impl ThemeValues<'_> {
 
     /// The failure for a name that is no token, with the nearest that are.
     pub fn not_found(&self, name: &str) -> Error {
+        // Where a Sass variable has a near name, no sheet is compiled to look for more.
+        if name.starts_with('$') {
+            let variables = self.in_families(&[Family::Sass]).map(|token| &token.name);
+            let error = Error::not_found("token", name, variables);
+            if !error.suggestions.is_empty() {
+                return error.with_diagnostics(self.model.diagnostics());
+            }
+        }
         let names = self.iter().chain(self.unset().values()).map(|token| &token.name);
         let mut error = Error::not_found("token", name, names);
         let mut rules = self.model.sheets().into_iter().flat_map(|sheets| sheets.cascade().rules());

@@ -57,6 +57,12 @@ impl Manifest {
         all
     }
 
+    /// The name and the command line of each of its `scripts`.
+    pub fn scripts(&self) -> Vec<(&str, &str)> {
+        let scripts = self.0.get("scripts").and_then(Value::as_object).into_iter().flatten();
+        scripts.filter_map(|(name, line)| Some((name.as_str(), line.as_str()?))).collect()
+    }
+
     /// Whether the package is the root of an npm or Yarn workspace.
     pub fn has_workspaces(&self) -> bool {
         self.0.contains_key("workspaces")

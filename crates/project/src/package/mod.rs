@@ -178,6 +178,21 @@ impl Package {
             .collect()
     }
 
+    /// The specifiers under which `exports` offers a `file` of the package: `name` or `name/theme`.
+    pub fn specifiers_of(&self, file: &Path, conditions: &[&str]) -> Vec<String> {
+        let way = format!("./{}", paths::relative(file, &self.folder));
+        let specifiers = self.exports(conditions).into_iter().filter_map(|(subpath, target)| {
+            let subpath = match target.split_once('*') {
+                Some((start, end)) => {
+                    subpath.replace('*', way.strip_prefix(start)?.strip_suffix(end)?)
+                }
+                None => (self.inside(target)? == file).then(|| subpath.to_owned())?,
+            };
+            Some(format!("{}{}", self.name, subpath.trim_start_matches('.')))
+        });
+        specifiers.collect()
+    }
+
     /// What `imports` gives for `#name`: a path that starts with `./`, or another package's specifier.
     pub fn import(&self, specifier: &str, conditions: &[&str]) -> Option<String> {
         exports::resolve(self.manifest.map("imports")?, specifier, conditions)

@@ -1,6 +1,7 @@
 //! Checking a stylesheet against the index: every load and call at once, with no compile.
 
 mod arguments;
+mod calculations;
 mod names;
 
 use std::ops::Range;
@@ -51,6 +52,9 @@ pub struct Problem {
     pub span: Range<usize>,
     /// Whether it is sure to stop a compile.
     pub certainty: Certainty,
+    /// The member that it names in vain, without any namespace.
+    #[doc(hidden)]
+    pub unknown: Option<(Kind, String)>,
 }
 
 /// What it takes for a [`Problem`] to stop a compile.
@@ -65,6 +69,8 @@ pub enum Certainty {
     UnlessRedeclared,
     /// That its block runs: it is under a condition, or in a mixin, a function or a content block.
     IfReached,
+    /// That it is reached, by a recent dart-sass. Older releases take it, and so does sasso.
+    IfStrict,
 }
 
 /// A call of a function that is neither declared nor Sass's own.
@@ -105,7 +111,7 @@ pub(crate) fn run(mut loader: Loader, sheet: Arc<Sheet>, prelude: Option<Arc<She
 /// Checks the calls of an imported file against the names that its module ends with.
 pub(crate) fn run_imported(graph: &Graph, sheet: &Sheet, scope: ScopeId) -> Report {
     let mut report = Report::default();
-    let mut checker = Checker { graph, scope, report: &mut report };
+    let mut checker = Checker { graph, sheet, scope, report: &mut report };
     sheet.references().for_each(|reference| checker.reference(reference));
     report.functions = checker.functions();
     report.problems.sort_by_key(|problem| problem.span.start);
@@ -117,6 +123,7 @@ pub(crate) fn run_imported(graph: &Graph, sheet: &Sheet, scope: ScopeId) -> Repo
 
 struct Checker<'a> {
     graph: &'a Graph,
+    sheet: &'a Sheet,
     scope: ScopeId,
     report: &'a mut Report,
 }
@@ -127,11 +134,16 @@ struct Fault {
     message: String,
     suggestions: Vec<String>,
     span: Range<usize>,
+    unknown: Option<(Kind, String)>,
 }
 
 impl Fault {
     fn new(code: Code, message: String, span: &Range<usize>) -> Self {
-        Self { code, message, suggestions: Vec::new(), span: span.clone() }
+        Self { code, message, suggestions: Vec::new(), span: span.clone(), unknown: None }
+    }
+
+    fn naming(self, kind: Kind, name: &str) -> Self {
+        Self { unknown: Some((kind, name.to_owned())), ..self }
     }
 
     /// Offers the `names` that are nearest to `wrong`.
@@ -143,8 +155,8 @@ impl Fault {
 }
 
 impl<'a> Checker<'a> {
-    fn new(graph: &'a Graph, at: &Position, report: &'a mut Report) -> Self {
-        Self { graph, scope: at.scope, report }
+    fn new(graph: &'a Graph, at: &'a Position, report: &'a mut Report) -> Self {
+        Self { graph, sheet: &at.sheet, scope: at.scope, report }
     }
 
     fn is_full(&self) -> bool {
@@ -154,7 +166,12 @@ impl<'a> Checker<'a> {
     fn add(&mut self, fault: Fault, line: u32, certainty: Certainty) {
         let diagnostic =
             Diagnostic::of(fault.code, fault.message).at_line(line).suggesting(fault.suggestions);
-        self.report.problems.push(Problem { diagnostic, span: fault.span, certainty });
+        self.report.problems.push(Problem {
+            diagnostic,
+            span: fault.span,
+            certainty,
+            unknown: fault.unknown,
+        });
     }
 
     /// Checks what Sass evaluates before a statement takes effect.
@@ -189,7 +206,12 @@ impl<'a> Checker<'a> {
             };
             diagnostic.file = None;
             let span = load.span.clone();
-            return self.report.problems.push(Problem { diagnostic, span, certainty });
+            return self.report.problems.push(Problem {
+                diagnostic,
+                span,
+                certainty,
+                unknown: None,
+            });
         }
         for variable in &load.configuration {
             if !self.is_full()
@@ -213,6 +235,14 @@ impl<'a> Checker<'a> {
             }
             None if *kind == Kind::Function && namespace.is_none() => {
                 let (span, name) = (name.span.clone(), name.text.clone());
+                if calculations::has_unspaced_operator(&name, &self.sheet.text[span.end..]) {
+                    let message = format!("In `{name}()`, `+` and `-` need a space on each side.");
+                    self.add(
+                        Fault::new(Code::CompileFailed, message, &span),
+                        *line,
+                        Certainty::IfStrict,
+                    );
+                }
                 return self.report.plain_calls.push(PlainCall { name, line: *line, span });
             }
             None => {

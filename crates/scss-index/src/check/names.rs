@@ -33,22 +33,26 @@ impl Checker<'_> {
         }
         let hint = self.other_kind(namespace, kind, name);
         let hint = hint.or_else(|| self.elsewhere(kind, name));
+        let is_in_reach = hint.is_some();
         let hint = hint.or_else(|| self.hidden(module, kind, name)).unwrap_or_default();
         let code = match kind {
             Kind::Mixin => Code::UnknownMixin,
             Kind::Function => Code::UnknownFunction,
             Kind::Variable => Code::UnknownVariable,
         };
-        Some(Fault::new(code, message + &hint, span).offering(name, self.names(namespace, kind)))
+        let fault =
+            Fault::new(code, message + &hint, span).offering(name, self.names(namespace, kind));
+        Some(if is_in_reach { fault } else { fault.naming(kind, name) })
     }
 
     fn unknown_namespace(&self, wrong: &str, kind: Kind, name: &str, span: &Range<usize>) -> Fault {
         let namespaces = &self.graph[self.scope].namespaces;
         let url = format!("sass:{wrong}");
-        let hint = if builtin::is_module(Path::new(&url)) {
-            format!(" Add `@use \"{url}\";` at the top.")
-        } else if let Some(hint) = self.elsewhere(kind, name) {
-            hint
+        let is_builtin = builtin::is_module(Path::new(&url));
+        let cure = is_builtin.then(|| format!(" Add `@use \"{url}\";` at the top."));
+        let cure = cure.or_else(|| self.elsewhere(kind, name));
+        let hint = if let Some(cure) = &cure {
+            cure.clone()
         } else if namespaces.is_empty() {
             " A `@use` rule at the top of this file must introduce it.".to_owned()
         } else {
@@ -57,8 +61,9 @@ impl Checker<'_> {
         };
         let message = format!("There is no module with the namespace `{wrong}`.{hint}");
         let start = span.start.saturating_sub(wrong.len() + 1);
-        Fault::new(Code::UnknownNamespace, message, &(start..span.end))
-            .offering(wrong, namespaces.keys())
+        let fault = Fault::new(Code::UnknownNamespace, message, &(start..span.end))
+            .offering(wrong, namespaces.keys());
+        if cure.is_some() { fault } else { fault.naming(kind, name) }
     }
 
     fn other_kind(&self, namespace: Option<&str>, kind: Kind, name: &str) -> Option<String> {

@@ -9,7 +9,9 @@ use stylescope_project::{Code, Diagnostic, View, paths};
 
 use super::extends::{self, Source};
 use super::job::{Frame, Outcome, Output, Report, Request, Sheet, SheetId};
-use super::{CompileError, CompileOptions, Compiled, CompilerInfo, Input, LineMap, Message, Place};
+use super::{
+    Cause, CompileError, CompileOptions, Compiled, CompilerInfo, Input, LineMap, Message, Place,
+};
 use crate::resolve::read_stylesheet;
 use crate::{LoadRule, Resolver, Syntax};
 
@@ -71,6 +73,14 @@ impl<'a> Loader<'a> {
         &self.files[0]
     }
 
+    pub(super) fn path_of(&self, id: SheetId) -> Option<&Path> {
+        self.files.get_index(id).map(PathBuf::as_path)
+    }
+
+    pub(super) fn text_of(&self, id: SheetId) -> &str {
+        self.sources.get(id).map_or("", |source| &source.text)
+    }
+
     pub(super) fn entry(&self) -> Sheet {
         Sheet { id: 0, syntax: self.input.syntax, text: Some(self.sources[0].text.clone()) }
     }
@@ -101,7 +111,7 @@ impl<'a> Loader<'a> {
         } else {
             let (text, encoding) = read_stylesheet(self.view, &path)?;
             self.diagnostics.extend(encoding);
-            text.shared()
+            self.input.substitutes.get(&path).cloned().unwrap_or_else(|| text.shared())
         };
         let (id, _) = self.files.insert_full(path);
         let module = if request.is_import { self.sources[from].module } else { id };
@@ -148,8 +158,13 @@ impl<'a> Loader<'a> {
             }
             Outcome::Compiled { .. } => self.error(too_large("The compiled CSS"), &[]),
             Outcome::Failed(Report { text, stack }) => {
-                let own = || Diagnostic::of(Code::CompileFailed, text);
-                self.error(self.refusal.clone().unwrap_or_else(own), &stack)
+                if let Some(refusal) = &self.refusal {
+                    self.error(refusal.clone(), &stack)
+                } else {
+                    let cause = Cause::of(&text);
+                    let own = Diagnostic::of(Code::CompileFailed, text).caused_by(cause.code());
+                    CompileError { cause, ..self.error(own, &stack) }
+                }
             }
         };
         Err(CompileError { compiler: Some(compiler), messages, ..error })

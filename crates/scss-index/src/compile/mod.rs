@@ -1,34 +1,42 @@
 //! Compiling Sass to CSS, with whichever engine can be trusted for it.
 
+mod causes;
 #[cfg(feature = "dart-sass")]
 mod dart_sass;
 #[cfg(any(feature = "sasso", feature = "grass"))]
 mod embedded;
 mod extends;
 mod job;
+mod libsass;
 mod loader;
 mod options;
 mod output;
+mod releases;
 mod second_opinion;
+mod shared_members;
 
 use stylescope_project::process::{Deadline, RunError};
 use stylescope_project::{Code, Diagnostic, View};
 
+pub use self::causes::Cause;
 #[cfg(any(feature = "sasso", feature = "grass"))]
 pub use self::embedded::run_worker;
-use self::job::{Compiler, Outcome, Run};
+use self::job::{Compiler, Outcome, Output, Run, Sheet};
 use self::loader::Loader;
 pub use self::options::{CompileOptions, Engine, Input};
 pub use self::output::{
     CompileError, Compiled, CompilerInfo, LineMap, Message, MessageKind, Place,
 };
+use self::releases::Release;
+use self::shared_members::Qualifier;
 
 /// Compiles a stylesheet, reading all that it loads through `view`.
 ///
 /// Unless [`CompileOptions::engine`] names one, the engines take turns under one deadline:
 ///
 /// 1. sasso, whose verdict stands if it is CSS that it is not known to get wrong, an `@error`, a file that cannot be loaded, or a limit.
-/// 2. The project's dart-sass, whose verdict is final. It goes first in a check, and where it is Sass 2.
+/// 2. The project's dart-sass, whose verdict is final. It goes first in a check, and where it is a release
+///    that writes other CSS than sasso.
 /// 3. grass, whose CSS comes with a diagnostic.
 ///
 /// ```
@@ -77,7 +85,7 @@ enum Verdict {
     Unavailable(Diagnostic),
 }
 
-impl Turns<'_> {
+impl<'a> Turns<'a> {
     fn only(&self, engine: Engine) -> Result<Compiled, CompileError> {
         let Some(compiler) = self.compiler(engine) else {
             let message = match engine {
@@ -102,7 +110,12 @@ impl Turns<'_> {
         if order.is_empty() {
             return self.only(Engine::Grass);
         }
-        order.sort_by_key(|compiler| !goes_first(&compiler.info(), self.options.is_check));
+        let own = order.iter().map(|it| it.info()).find(|info| info.engine == Engine::DartSass);
+        let release = own.map(|info| Release::of(&info.version));
+        // Any release is stricter than sasso, which only a check must notice.
+        if release.is_some_and(|release| self.options.is_check || !release.agrees_with_sasso()) {
+            order.reverse();
+        }
 
         let mut doubted = None;
         let mut passed_over = Vec::new();
@@ -120,10 +133,37 @@ impl Turns<'_> {
             (None, None) => Err(passed_over.remove(0).into()),
         };
         match &mut result {
-            Ok(compiled) => compiled.diagnostics.extend(passed_over),
+            Ok(compiled) => {
+                for reason in passed_over {
+                    let reason = self.narrowed(reason, release, compiled);
+                    compiled.diagnostics.push(reason);
+                }
+            }
             Err(error) => error.diagnostics.extend(passed_over),
         }
-        result
+        match result {
+            Ok(compiled)
+                if release.is_none()
+                    && libsass::is_declared(self.view, self.loader.entry_path()) =>
+            {
+                self.as_libsass(compiled)
+            }
+            result => result,
+        }
+    }
+
+    /// Gives the `reason` why an engine did not run the reach of what that could have changed.
+    fn narrowed(
+        &self,
+        reason: Diagnostic,
+        own: Option<Release>,
+        compiled: &Compiled,
+    ) -> Diagnostic {
+        match own {
+            Some(own) if own.agrees_with_sasso() => reason.without_doubt(),
+            Some(own) if !self.options.is_check => reason.reaching(own.reach_over(compiled)),
+            _ => reason,
+        }
     }
 
     fn compiler(&self, engine: Engine) -> Option<Box<dyn Compiler>> {
@@ -142,12 +182,51 @@ impl Turns<'_> {
         }
     }
 
-    fn attempt(&self, compiler: &dyn Compiler) -> Verdict {
-        let (info, mut loader) = (compiler.info(), self.loader.clone());
-        let file = self.view.display(loader.entry_path());
+    /// Runs an engine; sasso a second time, if it fails in a file that it is known to misread.
+    fn run(&self, compiler: &dyn Compiler) -> Result<(Output, Loader<'a>), RunError> {
+        let (output, loader) = self.run_with(compiler, None)?;
+        if let (Engine::Sasso, Outcome::Failed(error)) = (compiler.info().engine, &output.outcome) {
+            let mut qualifier = Qualifier::new(self.view, &self.options.resolver);
+            let rewritten = error
+                .stack
+                .first()
+                .and_then(|&(id, _)| qualifier.rewrite(loader.path_of(id)?, loader.text_of(id)));
+            if rewritten.is_some() {
+                return self.run_with(compiler, Some(qualifier));
+            }
+        }
+        Ok((output, loader))
+    }
+
+    fn run_with(
+        &self,
+        compiler: &dyn Compiler,
+        mut qualifier: Option<Qualifier>,
+    ) -> Result<(Output, Loader<'a>), RunError> {
+        let mut loader = self.loader.clone();
+        let mut prepare = |sheet: Sheet, loader: &Loader| {
+            let mut rewritten =
+                || qualifier.as_mut()?.rewrite(loader.path_of(sheet.id)?, sheet.text.as_ref()?);
+            Sheet { text: rewritten().or(sheet.text), ..sheet }
+        };
         let run = Run { view: self.view, options: self.options, deadline: self.deadline };
-        match compiler.compile(&run, &loader.entry(), &mut |request| loader.load(&request)) {
-            Ok(output) => {
+        let entry = prepare(loader.entry(), &loader);
+        let output = compiler.compile(&run, &entry, &mut |request| {
+            let sheet = loader.load(&request)?;
+            Some(prepare(sheet, &loader))
+        })?;
+        Ok((output, loader))
+    }
+
+    fn attempt(&self, compiler: &dyn Compiler) -> Verdict {
+        let info = compiler.info();
+        let file = self.view.display(self.loader.entry_path());
+        let not_run = format!("{info} has the last word on this Sass, but was not run");
+        if let Some(obstacle) = compiler.obstacle(&not_run) {
+            return Verdict::Unavailable(obstacle);
+        }
+        match self.run(compiler) {
+            Ok((output, loader)) => {
                 let is_lenient = info.engine == Engine::Sasso
                     && matches!(output.outcome, Outcome::Compiled { .. });
                 if let Some(error) = is_lenient.then(|| self.syntax_error(&loader)).flatten() {
@@ -169,24 +248,12 @@ impl Turns<'_> {
                 let error = CompileError::from(diagnostic.in_file(file));
                 Verdict::Final(Err(CompileError { compiler: Some(info), ..error }))
             }
-            Err(error) => {
-                let outcome = format!("{info} has the last word on this Sass, but was not run");
-                Verdict::Unavailable(error.diagnostic(&outcome))
-            }
+            Err(error) => Verdict::Unavailable(error.diagnostic(&not_run)),
         }
     }
 }
 
-/// Whether the project's dart-sass may refuse what sasso takes, in a way that matters. Sass 2 drops
-/// features, and any release is stricter, which only a check must notice.
-fn goes_first(compiler: &CompilerInfo, is_check: bool) -> bool {
-    compiler.engine == Engine::DartSass && (is_check || !compiler.version.starts_with("1."))
-}
-
 fn is_doubtful(error: &CompileError) -> bool {
-    let Diagnostic { code, message, .. } = &*error.diagnostic;
-    let is_error_rule =
-        ['"', '\''].iter().any(|&end| message.starts_with(end) && message.ends_with(end));
     let is_embedded = error.compiler.as_ref().is_some_and(|info| info.engine != Engine::DartSass);
-    is_embedded && *code == Code::CompileFailed && !is_error_rule
+    is_embedded && error.diagnostic.code == Code::CompileFailed && error.cause != Cause::ErrorRule
 }

@@ -1,5 +1,6 @@
 //! What is compiled, and how.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use std::time::Duration;
 
 use stylescope_project::limits::DEFAULT_TIMEOUT;
 
-use crate::{Resolver, Syntax};
+use crate::{Resolver, Slice, Syntax};
 
 /// The stylesheet that a compile starts from.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -18,13 +19,22 @@ pub struct Input {
     pub(super) syntax: Syntax,
     pub(super) first_line: u32,
     pub(super) companions: Vec<(String, Arc<str>)>,
+    /// The texts that stand for some of the files that it loads.
+    pub(super) substitutes: Arc<BTreeMap<PathBuf, Arc<str>>>,
 }
 
 impl Input {
     /// A file of the view.
     pub fn file(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self { syntax: Syntax::of(&path), path, text: None, first_line: 1, companions: Vec::new() }
+        Self {
+            syntax: Syntax::of(&path),
+            path,
+            text: None,
+            first_line: 1,
+            companions: Vec::new(),
+            substitutes: Arc::default(),
+        }
     }
 
     /// A text, as if it were at `path`, which need not exist.
@@ -51,6 +61,13 @@ impl Input {
     pub fn with_companion(mut self, name: impl Into<String>, text: impl Into<Arc<str>>) -> Self {
         self.companions.push((name.into(), text.into()));
         self
+    }
+
+    /// Loads only what a slice has left of each file, whose lines then mean nothing.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_slice(self, slice: &Slice) -> Self {
+        Self { substitutes: slice.texts.clone(), ..self }
     }
 
     /// Where the stylesheet is, or would be.
@@ -97,7 +114,7 @@ pub struct CompileOptions {
     /// The only engine to use.
     pub engine: Option<Engine>,
     /// The question is whether the project's dart-sass would compile it. So that goes first, and
-    /// grass stands in only for a known fault of sasso.
+    /// grass never stands in.
     pub is_check: bool,
     /// Whether the project's dart-sass may be run. It is the project's JavaScript, and runs confined.
     pub allow_node: bool,

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use serde::{Serialize, Serializer};
 use stylescope_project::{Diagnostic, Location};
 
-use super::Engine;
+use super::{Cause, Engine};
 
 /// A stylesheet that compiled.
 #[derive(Debug, Clone)]
@@ -36,6 +36,8 @@ pub struct Compiled {
 pub struct CompileError {
     /// The error, at its innermost place. Sass's own errors have the code `compile_failed`.
     pub diagnostic: Box<Diagnostic>,
+    /// What kind of error an engine has reported.
+    pub cause: Cause,
     /// The way to the error, innermost first. grass gives only the innermost place.
     pub stack: Vec<Place>,
     /// The engine whose verdict this is, if one ran.
@@ -57,6 +59,7 @@ impl From<Diagnostic> for CompileError {
     fn from(diagnostic: Diagnostic) -> Self {
         Self {
             diagnostic: Box::new(diagnostic),
+            cause: Cause::Other,
             stack: Vec::new(),
             compiler: None,
             messages: Vec::new(),

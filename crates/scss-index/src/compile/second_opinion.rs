@@ -3,7 +3,7 @@
 use stylescope_project::{Code, Diagnostic, paths};
 
 use super::loader::Loader;
-use super::{CompileError, CompileOptions, Compiled, Engine, Input, Turns};
+use super::{Cause, CompileError, CompileOptions, Compiled, Engine, Input, Turns};
 
 impl Turns<'_> {
     /// The verdict on Sass that sasso refuses, where there is no dart-sass to ask.
@@ -11,11 +11,9 @@ impl Turns<'_> {
         // A published library compiles, so an error inside one is more often sasso's own.
         let is_in_library = refusal.stack.first().is_some_and(|at| paths::is_installed(&at.file));
         // sasso gives up on a loop that seems endless, and grass would not.
-        let is_endless = refusal.diagnostic.message.starts_with("@while");
-        // sasso takes one member that two `@use ... as *` rules bring for two members.
-        let is_own_fault = refusal.diagnostic.message.contains("multiple global modules");
+        let is_endless = refusal.cause == Cause::EndlessLoop;
         let is_placed = !refusal.stack.is_empty();
-        if is_endless || (self.options.is_check && is_placed && !is_in_library && !is_own_fault) {
+        if is_endless || (self.options.is_check && is_placed && !is_in_library) {
             return Err(refusal);
         }
         let mut compiled = match self.only(Engine::Grass) {
@@ -35,7 +33,7 @@ impl Turns<'_> {
             );
             note
         };
-        if self.options.is_check && !is_own_fault {
+        if self.options.is_check {
             let note = note(Code::EnginesDisagree, "but grass compiles it, and dart-sass may too");
             refusal.diagnostics.push(note);
             return Err(refusal);
@@ -53,23 +51,24 @@ impl Turns<'_> {
     pub(super) fn syntax_error(&self, loader: &Loader<'_>) -> Option<CompileError> {
         // A stylesheet is parsed whole before its first statement runs.
         const STOP: &str = "$stylescope: $stylescope-undefined;";
-        const LASTING: [&str; 2] =
-            ["must be surrounded by whitespace", "at-rule is not allowed here"];
-        const SIGNS: [&str; 2] = ["clamp(", "@return"];
         loader.own_scss().find_map(|(id, text)| {
             let is_unparsed = crate::Sheet::parse("sheet.scss", text).problem().is_some();
-            let is_suspect = self.options.is_check && SIGNS.iter().any(|sign| text.contains(sign));
+            let is_suspect = self.options.is_check
+                && ["clamp(", "@return"].iter().any(|sign| text.contains(sign));
             let input = (is_unparsed || is_suspect)
                 .then(|| Input::text("sheet.scss", format!("{STOP}{text}")))?;
             let error = self.alone_in_grass(&input)?;
             let Diagnostic { code, message, line, .. } = *error.diagnostic;
             let is_error = code == Code::CompileFailed
-                && !message.starts_with("Undefined variable")
-                && (is_unparsed || LASTING.iter().any(|words| message.contains(words)));
+                && error.cause != Cause::UnknownName
+                && (is_unparsed || error.cause == Cause::Misplaced);
+            let diagnostic =
+                Diagnostic::of(Code::CompileFailed, message).caused_by(Code::SyntaxError);
             let frames = [(id, line.filter(|_| is_error)?)];
             Some(CompileError {
                 compiler: error.compiler,
-                ..loader.error(Diagnostic::of(Code::CompileFailed, message), &frames)
+                cause: Cause::Syntax,
+                ..loader.error(diagnostic, &frames)
             })
         })
     }

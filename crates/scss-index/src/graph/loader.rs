@@ -27,6 +27,8 @@ pub(crate) struct Loader<'a> {
     resolved: FxHashMap<(PathBuf, String, LoadRule), Result<PathBuf, Diagnostic>>,
     /// The files that are being run, outermost first.
     running: Vec<PathBuf>,
+    /// How many sites there are so far.
+    sites: usize,
 }
 
 /// Where a statement runs.
@@ -47,6 +49,7 @@ impl<'a> Loader<'a> {
             by_path: FxHashMap::default(),
             resolved: FxHashMap::default(),
             running: Vec::new(),
+            sites: 0,
         }
     }
 
@@ -193,11 +196,12 @@ impl<'a> Loader<'a> {
 
     fn load(&mut self, at: &Position, load: &Load) -> Result<ModuleId, Diagnostic> {
         let path = self.target(at, &load.url, LoadRule::Use)?;
+        let sites: Vec<Site> = load.configuration.iter().map(|it| self.site(at, it)).collect();
         let id = self.module(&path);
-        for declaration in &load.configuration {
-            let variable = self.graph[id].configurable.get(Kind::Variable, declaration.name());
+        for site in sites {
+            let variable = self.graph[id].configurable.get(Kind::Variable, site.declaration.name());
             if let Some(slot) = variable.map(|binding| binding.slot) {
-                self.graph[slot].configured.push(site(at, declaration));
+                self.graph[slot].configured.push(site);
             }
         }
         let is_partial = self.graph[id].is_partial;
@@ -210,16 +214,10 @@ impl<'a> Loader<'a> {
     fn forward(&mut self, at: &Position, rule: &Forward) -> Result<(), Diagnostic> {
         let id = self.load(at, &rule.load)?;
         let configurable = self.graph[id].configurable.through(rule);
-        self.module_at(at).configurable.extend(configurable);
-        let mut clash = None;
-        for (kind, binding) in self.graph[id].exposed.through(rule) {
-            let slot = binding.slot;
-            let earlier = self.graph[at.scope].forwarded.insert(kind, binding);
-            // dart-sass lets some variables clash, so only a compile can judge those.
-            let is_other = |other: &Binding| kind != Kind::Variable && other.slot != slot;
-            clash = clash.or(earlier.filter(is_other).zip(Some(kind)));
-        }
-        clash.map_or(Ok(()), |(Binding { name, .. }, kind)| {
+        self.module_at(at).configurable.merge(&configurable);
+        let exposed = self.graph[id].exposed.through(rule);
+        let clash = self.graph[at.scope].forwarded.merge(&exposed);
+        clash.map_or(Ok(()), |(kind, Binding { name, .. })| {
             let message = format!(
                 "Two forwarded modules both define a {kind} `{name}`. Hide one, or give it a prefix."
             );
@@ -271,17 +269,18 @@ impl<'a> Loader<'a> {
             _ if at.is_nested && !declaration.is_global() => return,
             _ => None,
         };
+        let site = self.site(at, declaration);
         let existing = self.graph.lookup(at.scope, namespace, kind, name).cloned();
         let binding = match existing.filter(|_| kind == Kind::Variable) {
             Some(binding) => {
-                self.graph[binding.slot].later.push(site(at, declaration));
+                self.graph[binding.slot].later.push(site);
                 binding
             }
             None if matches!(target, Target::TopLevel | Target::Global) => {
                 let binding = Binding { name: name.into(), slot: SlotId(self.graph.slots.len()) };
                 self.graph.slots.push(Slot {
                     module: self.graph[at.scope].module,
-                    first: site(at, declaration),
+                    first: site,
                     later: Vec::new(),
                     configured: Vec::new(),
                 });
@@ -294,8 +293,10 @@ impl<'a> Loader<'a> {
             self.module_at(at).configurable.insert(kind, binding);
         }
     }
-}
 
-fn site(at: &Position, declaration: &Arc<Declaration>) -> Site {
-    Site { scope: at.scope, sheet: at.sheet.clone(), declaration: declaration.clone() }
+    fn site(&mut self, at: &Position, declaration: &Arc<Declaration>) -> Site {
+        self.sites += 1;
+        let (sheet, declaration) = (at.sheet.clone(), declaration.clone());
+        Site { scope: at.scope, sheet, declaration, order: self.sites }
+    }
 }

@@ -66,7 +66,7 @@ pub(crate) struct Scope {
     /// `None` stands for a module that could not be loaded.
     pub(crate) namespaces: IndexMap<String, Option<ModuleId>>,
     /// The modules used `as *`.
-    stars: Vec<ModuleId>,
+    pub(crate) stars: Vec<ModuleId>,
     forwarded: Names,
 }
 
@@ -87,6 +87,8 @@ pub(crate) struct Site {
     pub(crate) scope: ScopeId,
     pub(crate) sheet: Arc<Sheet>,
     pub(crate) declaration: Arc<Declaration>,
+    /// When Sass evaluates it: sites with a lower number come earlier.
+    pub(crate) order: usize,
 }
 
 macro_rules! index_by {
@@ -143,8 +145,20 @@ impl Graph {
 
     /// The module that a `@use` or `@forward` rule loaded.
     pub(crate) fn loaded_by(&self, scope: ScopeId, rule: &Load) -> Option<&ModuleData> {
-        let id = self[self[scope].module].loads.get(&rule.identity())?;
-        Some(&self[*id])
+        Some(&self[self.id_loaded_by(scope, rule)?])
+    }
+
+    pub(crate) fn id_loaded_by(&self, scope: ScopeId, rule: &Load) -> Option<ModuleId> {
+        self[self[scope].module].loads.get(&rule.identity()).copied()
+    }
+
+    /// The files that a compile of `root` runs, each with the scope of its names.
+    pub(crate) fn sheets_under(
+        &self,
+        root: ModuleId,
+    ) -> impl Iterator<Item = &(Arc<Sheet>, ScopeId)> {
+        let modules = self.reachable(&[root]).into_iter().map(|id| &self[id]);
+        modules.filter(|module| !builtin::is_module(&module.path)).flat_map(|module| &module.sheets)
     }
 
     /// Some modules and all that they load, each once, and each before what it loads.
@@ -196,10 +210,15 @@ impl Slot {
 
     /// The site whose value the variable ends with, unless a conditional assignment runs.
     pub(crate) fn deciding(&self) -> &Site {
+        self.deciding_before(usize::MAX)
+    }
+
+    /// The site whose value the variable has when the site numbered `order` is evaluated.
+    pub(crate) fn deciding_before(&self, order: usize) -> &Site {
         let is_set = |site: &&Site| site.declaration.expression() != Some("null");
         let mut configuration = self.configured.iter().rfind(is_set);
         let mut current = None;
-        for site in self.assignments().filter(|site| !site.is_conditional()) {
+        for site in self.assignments().filter(|site| site.order < order && !site.is_conditional()) {
             current = if site.declaration.is_configurable() {
                 configuration.take().or(current.filter(is_set)).or(Some(site))
             } else {

@@ -1,4 +1,4 @@
-//! Keeping the parser from the two inputs that it does not survive.
+//! Keeping the parser from the inputs that it does not survive, or wrongly refuses.
 //!
 //! It recurses on each unary operator, and on some brackets it backtracks, which doubles its work at
 //! each level. The index reads expressions from the text, so the parser can do without deep ones.
@@ -21,6 +21,40 @@ pub(super) fn shallow(text: &str) -> Result<String, usize> {
         shallow.replace_range(span.start..=span.start, "0");
     }
     Ok(shallow)
+}
+
+/// The text with a plain selector in place of the interpolated one at `offset`, and the same offsets.
+///
+/// Sass parses such a selector only once it is evaluated, so no grammar can refuse it beforehand.
+pub(super) fn mask_selector(text: &str, offset: usize) -> Option<String> {
+    let (mut start, mut open) = (0, 0_usize);
+    let mut bytes = text.bytes().enumerate().peekable();
+    let end = loop {
+        let (at, byte) = bytes.next()?;
+        match (byte, bytes.peek().map(|(_, next)| *next)) {
+            (b'#', Some(b'{')) => (open, _) = (open + 1, bytes.next()),
+            (b'}', _) if open > 0 => open -= 1,
+            (b'/', Some(b'/')) if text[start..at].trim().is_empty() => {
+                (start, _) = bytes.find(|(_, byte)| *byte == b'\n')?;
+            }
+            (b'{', _) if at >= offset => break at,
+            (b'{' | b'}' | b';', _) if at >= offset => return None,
+            (b'{' | b'}' | b';', _) => (start, open) = (at + 1, 0),
+            _ => {}
+        }
+    };
+    let head = text[start..end].trim_start();
+    let selector = head.strip_prefix("@at-root").map_or(head, str::trim_start);
+    // A `: ` or a comment may be the sign of a declaration that lacks its `;`.
+    let is_other = selector.starts_with(['@', '$'])
+        || [": ", "//", "/*"].iter().any(|sign| selector.contains(sign));
+    if is_other || !selector.contains("#{") {
+        return None;
+    }
+    let start = end - selector.len();
+    let mut masked = super::comments::blank(text, std::slice::from_ref(&(start..end)));
+    masked.replace_range(start..=start, "a");
+    Some(masked)
 }
 
 fn deep_spans(text: &str) -> Result<Vec<Range<usize>>, usize> {

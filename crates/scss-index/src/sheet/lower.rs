@@ -10,8 +10,9 @@ use rustc_hash::FxHashMap;
 
 use super::comments::Comments;
 use super::declaration::Callable;
+use super::part::is_placeholder;
 use super::script::Scanner;
-use super::{Reach, Reference, Source, Statement, range};
+use super::{Part, Reach, Reference, Role, Source, Statement, range};
 use crate::{Kind, canonical_name};
 
 pub(super) struct Lowering<'a> {
@@ -22,6 +23,17 @@ pub(super) struct Lowering<'a> {
     pub(super) blocks: Vec<Block>,
     pub(super) open: Option<Open>,
     keyframes: Vec<(String, u32)>,
+    /// The CSS declarations so far, less those of placeholders.
+    properties: usize,
+    /// Whether the current statement does nothing but give a message.
+    is_in_message: bool,
+}
+
+/// What a file comes to.
+pub(super) struct Lowered {
+    pub(super) statements: Vec<Statement>,
+    pub(super) parts: Vec<Part>,
+    pub(super) keyframes: Vec<(String, u32)>,
 }
 
 /// The top-level mixin or function that is being read.
@@ -56,12 +68,26 @@ impl<'a> Lowering<'a> {
             blocks: Vec::new(),
             open: None,
             keyframes: Vec::new(),
+            properties: 0,
+            is_in_message: false,
         }
     }
 
-    pub(super) fn run(mut self, tree: &ast::Stylesheet) -> (Vec<Statement>, Vec<(String, u32)>) {
-        self.all(&tree.statements);
-        (self.statements, self.keyframes)
+    pub(super) fn run(mut self, tree: &ast::Stylesheet) -> Lowered {
+        let start_of = |statement: &ast::Statement| statement.span().start as usize;
+        let ends = tree.statements.iter().skip(1).map(start_of).chain([self.source.text.len()]);
+        let mut parts = Vec::with_capacity(tree.statements.len());
+        for (statement, end) in tree.statements.iter().zip(ends) {
+            let (first, properties) = (self.statements.len(), self.properties);
+            self.statement(statement);
+            parts.push(Part {
+                span: start_of(statement)..end,
+                statements: first..self.statements.len(),
+                role: Role::of(&self.statements[first..]),
+                has_css: self.properties > properties,
+            });
+        }
+        Lowered { statements: self.statements, parts, keyframes: self.keyframes }
     }
 
     fn all(&mut self, statements: &[ast::Statement]) {
@@ -71,6 +97,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn statement(&mut self, statement: &ast::Statement) {
+        let (properties, was_in_message) = (self.properties, self.is_in_message);
+        self.is_in_message = is_message(statement);
         match statement {
             ast::Statement::AtRule(rule) => self.at_rule(rule),
             ast::Statement::Declaration(declaration) => self.property(declaration),
@@ -81,6 +109,10 @@ impl<'a> Lowering<'a> {
             ast::Statement::UnknownSassAtRule(rule) => self.rule(rule.span, rule.block.as_ref()),
             _ => {}
         }
+        self.is_in_message = was_in_message;
+        if is_placeholder(statement, &self.source.text) {
+            self.properties = properties;
+        }
     }
 
     /// A rule whose head is text with interpolation.
@@ -90,6 +122,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn property(&mut self, declaration: &ast::Declaration) {
+        self.properties += 1;
         let nested = declaration.value.iter().find_map(|value| match value {
             ast::ComponentValue::SassNestingDeclaration(nested) => Some(&nested.block),
             _ => None,
@@ -188,6 +221,7 @@ impl<'a> Lowering<'a> {
             arguments,
             has_content: rule.block.is_some(),
             reach: self.reach(),
+            is_for_message: false,
         });
         self.refer(references);
         if let Some(block) = &rule.block {
@@ -267,6 +301,7 @@ impl<'a> Lowering<'a> {
     /// Files the references that are not to locals.
     pub(super) fn refer(&mut self, references: Vec<Reference>) {
         for mut reference in references {
+            reference.is_for_message = self.is_in_message;
             if reference.namespace.is_none() {
                 if let Some(open) = &mut self.open {
                     open.callable.rest_mentions += usize::from(open.is_rest(&reference.name.text));
@@ -282,6 +317,19 @@ impl<'a> Lowering<'a> {
                 None => self.statements.push(Statement::Refer(reference)),
             }
         }
+    }
+}
+
+/// Whether a statement is a `@warn`, a `@debug`, or an `@if` around nothing else.
+fn is_message(statement: &ast::Statement) -> bool {
+    match statement {
+        ast::Statement::AtRule(rule) => matches!(rule.name.name, "warn" | "debug"),
+        ast::Statement::SassIfAtRule(rule) => {
+            let clauses = std::iter::once(&rule.if_clause).chain(&rule.else_if_clauses);
+            let blocks = clauses.map(|clause| &clause.block).chain(&rule.else_clause);
+            blocks.flat_map(|block| &block.statements).all(is_message)
+        }
+        _ => false,
     }
 }
 

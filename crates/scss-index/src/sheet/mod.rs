@@ -5,6 +5,7 @@ mod declaration;
 mod guard;
 mod indented;
 mod lower;
+mod part;
 mod rules;
 mod script;
 mod statement;
@@ -22,12 +23,16 @@ use self::comments::Comments;
 pub use self::comments::Doc;
 pub(crate) use self::declaration::Target;
 pub use self::declaration::{Declaration, Param};
-use self::lower::Lowering;
+use self::lower::{Lowered, Lowering};
+pub(crate) use self::part::{Part, Role};
 pub(crate) use self::statement::{
     Arguments, Forward, Load, Name, Reach, Reference, Statement, Use,
 };
 use crate::Syntax;
 use crate::resolve::read_stylesheet;
+
+/// Each selector that is masked costs another parse of its file.
+const MOST_MASKS: usize = 16;
 
 /// A parsed Sass file. One that does not parse is empty, and has a [`problem`](Self::problem).
 ///
@@ -44,7 +49,9 @@ pub struct Sheet {
     description: String,
     keyframes: Vec<(String, u32)>,
     problem: Option<Diagnostic>,
+    pub(crate) text: Arc<str>,
     pub(crate) statements: Vec<Statement>,
+    pub(crate) parts: Vec<Part>,
     /// Whether `statements` is empty because the text could not be read or parsed.
     pub(crate) is_broken: bool,
     /// Whether it has a style rule at its top level, so that loading it writes CSS.
@@ -100,7 +107,9 @@ impl Sheet {
             description: String::new(),
             keyframes: Vec::new(),
             problem: None,
+            text: Arc::default(),
             statements: Vec::new(),
+            parts: Vec::new(),
             is_broken: false,
             has_rules: false,
         }
@@ -127,8 +136,18 @@ impl Sheet {
             Err(offset) => return broken(limits::too_deep(), offset),
         };
         let allocator = Allocator::default();
-        let mut parser = ParserBuilder::new(&allocator, &input).syntax(syntax).comments().build();
-        let tree = match parser.parse::<ast::Stylesheet>() {
+        let (mut input, mut masked) = (allocator.alloc_str(&input), 0);
+        let (parser, tree) = loop {
+            let mut parser =
+                ParserBuilder::new(&allocator, input).syntax(syntax).comments().build();
+            let tree = parser.parse::<ast::Stylesheet>();
+            let refused = tree.as_ref().err().filter(|_| !is_indented && masked < MOST_MASKS);
+            match refused.and_then(|error| guard::mask_selector(input, error.span.start as usize)) {
+                Some(simpler) => (input, masked) = (allocator.alloc_str(&simpler), masked + 1),
+                None => break (parser, tree),
+            }
+        };
+        let tree = match tree {
             Ok(tree) => tree,
             Err(error) => {
                 let offset = (error.span.start as usize).min(text.trim_end().len());
@@ -150,14 +169,17 @@ impl Sheet {
         }
         let comments = Comments::new(text, spans);
         let source = Arc::new(Source { text: text.clone(), code: comments.blanked(), lines });
-        let (statements, keyframes) = Lowering::new(&source, &comments).run(&tree);
+        let Lowered { statements, parts, keyframes } = Lowering::new(&source, &comments).run(&tree);
         let has_rules = tree.statements.iter().any(|statement| {
-            matches!(statement, ast::Statement::QualifiedRule(rule) if text.as_bytes().get(range(rule.span).start) != Some(&b'%'))
+            matches!(statement, ast::Statement::QualifiedRule(_))
+                && !part::is_placeholder(statement, text)
         });
         Self {
             description: comments.opening(),
             keyframes,
+            text: text.clone(),
             statements,
+            parts,
             has_rules,
             ..Self::empty(path)
         }

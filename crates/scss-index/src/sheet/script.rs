@@ -267,6 +267,7 @@ impl<'a> Scanner<'a> {
             name: self.source.name(text, span),
             arguments,
             has_content: false,
+            is_for_message: false,
         });
     }
 }

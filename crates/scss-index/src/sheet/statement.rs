@@ -108,6 +108,8 @@ pub(crate) struct Reference {
     pub(crate) arguments: Arguments,
     pub(crate) has_content: bool,
     pub(crate) reach: Reach,
+    /// Whether it only decides if a `@warn` or a `@debug` runs, and what that says.
+    pub(crate) is_for_message: bool,
 }
 
 #[derive(Debug, Default)]

@@ -39,6 +39,7 @@ pub(crate) const MODULES: &[(&str, &str)] = &[
     ("@forward 'sass:list' show nth;", "nth()"),
     ("@forward 'plain'; $a: 1; //- plain.css a { top: 0 }", "$a"),
     ("// @mixin a {}\n/* $b: 1; */ p { content: '@mixin c {}'; }", ""),
+    ("@mixin a($p) { @at-root #{$p}(.b, [c='d']) #{&} { top: 0; } } $e: 1;", "$e @a"),
     ("@function --half(--n) { result: $n; } $a: 1;", "$a"),
     (
         "@forward 'a'; //- _a.sass @function f($n)\n  @if $n\n    $n: 1\n    // Deeper\n      than the next line.\n  @else\n    $n: 2\n  @return $n\n=m\n  top: 0",

@@ -1,5 +1,6 @@
 //! What every engine must do alike, and how they take turns.
 
+use stylescope_project::doubt::{Doubt, Reach, Target};
 use stylescope_project::{Disk, MemoryFiles, Project, View};
 use stylescope_scss_index::{
     CompileError, CompileOptions, Compiled, Engine, Input, MessageKind, Place, Syntax, compile,
@@ -229,11 +230,42 @@ fn grass_is_a_last_resort_that_says_so_and_never_passes_a_check() {
 #[test]
 fn a_dart_sass_that_may_not_run_is_a_diagnostic() {
     let mut bench = Bench::new(None, &[]);
-    bench.scratch.write("node_modules/sass/package.json", r#"{"version": "2.0.0"}"#);
+    bench.scratch.write("package.json", r#"{"devDependencies": {"sass": "*"}}"#);
     bench.options.allow_node = false;
-    let compiled = bench.compile("a { b: c; }").unwrap();
-    assert_eq!(compiled.compiler.engine, Engine::Sasso);
-    assert_eq!(compiled.diagnostics[0].code, "no_exec");
+    let some = |names: &[&str]| Reach::properties(Target::Any, names.iter().copied());
+    for (version, reach) in [
+        ("2.0.0", Reach::Everything),
+        ("1.99.0", Reach::Nothing),
+        ("1.80.0", some(&["top"])),
+        ("1.60.0", some(&["color", "top"])),
+    ] {
+        bench
+            .scratch
+            .write("node_modules/sass/package.json", format!(r#"{{"version": "{version}"}}"#));
+        let compiled = bench.compile(DIFFERS_BY_RELEASE).unwrap();
+        assert_eq!(compiled.compiler.engine, Engine::Sasso);
+        assert_eq!(compiled.diagnostics[0].code, "no_exec");
+        assert_eq!(Doubt::of(&compiled.diagnostics[0]).unwrap().reach, &reach, "{version}");
+    }
+}
+
+const DIFFERS_BY_RELEASE: &str =
+    "a {\n  color: mix(#000, #fff);\n  @media print { left: 0; }\n  top: 0;\n}";
+
+#[test]
+fn one_member_through_two_global_modules_is_one_and_two_are_ambiguous() {
+    let mut bench = Bench::new(None, &[]);
+    bench.options.is_check = true;
+    let members = "$x: 1px;\n@function f($n) { @return $n; }\n@mixin m($n) { top: $n; }";
+    bench.scratch.write("src/_one.scss", members);
+    bench.scratch.write("src/_twin.scss", members);
+    bench.scratch.write("src/_all.scss", "@forward 'one';");
+    let using =
+        |other| format!("@use 'one' as *;\n@use '{other}' as *;\na {{ @include m(f($x)); }}");
+    let compiled = bench.compile(&using("all")).unwrap();
+    assert_eq!(declarations(&compiled), ["top: 1px; _one.scss:3"]);
+    assert_eq!((compiled.compiler.engine, compiled.diagnostics), (Engine::Sasso, vec![]));
+    assert_eq!(bench.compile(&using("twin")).unwrap_err().diagnostic.line, Some(3));
 }
 
 /// `.c` should get `%b`'s rule through `.a`. `copy` is one more statement.
@@ -302,17 +334,38 @@ mod needs_node {
     }
 
     #[test]
-    fn an_old_dart_sass_loads_alike_and_goes_first_in_a_check() {
+    fn an_old_dart_sass_loads_alike_and_goes_first() {
         let mut bench = Bench::new(Some(Engine::DartSass), &["sass@1.54.9"]);
         loads_and_places(&bench);
         bench.options.engine = None;
         let modern = "@use 'sass:color';\na { b: color.channel(red, 'red'); }";
-        assert_eq!(bench.compile(modern).unwrap().compiler.engine, Engine::Sasso);
-        bench.options.is_check = true;
+        let expected = ["color: gray; app.scss:2", "top: 0; app.scss:4", "left: 0; app.scss:3"];
+        assert_eq!(declarations(&bench.compile(DIFFERS_BY_RELEASE).unwrap()), expected);
         assert_eq!(
             bench.compile(modern).unwrap_err().compiler.unwrap().to_string(),
             "dart-sass 1.54.9"
         );
+    }
+
+    #[test]
+    fn a_dart_sass_that_has_only_the_legacy_api_decides_too() {
+        for release in ["sass@1.32.13", "sass@1.44.0"] {
+            let bench = Bench::new(None, &[release]);
+            let source = "@use 'mixins';\n@use 'kit';\n@debug 'é';\na {\n  content: 'é';\n  @include mixins.pad(kit.$size);\n}";
+            let compiled = bench.compile(source).unwrap();
+            let expected = ["content: \"é\"; app.scss:5", "padding: 4px; _mixins.scss:6"];
+            assert_eq!(declarations(&compiled), expected, "{release}");
+            let said =
+                compiled.messages.iter().map(|it| format!("{} {}", it.text, shown(&it.stack[0])));
+            assert_eq!(said.collect::<Vec<_>>(), ["é app.scss:3", "padding 4px _mixins.scss:5"]);
+            let error = bench.compile("@use 'sass:math';\na { top: math.absent(1); }").unwrap_err();
+            assert_eq!(error.to_string(), "src/app.scss:2: Undefined function.");
+            assert_eq!(error.compiler.unwrap().engine, Engine::DartSass);
+            assert_eq!(
+                bench.compile("@use 'absent';").unwrap_err().diagnostic.code,
+                "module_not_found"
+            );
+        }
     }
 
     #[test]

@@ -9,3 +9,5 @@ mod generated;
 mod modules;
 mod oracle;
 mod resolve;
+#[cfg(feature = "sasso")]
+mod slices;
