@@ -36,6 +36,7 @@ mod snapshot;
 mod styles;
 mod survey;
 mod themes;
+mod token_search;
 mod tokens;
 mod usages;
 
@@ -56,14 +57,15 @@ pub use crate::styles::{
     Answered, Asked, ImpactPreview, ResolveStyles, Sheets, StyleManifest, TraceProperty,
 };
 pub use crate::themes::{GetTheme, ListThemes, SearchThemes, ThemeDetail};
-pub use crate::tokens::{ListTokens, SearchTokens};
+pub use crate::token_search::SearchTokens;
+pub use crate::tokens::ListTokens;
 pub use crate::usages::{FindUsages, Usages};
 pub use stylescope_browser::{Ancestor, Bounds, Cause, Effect, Live};
 pub use stylescope_cascade as cascade;
 pub use stylescope_model::compare::{Changes, ContrastChange, ContrastFigures, ThemeChange};
 pub use stylescope_model::contents::{
     Animation, AnimationDetail, Component, ComponentDetail, ComponentMixin, Document,
-    DocumentDetail, Recipe, RecipeDetail, RecipeKind,
+    DocumentDetail, Heading, Recipe, RecipeDetail, RecipeKind,
 };
 pub use stylescope_model::contrast::{Pair, Pairing};
 pub use stylescope_model::library::{GetVariable, Variable, VariableDefinition};

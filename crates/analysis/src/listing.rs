@@ -13,7 +13,7 @@ use crate::search::SearchQuery;
 pub struct Listing<T> {
     /// What was counted, in words, and how many come from where.
     pub population: String,
-    /// The project's own items first.
+    /// The project's own items first. A search puts exact matches before those, and deprecated ones last.
     pub items: Vec<T>,
     /// Whether a broken source is represented by its last good items.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -50,10 +50,21 @@ impl<T> Listing<T> {
         counted: &str,
         items: impl IntoIterator<Item = (O, T)>,
         wanted: Option<&str>,
-        mut diagnostics: Vec<Diagnostic>,
+        diagnostics: Vec<Diagnostic>,
     ) -> Self {
         let mut items: Vec<(O, T)> = items.into_iter().collect();
         items.sort_by_key(|(origin, _)| origin.as_ref() != PROJECT_ORIGIN);
+        Self::ranked(counted, items, wanted, diagnostics)
+    }
+
+    /// As [`new`](Self::new), for the results of a search, whose order is kept.
+    pub(crate) fn ranked<O: AsRef<str>>(
+        counted: &str,
+        items: impl IntoIterator<Item = (O, T)>,
+        wanted: Option<&str>,
+        mut diagnostics: Vec<Diagnostic>,
+    ) -> Self {
+        let items: Vec<(O, T)> = items.into_iter().collect();
         let mut counts: IndexMap<&str, usize> = IndexMap::new();
         for (origin, _) in &items {
             *counts.entry(origin.as_ref()).or_default() += 1;

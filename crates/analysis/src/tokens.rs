@@ -1,20 +1,17 @@
-//! `list_tokens` and `search_tokens`.
+//! `list_tokens`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use stylescope_model::config::config;
 use stylescope_model::themes::{
-    Family, ThemeValues, TokenItem, TokenModel, abridge, category_names, no_tokens, token_model,
-    token_model_for,
+    Family, ThemeValues, TokenItem, TokenModel, abridge, category_names, no_tokens, token_model_for,
 };
 use stylescope_model::{Context, Error};
 use stylescope_project::{Code, Diagnostic};
-use stylescope_theme::color::Color;
-use stylescope_theme::{Token, holds_color};
+use stylescope_theme::Token;
 
 use crate::listing::Listing;
-use crate::search::SearchQuery;
 
 /// The arguments of [`Snapshot::list_tokens`].
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -35,27 +32,14 @@ pub struct ListTokens {
     pub origin: Option<String>,
 }
 
-/// The arguments of [`Snapshot::search_tokens`].
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct SearchTokens {
-    /// Part of a name or value, or a colour in any notation.
-    pub query: String,
-    /// A group such as color, surface, space, radius or type.
-    pub category: Option<String>,
-    /// The theme whose values to search.
-    pub theme: Option<String>,
-    /// `project`, or a package's name.
-    pub origin: Option<String>,
-}
-
-/// What both questions ask beside their own test.
-struct TokenFilter<'a> {
-    counted: String,
-    category: Option<&'a str>,
-    theme: Option<&'a str>,
-    origin: Option<&'a str>,
+/// What a list and a search of tokens ask beside their own test.
+pub(crate) struct TokenFilter<'a> {
+    pub(crate) counted: String,
+    pub(crate) category: Option<&'a str>,
+    pub(crate) theme: Option<&'a str>,
+    pub(crate) origin: Option<&'a str>,
+    /// Whether the tokens come in the order of a search, which is then kept.
+    pub(crate) is_ranked: bool,
 }
 
 pub(crate) fn list_tokens(
@@ -94,66 +78,12 @@ pub(crate) fn list_tokens(
     }
     let (category, theme, origin) =
         (args.category.as_deref(), args.theme.as_deref(), args.origin.as_deref());
-    TokenFilter { counted, category, theme, origin }.list(&model, &values, tokens, notes)
-}
-
-pub(crate) fn search_tokens(
-    context: &Context,
-    args: &SearchTokens,
-) -> Result<Listing<TokenItem>, Error> {
-    let model = token_model(context)?;
-    let values = model.values(args.theme.as_deref())?;
-    let query = args.query.trim();
-    let color = query.parse::<Color>().ok();
-    // `#06c` is no part of `#06ccff`, but `teal` is a part of `--teal-5`.
-    let words = SearchQuery::new(query)?;
-    let is_word = color.is_none() || query.chars().all(char::is_alphabetic);
-    let rank = |token: &Token| {
-        let value = token.value.as_deref().unwrap_or_default();
-        let texts = [
-            value,
-            token.description.as_deref().unwrap_or_default(),
-            token.var_name.as_deref().unwrap_or_default(),
-        ];
-        match is_word.then(|| words.rank(&token.name, &texts)).flatten() {
-            Some(rank) => Some((false, Some(rank))),
-            None if holds_color(value, color?) => {
-                Some((token.kind.as_deref() != Some("color"), None))
-            }
-            None => None,
-        }
-    };
-    let tokens = values.listed(&Family::ALL).into_iter();
-    let mut ranked: Vec<_> = tokens.filter_map(|token| Some((rank(token)?, token))).collect();
-    ranked.sort_by_key(|((is_part, rank), _)| (*is_part, rank.is_none(), *rank));
-    let has_match = |theme: &String| {
-        model
-            .values_or_default(Some(theme))
-            .in_families(&Family::THEMED)
-            .any(|it| rank(it).is_some())
-    };
-    let may_be_themed = ranked.is_empty() && args.theme.is_none();
-    let themes = model.theme_names().into_iter().filter(|it| may_be_themed && has_match(it));
-    let themes: Vec<String> = themes.collect();
-    let message = format!(
-        "No default value matches, but one does in the theme `{}`. Pass that as `theme`.",
-        themes.join("`, `")
-    );
-    let note =
-        (!themes.is_empty()).then(|| Diagnostic::of(Code::NoMatch, message).suggesting(themes));
-    let (category, theme, origin) =
-        (args.category.as_deref(), args.theme.as_deref(), args.origin.as_deref());
-    let tokens = ranked.into_iter().map(|(_, token)| token).collect();
-    TokenFilter { counted: format!("tokens matching `{query}`"), category, theme, origin }.list(
-        &model,
-        &values,
-        tokens,
-        note.into_iter().collect(),
-    )
+    TokenFilter { counted, category, theme, origin, is_ranked: false }
+        .list(&model, &values, tokens, notes)
 }
 
 impl TokenFilter<'_> {
-    fn list(
+    pub(crate) fn list(
         mut self,
         model: &TokenModel,
         values: &ThemeValues<'_>,
@@ -181,7 +111,9 @@ impl TokenFilter<'_> {
             self.counted.push_str(" (a null value is unset here, or broken)");
         }
         if items.is_empty() && values.listed(&Family::ALL).is_empty() {
-            notes = vec![no_tokens()];
+            // A search's notes point to what there is instead.
+            notes.retain(|_| self.is_ranked);
+            notes.push(no_tokens());
         }
 
         let mut diagnostics = model.diagnostics();
@@ -194,7 +126,8 @@ impl TokenFilter<'_> {
             ));
         }
         diagnostics.extend(notes);
-        let mut listing = Listing::new(&self.counted, items, self.origin, diagnostics);
+        let list = if self.is_ranked { Listing::ranked } else { Listing::new };
+        let mut listing = list(&self.counted, items, self.origin, diagnostics);
         listing.stale = model.is_stale();
         Ok(listing)
     }

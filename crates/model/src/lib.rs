@@ -25,8 +25,10 @@ pub mod refract;
 pub mod sass;
 mod settings;
 pub mod sheets;
+pub mod sizes;
 mod tailwind;
 pub mod themes;
+pub mod words;
 
 pub use context::Context;
 pub use doubts::doubts;

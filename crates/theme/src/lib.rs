@@ -60,4 +60,5 @@ pub use token::{Definition, Token, Tokens};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::css::{RuleComparison, Sheets, StyledRule, custom_value, scheme_of};
+    pub use crate::sass::{is_map, is_map_entry};
 }

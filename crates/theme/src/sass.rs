@@ -26,23 +26,29 @@ pub fn sass_tokens(variable: Token) -> Vec<Token> {
     tokens
 }
 
+/// Whether a token is a whole Sass map, whose entries are tokens too.
+pub fn is_map(token: &Token) -> bool {
+    token.kind.as_deref() == Some("map") && token.name.contains('$')
+}
+
+/// Whether a token is an entry of a Sass map.
+pub fn is_map_entry(token: &Token) -> bool {
+    token.name.split_once('$').is_some_and(|(_, rest)| rest.contains('.'))
+}
+
 fn add(mut token: Token, tokens: &mut Vec<Token>) {
     token.value.take_if(|value| value == "null");
     let value = token.value.clone().unwrap_or_default();
     let entries = entries(&value);
     token.kind = if entries.is_some() { Some("map") } else { kind_of(&value) }.map(str::to_owned);
     let (name, source) = (token.name.clone(), token.source.clone());
+    let deprecated = token.deprecated.clone();
     tokens.push(token);
     for (key, value) in entries.unwrap_or_default() {
         let key = key.trim().trim_matches(['"', '\'']);
-        add(
-            Token::new(
-                format!("{name}.{key}"),
-                Some(as_css(value.trim()).to_owned()),
-                source.clone(),
-            ),
-            tokens,
-        );
+        let value = Some(as_css(value.trim()).to_owned());
+        let entry = Token::new(format!("{name}.{key}"), value, source.clone());
+        add(Token { deprecated: deprecated.clone(), ..entry }, tokens);
     }
 }
 

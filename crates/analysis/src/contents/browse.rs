@@ -1,13 +1,14 @@
 //! Listing, searching and choosing by name, which the four families do alike.
 
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use stylescope_model::Error;
 use stylescope_model::contents::{Collection, Record};
+use stylescope_model::{Error, PROJECT_ORIGIN};
 use stylescope_project::Diagnostic;
 
 use crate::listing::Listing;
-use crate::search::SearchQuery;
+use crate::search::{SearchQuery, Standing};
 
 /// The most namesakes that an answer names.
 const NAMESAKES: usize = 10;
@@ -49,6 +50,7 @@ impl GetContent {
 
 /// An item that a search found.
 #[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Hit<T> {
     /// The item, as it is listed.
@@ -57,6 +59,22 @@ pub struct Hit<T> {
     /// Its text around the match, unless only its name matches.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snippet: Option<String>,
+    /// Of a component: its base class, and then the classes that match.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub classes: Vec<String>,
+    /// Those of its `classes` that do nothing on the base class, each with some that it goes with.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub only_with: IndexMap<String, Vec<String>>,
+    /// Of a component: the words of the query that it has no class for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
+}
+
+impl<T> Hit<T> {
+    pub(super) fn of(item: T) -> Self {
+        let (classes, only_with, missing) = Default::default();
+        Self { item, snippet: None, classes, only_with, missing }
+    }
 }
 
 /// The item that a name chose.
@@ -82,7 +100,9 @@ pub(super) fn list_collection<L: Clone, D: Clone>(
     args: &ListContents,
 ) -> Listing<L> {
     let items = collection.records.iter().map(|record| (&record.origin, record.listed.clone()));
-    listing(collection, &collection.counted, items, args.origin.as_deref())
+    let diagnostics = collection.diagnostics.clone();
+    let listing = Listing::new(&collection.counted, items, args.origin.as_deref(), diagnostics);
+    Listing { stale: collection.stale, ..listing }
 }
 
 pub(super) fn search_collection<L: Clone, D: Clone>(
@@ -92,22 +112,38 @@ pub(super) fn search_collection<L: Clone, D: Clone>(
     let query = SearchQuery::new(&args.query)?;
     let rank = |record: &Record<L, D>| {
         let texts: Vec<&str> = record.texts.iter().map(|text| &**text).collect();
-        query.rank(&record.name, &texts)
+        let rank = query.rank(&record.name, &texts)?;
+        let is_from_dependency = record.origin != PROJECT_ORIGIN;
+        Some((
+            Standing { is_deprecated: false, is_inexact: !rank.is_exact(), is_from_dependency },
+            rank,
+        ))
     };
     let mut found: Vec<_> =
         collection.records.iter().filter_map(|record| Some((rank(record)?, record))).collect();
     found.sort_by_key(|(rank, _)| *rank);
     let hits = found.into_iter().map(|(_, record)| {
         let snippet = record.texts.iter().find_map(|text| snippet(text, &args.query));
-        (&record.origin, Hit { item: record.listed.clone(), snippet })
+        (&record.origin, Hit { snippet, ..Hit::of(record.listed.clone()) })
     });
     let counted = format!("{}, matching `{}`", collection.counted, args.query);
-    Ok(listing(collection, &counted, hits, args.origin.as_deref()))
+    let listing =
+        Listing::ranked(&counted, hits, args.origin.as_deref(), collection.diagnostics.clone());
+    Ok(Listing { stale: collection.stale, ..listing })
 }
 
 pub(super) fn get_collection<L: Clone, D: Clone>(
     collection: &Collection<L, D>,
     args: &GetContent,
+) -> Result<Chosen<D>, Error> {
+    get_collection_by(collection, args, |_| None)
+}
+
+/// As [`get_collection`], where an item can be named in other ways too. `other_ways` ranks them, from 0.
+pub(super) fn get_collection_by<L: Clone, D: Clone>(
+    collection: &Collection<L, D>,
+    args: &GetContent,
+    other_ways: impl Fn(&Record<L, D>) -> Option<usize>,
 ) -> Result<Chosen<D>, Error> {
     let name = args.name.as_str();
     let is_eligible =
@@ -120,7 +156,7 @@ pub(super) fn get_collection<L: Clone, D: Clone>(
             record.path == name,
             record.name.eq_ignore_ascii_case(name),
         ];
-        ways.iter().position(|&holds| holds)
+        ways.iter().position(|&holds| holds).or_else(|| Some(ways.len() + other_ways(record)?))
     };
     let eligible = || collection.records.iter().filter(is_eligible);
     let mut matches: Vec<_> =
@@ -141,18 +177,6 @@ pub(super) fn get_collection<L: Clone, D: Clone>(
         stale: collection.stale,
         diagnostics,
     })
-}
-
-fn listing<'a, T, L, D>(
-    collection: &Collection<L, D>,
-    counted: &str,
-    items: impl Iterator<Item = (&'a String, T)>,
-    origin: Option<&str>,
-) -> Listing<T> {
-    Listing {
-        stale: collection.stale,
-        ..Listing::new(counted, items, origin, collection.diagnostics.clone())
-    }
 }
 
 /// The words of `text` around the first match of `query`, or else of one of its words, on one line.

@@ -8,7 +8,7 @@ use stylescope_project::{Code, paths};
 use stylescope_scss_index::{Kind, Sheet};
 
 use crate::listing::Listing;
-use crate::members::{Callable, VariableItem, describe_callable};
+use crate::members::{Callable, VariableItem, describe_callable, variable_item};
 
 /// A Sass library: a dependency, or the project itself.
 #[derive(Debug, Clone)]
@@ -78,10 +78,10 @@ pub(crate) fn declared_variables(
     library: &MainLibrary,
     module: Option<&str>,
 ) -> Result<Listing<(VariableItem, String)>, Error> {
-    declared(context, Kind::Variable, library, module, |context, CatalogueEntry { member, .. }| {
-        let (name, path) = (member.name().to_owned(), context.view.display(member.path()));
+    declared(context, Kind::Variable, library, module, |context, entry| {
+        let member = &entry.member;
         let text = format!("{}\n{}", member.declaration().doc().text, member.signature());
-        Ok((VariableItem { name, path, line: member.declaration().line() }, text))
+        Ok((variable_item(context, entry), text))
     })
 }
 

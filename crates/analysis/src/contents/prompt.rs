@@ -8,7 +8,8 @@ use stylescope_model::{Context, Error};
 use stylescope_project::{Diagnostic, suggest};
 
 use super::browse::{GetContent, ListContents, list_collection};
-use super::questions::{get_component, get_recipe, list_components};
+use super::components::{get_component, list_components};
+use super::questions::get_recipe;
 use crate::members::{GetMember, get_mixin};
 use crate::themes::{GetTheme, ListThemes, get_theme, list_themes};
 use crate::tokens::{ListTokens, list_tokens};
@@ -80,7 +81,7 @@ impl Intent {
         },
         Self {
             name: "component",
-            description: "The mixins of one component.",
+            description: "The classes and mixins of one component.",
             takes_name: true,
             write: write_component,
         },
@@ -254,9 +255,19 @@ fn write_component(context: &Context, name: &str, draft: &mut Draft) -> Result<(
     let component = &found.item.component;
     draft.say(format!("# The component `{}`, in `{}`", component.name, component.path));
     draft.say(&component.description);
+    let quoted = |name: &String| format!("`{name}`");
+    let class = |class: &String| match found.item.only_with.get(class) {
+        Some(hosts) => format!("`{class}`, only with `{}`", hosts.join("` or `")),
+        None => quoted(class),
+    };
+    draft.list("## Classes", found.item.classes.iter().map(class));
+    draft.list("## Its own variables", found.item.variables.iter().map(quoted));
     let mixins = found.item.mixins.iter();
     draft.list("## Mixins", mixins.map(|it| described(&it.signature, &it.summary)));
-    draft.say("`get_mixin` gives the `@use` line of each, and the arguments that it passes on.");
+    if !found.item.mixins.is_empty() {
+        draft
+            .say("`get_mixin` gives the `@use` line of each, and the arguments that it passes on.");
+    }
     draft.diagnostics = found.diagnostics;
     Ok(())
 }

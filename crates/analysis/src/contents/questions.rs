@@ -1,8 +1,8 @@
-//! `list_`, `search_` and `get_` for animations, components, docs and recipes.
+//! `list_`, `search_` and `get_` for animations, docs and recipes.
 
 use stylescope_model::contents::{
-    Animation, AnimationDetail, Component, ComponentDetail, Document, DocumentDetail, Recipe,
-    RecipeDetail, animations, components, docs, recipes,
+    Animation, AnimationDetail, Document, DocumentDetail, Recipe, RecipeDetail, animations, docs,
+    recipes,
 };
 use stylescope_model::{Context, Error};
 
@@ -31,27 +31,6 @@ pub(crate) fn get_animation(
     args: &GetContent,
 ) -> Result<Chosen<AnimationDetail>, Error> {
     get_collection(&*animations(context)?, args)
-}
-
-pub(crate) fn list_components(
-    context: &Context,
-    args: &ListContents,
-) -> Result<Listing<Component>, Error> {
-    Ok(list_collection(&*components(context)?, args))
-}
-
-pub(crate) fn search_components(
-    context: &Context,
-    args: &SearchContents,
-) -> Result<Listing<Hit<Component>>, Error> {
-    search_collection(&*components(context)?, args)
-}
-
-pub(crate) fn get_component(
-    context: &Context,
-    args: &GetContent,
-) -> Result<Chosen<ComponentDetail>, Error> {
-    get_collection(&*components(context)?, args)
 }
 
 pub(crate) fn list_docs(

@@ -1,13 +1,14 @@
 //! `resolve_size`: a size in pixels, as the project writes it.
 
+use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use stylescope_model::config::config;
+use stylescope_model::library::catalogue;
+use stylescope_model::sizes::{RootFont, Spacing, Written, root_font, rounded, same};
+use stylescope_model::themes::token_model;
 use stylescope_model::{Context, Error};
 use stylescope_project::Diagnostic;
-
-use super::lengths::{REM, rounded, same};
-use super::spacing::Spacing;
 
 const MAX_PIXELS: f64 = 1e9;
 
@@ -63,30 +64,82 @@ pub(crate) fn resolve_size(context: &Context, args: &ResolveSize) -> Result<Size
     }
     let step = rounded((px / base).round());
     let snapped = rounded(step * base);
-    let (exact, rem) = (same(snapped, px), rounded(snapped / REM));
+    let (catalogue, font, model) =
+        (catalogue(context)?, root_font(context)?, token_model(context)?);
+    let (exact, rem) = (same(snapped, px), rounded(snapped / font.px));
 
-    let mut spacing = Spacing::new(context)?;
-    let on_grid = spacing.on_grid(snapped)?;
-    let (scss_call, alternative, mut notes) = if exact {
-        (
-            on_grid.clone(),
-            None,
-            format!("{px}px ({rem}rem) is on the {base}px grid. Write {on_grid}."),
+    let tokens = model.values(None)?;
+    let mut spacing = Spacing::new(context, &catalogue, &font, &tokens)?;
+    let very = spacing.write(px, exact)?;
+    let on_grid = if exact { very.clone() } else { spacing.write(snapped, true)? };
+    let is_step = |written: &Option<Written>| written.as_ref().is_some_and(|it| it.is_step);
+    let nearest = if is_step(&very) || is_step(&on_grid) { None } else { spacing.nearest(px)? };
+
+    let (scss_call, snapped_call) =
+        (text_of(very.as_ref(), px, &font), text_of(on_grid.as_ref(), snapped, &font));
+    let size = format!("{px}px ({}rem)", rounded(px / font.px));
+    let mut notes = vec![if exact {
+        format!("{size} is on the {base}px grid. Write {scss_call}.")
+    } else if is_step(&very) {
+        format!(
+            "{size} is off the {base}px grid, but is a step of the project's own scale. Write {scss_call}. \
+             On the grid, {snapped_call} is {snapped}px."
         )
     } else {
-        let call = spacing.off_grid(px)?;
-        let notes = format!(
-            "{px}px ({}rem) is off the {base}px grid. Prefer {on_grid}, which snaps it to {snapped}px ({rem}rem). \
-             Write {call} only where the design needs the very size.",
-            rounded(px / REM)
-        );
-        (call, Some(format!("{on_grid}  // snaps to {snapped}px ({rem}rem)")), notes)
-    };
-    let (rules, diagnostics) = spacing.finish();
+        format!(
+            "{size} is off the {base}px grid. Prefer {snapped_call}, which snaps it to {snapped}px ({rem}rem). \
+             Write {scss_call} only where the design needs the very size."
+        )
+    }];
+    notes.extend(nearest.iter().map(|step| {
+        format!(
+            "The project's scale has no such step; its nearest is {}, {}px.",
+            step.written.text, step.px
+        )
+    }));
+    notes.extend(font_note(&font));
+    let written = very.iter().chain(&on_grid).chain(nearest.iter().map(|step| &step.written));
+    let rules: IndexSet<&str> = written.flat_map(|it| &it.rules).map(String::as_str).collect();
     if !rules.is_empty() {
-        notes = format!("{notes} The stylesheet needs: {}", rules.join(" "));
+        notes.push(format!("The stylesheet needs: {}", Vec::from_iter(rules).join(" ")));
     }
-    Ok(Size { px, base, step, exact, rem, scss_call, alternative, notes, diagnostics })
+
+    let sources =
+        [&catalogue.diagnostics, &font.diagnostics, &spacing.diagnostics, &model.diagnostics()];
+    let mut diagnostics: Vec<_> = sources.into_iter().flatten().cloned().collect();
+    Diagnostic::dedup(&mut diagnostics);
+    let alternative =
+        (!exact).then(|| format!("{snapped_call}  // snaps to {snapped}px ({rem}rem)"));
+    Ok(Size {
+        px,
+        base,
+        step,
+        exact,
+        rem,
+        scss_call,
+        alternative,
+        notes: notes.join(" "),
+        diagnostics,
+    })
+}
+
+/// What to write for a size. Where the project has no way of its own, `rem`, if that is one size.
+fn text_of(written: Option<&Written>, px: f64, font: &RootFont) -> String {
+    match written {
+        Some(written) => written.text.clone(),
+        None if font.is_fixed => format!("{}rem", rounded(px / font.px)),
+        None => format!("{px}px"),
+    }
+}
+
+fn font_note(font: &RootFont) -> Option<String> {
+    let px = rounded(font.px);
+    if !font.is_fixed {
+        return Some(format!(
+            "The root's font size is not fixed; 1rem is taken as {px}px, and may differ."
+        ));
+    }
+    (!font.is_default()).then(|| format!("The root's font size makes 1rem {px}px."))
 }
 
 /// Writes a whole number with no `.0`.

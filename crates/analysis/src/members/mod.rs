@@ -11,4 +11,4 @@ pub(crate) use self::callables::{
 };
 pub use self::search::SearchMembers;
 pub use self::variables::{ListVariables, VariableItem};
-pub(crate) use self::variables::{list_variables, search_variables};
+pub(crate) use self::variables::{list_variables, search_variables, variable_item};

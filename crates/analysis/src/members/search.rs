@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use stylescope_model::library::{Catalogue, CatalogueEntry, catalogue_of};
-use stylescope_model::{Context, Error};
+use stylescope_model::{Context, Error, PROJECT_ORIGIN};
 use stylescope_scss_index::Kind;
 
 use crate::listing::Listing;
-use crate::search::SearchQuery;
+use crate::search::{SearchQuery, Standing};
 
 /// The arguments of `search_mixins`, `search_functions` and `search_variables`.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -30,7 +30,7 @@ pub(super) fn search_members<T>(
 ) -> Result<Listing<T>, Error> {
     let catalogue = catalogue_of(context, args.module.as_deref())?;
     let found = matching_entries(catalogue.as_ref(), kind, &args.query)?;
-    Ok(Listing::new(
+    Ok(Listing::ranked(
         &format!("{}, matching `{}`", population(kind, args.module.as_deref()), args.query),
         found.into_iter().map(|entry| (&entry.origin, item(context, entry))),
         args.origin.as_deref(),
@@ -48,8 +48,12 @@ fn matching_entries<'a>(
     let ranked = catalogue.of_kind(kind).filter_map(|entry| {
         let declaration = entry.member.declaration();
         let rank = query.rank(entry.member.name(), &[&declaration.doc().text])?;
-        let is_discouraged = declaration.doc().is_private || declaration.doc().deprecated.is_some();
-        Some(((rank, is_discouraged, !entry.is_api), entry))
+        let standing = Standing {
+            is_deprecated: declaration.doc().deprecated.is_some(),
+            is_inexact: !rank.is_exact(),
+            is_from_dependency: entry.origin != PROJECT_ORIGIN,
+        };
+        Some(((standing, declaration.doc().is_private, rank, !entry.is_api), entry))
     });
     let mut ranked: Vec<_> = ranked.collect();
     ranked.sort_by_key(|(rank, _)| *rank);

@@ -30,6 +30,9 @@ pub struct VariableItem {
     pub path: String,
     /// The line of its declaration.
     pub line: u32,
+    /// Whether SassDoc marks it `@deprecated`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub deprecated: bool,
 }
 
 pub(crate) fn list_variables(
@@ -52,10 +55,11 @@ pub(crate) fn search_variables(
     search_members(context, Kind::Variable, args, variable_item)
 }
 
-fn variable_item(
+pub(crate) fn variable_item(
     context: &Context,
     CatalogueEntry { member, .. }: &CatalogueEntry,
 ) -> VariableItem {
     let (path, line) = (context.view.display(member.path()), member.declaration().line());
-    VariableItem { name: member.name().to_owned(), path, line }
+    let deprecated = member.declaration().doc().deprecated.is_some();
+    VariableItem { name: member.name().to_owned(), path, line, deprecated }
 }

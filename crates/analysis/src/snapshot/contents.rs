@@ -39,7 +39,7 @@ impl Snapshot {
         contents::list_components(&self.context, args)
     }
 
-    /// The components whose name, description or mixins match, best first.
+    /// The components whose name, classes, description or mixins match, best first.
     pub fn search_components(
         &self,
         args: &SearchContents,
@@ -47,7 +47,7 @@ impl Snapshot {
         contents::search_components(&self.context, args)
     }
 
-    /// One component, with its mixins.
+    /// One component, by its name or one of its classes.
     pub fn get_component(&self, args: &GetContent) -> Result<Chosen<ComponentDetail>, Error> {
         contents::get_component(&self.context, args)
     }
@@ -130,7 +130,7 @@ impl Snapshot {
         contents::assemble_prompt(&self.context, args)
     }
 
-    /// How to write a size: with the library's `grid()` and `px()`, else a spacing token, else in rem.
+    /// How to write a size: with the library's spacing function, else a spacing token, else in rem.
     pub fn resolve_size(&self, args: &ResolveSize) -> Result<Size, Error> {
         contents::resolve_size(&self.context, args)
     }

@@ -15,8 +15,9 @@ use crate::contrast::{CheckContrast, ContrastReport};
 use crate::edits::{Reloaded, ThemeDiff, Validation};
 use crate::listing::Listing;
 use crate::themes::{GetTheme, ListThemes, SearchThemes, ThemeDetail};
-use crate::tokens::{ListTokens, SearchTokens};
-use crate::{contrast, themes, tokens};
+use crate::token_search::SearchTokens;
+use crate::tokens::ListTokens;
+use crate::{contrast, themes, token_search, tokens};
 
 impl Snapshot {
     /// The contrast of the named pairs, of an element, or else of every pairing that the project has.
@@ -85,7 +86,7 @@ impl Snapshot {
 
     /// The tokens whose name, resolved value or description matches, best first.
     pub fn search_tokens(&self, args: &SearchTokens) -> Result<Listing<TokenItem>, Error> {
-        tokens::search_tokens(&self.context, args)
+        token_search::search_tokens(&self.context, args)
     }
 
     /// The themes of every source. Sources that use one name share that theme.

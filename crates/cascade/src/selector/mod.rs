@@ -1,6 +1,7 @@
 //! Selectors: their structure, their specificity and their text.
 
 mod attribute;
+mod classes;
 mod nesting;
 mod parse;
 mod scoping;

@@ -103,6 +103,12 @@ fn typed(argument: Arg, schema: &Schema) -> Arg {
                     .ok_or("write it as NAME=VALUE")
             })
         }
+        // Each argument that takes any number is in pixels.
+        Some(Type::Number) => argument.value_parser(|size: &str| {
+            let number = size.trim().to_ascii_lowercase().trim_end_matches("px").parse().ok();
+            let number = number.and_then(serde_json::Number::from_f64);
+            number.map(Value::Number).ok_or("give a number of pixels, such as 16 or 16px")
+        }),
         _ => argument.value_parser(|json: &str| serde_json::from_str::<Value>(json)),
     }
 }

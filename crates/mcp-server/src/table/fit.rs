@@ -18,7 +18,7 @@ pub(super) struct Paging {
 }
 
 /// The length of a value as compact JSON.
-pub(super) fn size(value: &impl Serialize) -> usize {
+pub(crate) fn size(value: &impl Serialize) -> usize {
     struct Counter(usize);
     impl io::Write for Counter {
         fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {

@@ -34,11 +34,20 @@ pub(crate) fn answer<A, R>(
 where
     A: DeserializeOwned + JsonSchema,
 {
-    Handler {
-        schema: Schema::of::<A>,
-        respond: Box::new(move |snapshot, arguments, _| method(snapshot, &decode(arguments)?)),
-        layout: None,
-    }
+    answer_within(move |snapshot, arguments, _| method(snapshot, arguments))
+}
+
+/// As [`answer`], for a `method` that is also told the size that its answer will be cut to, or 0.
+pub(crate) fn answer_within<A, R>(
+    method: impl Fn(&Snapshot, &A, usize) -> Result<R, Error> + Send + Sync + 'static,
+) -> Handler<R>
+where
+    A: DeserializeOwned + JsonSchema,
+{
+    let respond = move |snapshot: &Snapshot, arguments, max_bytes| {
+        method(snapshot, &decode(arguments)?, max_bytes)
+    };
+    Handler { schema: Schema::of::<A>, respond: Box::new(respond), layout: None }
 }
 
 /// The handler that adds `limit` and `offset` to an `A`, and gives one page of what `method` lists.

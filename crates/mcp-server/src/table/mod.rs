@@ -13,7 +13,8 @@ use clap::ValueEnum;
 use serde_json::{Map, Value};
 use stylescope_analysis::{Error, Snapshot};
 
-pub(crate) use self::handler::{Answer, Handler, NoArguments, Page, answer, paged};
+pub(crate) use self::fit::size;
+pub(crate) use self::handler::{Answer, Handler, NoArguments, Page, answer, answer_within, paged};
 pub(crate) use self::offers::{Prompt, PromptArguments, Prompts, Resource, Resources};
 pub(crate) use self::schema::{Schema, Type};
 use self::{fit::Paging, handler::Run};
@@ -23,6 +24,9 @@ pub(crate) const MAX_BYTES: &str = "maxBytes";
 
 /// The size that a failure is cut to: it may quote an argument of any length.
 const FAILURE_BYTES: usize = 8000;
+
+/// The size of a search's page, where answers are cut and the call asks for no other.
+const SEARCH_PAGE_BYTES: usize = 1800;
 
 /// The arguments of a call, as the client sent them.
 pub(crate) type Arguments = Map<String, Value>;
@@ -73,6 +77,8 @@ pub(crate) struct Tool {
     pub(crate) is_listed: Option<fn(&Snapshot) -> bool>,
     narrowing: Option<&'static str>,
     takes_max_bytes: bool,
+    /// Whether it puts its best items first, so that a short page serves.
+    is_ranked: bool,
     make_schema: fn() -> Schema,
     schema: OnceLock<Schema>,
     run: Run,
@@ -93,6 +99,7 @@ impl Tool {
             is_listed: None,
             narrowing: None,
             takes_max_bytes: false,
+            is_ranked: false,
             make_schema: handler.schema,
             schema: OnceLock::new(),
             run: handler.erase(),
@@ -143,12 +150,15 @@ impl Tool {
         let count = |value: Option<&Value>| {
             value?.as_u64().map(|count| usize::try_from(count).unwrap_or(usize::MAX))
         };
+        let is_sized = arguments.contains_key("limit") || arguments.contains_key(MAX_BYTES);
         let max_bytes = count(arguments.shift_remove(MAX_BYTES).as_ref()).unwrap_or(max_bytes);
         let paging = self.schema().property("offset").map(|_| Paging {
             offset: count(arguments.get("offset")).unwrap_or(0),
             has_limit: arguments.contains_key("limit"),
         });
-        let answer = (self.run)(snapshot, arguments, max_bytes)?;
+        let is_short = self.is_ranked && !is_sized;
+        let page_bytes = if is_short { max_bytes.min(SEARCH_PAGE_BYTES) } else { max_bytes };
+        let answer = (self.run)(snapshot, arguments, page_bytes)?;
         let lifting = if self.takes_max_bytes {
             "Pass `maxBytes: 0` for the whole answer."
         } else {
@@ -197,15 +207,13 @@ impl Family {
     {
         let Self { noun, all, one, searched } = self;
         let plural = format!("{noun}s");
+        let description = format!("Search {plural} by {searched}, best match first.");
+        let search = Tool::new(format!("search_{plural}"), description, search);
         [
             Tool::new(format!("list_{plural}"), format!("List {all}."), list).command(&plural, &[]),
             Tool::new(format!("get_{noun}"), format!("Get one {noun}: {one}."), get)
                 .command(noun, &["name"]),
-            Tool::new(
-                format!("search_{plural}"),
-                format!("Search {plural} by {searched}, best match first."),
-                search,
-            ),
+            Tool { is_ranked: true, ..search },
         ]
     }
 }

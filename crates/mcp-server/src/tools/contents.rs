@@ -5,8 +5,10 @@ use std::fmt::Write;
 use stylescope_analysis::internal::Intent;
 use stylescope_analysis::{AssemblePrompt, Error, GetContent, ListContents, RecipeKind, Snapshot};
 
+use super::doc::get_doc;
 use crate::table::{
-    Family, Prompt, PromptArguments, Prompts, Resource, Resources, Tool, answer, paged,
+    Family, Prompt, PromptArguments, Prompts, Resource, Resources, Tool, answer, answer_within,
+    paged,
 };
 
 pub(super) const RESOURCES: Resources = Resources { list: resources, read: read_resource };
@@ -20,9 +22,9 @@ const ANIMATIONS: Family = Family {
 };
 const COMPONENTS: Family = Family {
     noun: "component",
-    all: "the Sass components of the project and its libraries",
-    one: "its description and its mixins",
-    searched: "name, description or mixins",
+    all: "the components of the project and its libraries, in Sass or CSS",
+    one: "its classes, variables and mixins",
+    searched: "name or classes (`small secondary button`)",
 };
 const RECIPES: Family = Family {
     noun: "recipe",
@@ -33,7 +35,7 @@ const RECIPES: Family = Family {
 const DOCS: Family = Family {
     noun: "doc",
     all: "the documents of the project and its libraries",
-    one: "its whole text",
+    one: "its text, or one `section`",
     searched: "name or text",
 };
 
@@ -53,7 +55,7 @@ pub(super) fn tools() -> Vec<Tool> {
     );
     let docs = DOCS.tools(
         paged(Snapshot::list_docs),
-        answer(Snapshot::get_doc).layout(|doc, _| doc.item.body.to_string()),
+        answer_within(get_doc).layout(|doc, _| doc.body().to_owned()),
         paged(Snapshot::search_docs),
     );
     animations.into_iter().chain(components).chain(docs).chain(aids()).collect()
@@ -64,7 +66,7 @@ fn aids() -> [Tool; 2] {
     [
         Tool::new(
             "resolve_size",
-            "Turn a size in pixels into the project's own grid call, spacing token or rem.",
+            "Turn a size in pixels into the project's own spacing call, token or rem.",
             answer(Snapshot::resolve_size)
                 .layout(|size, _| format!("{}\n{}\n", size.scss_call, size.notes)),
         )

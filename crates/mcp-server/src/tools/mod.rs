@@ -3,6 +3,7 @@
 mod cascade;
 mod contents;
 mod contrast;
+mod doc;
 mod live;
 mod members;
 mod refract;

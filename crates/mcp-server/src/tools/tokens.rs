@@ -10,7 +10,7 @@ pub(super) fn family_tools() -> Vec<Tool> {
         noun: "token",
         all: "the design tokens with their resolved values: JSON tokens, custom properties, Sass variables",
         one: "its value in each theme, what it derives from, what refers to it, and the line to edit",
-        searched: "name, value or colour",
+        searched: "name, value, colour or length",
     };
     let themes = Family {
         noun: "theme",

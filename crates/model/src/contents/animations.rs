@@ -11,7 +11,7 @@ use stylescope_project::package::Package;
 use stylescope_scss_index::{Declaration, Kind, Member, Resolver, Sheet};
 
 use super::collection::{Collection, Record};
-use super::files::{is_docs_or_tests, library_files};
+use super::files::{is_docs_or_tests, library_files, named_css};
 use super::keyframes::{Keyframes, keyframes_in};
 use crate::library::{Catalogue, CatalogueEntry, catalogue, is_name_letter, rules_and_name};
 use crate::sass::sass_entries;
@@ -70,7 +70,9 @@ fn find_animations(context: &Context) -> Result<Animations, Error> {
         if library.origin != PROJECT_ORIGIN {
             // A package ships its CSS in many builds, and pages that show it off.
             files.retain(|file| FileKind::of(file).is_sass() && !is_docs_or_tests(&library, file));
-            files.extend(library.package.as_ref().and_then(|package| built_css(context, package)));
+            files.extend(
+                library.package.as_ref().and_then(|package| named_css(&context.view, package)),
+            );
         }
         let entries = || {
             let own = library.package.as_ref().and_then(|package| {
@@ -90,7 +92,7 @@ fn find_animations(context: &Context) -> Result<Animations, Error> {
         if owned.libraries.iter().all(|(library, _)| library.folder != package.folder) {
             let rules = keyframes_in(
                 context,
-                built_css(context, &package).as_slice(),
+                named_css(&context.view, &package).as_slice(),
                 Vec::new,
                 &mut family.diagnostics,
             );
@@ -98,14 +100,6 @@ fn find_animations(context: &Context) -> Result<Animations, Error> {
         }
     }
     Ok(family)
-}
-
-fn built_css(context: &Context, package: &Package) -> Option<PathBuf> {
-    let entries = [package.export(".", &["style"]), package.entry("style"), package.entry("main")];
-    entries
-        .into_iter()
-        .flatten()
-        .find(|file| FileKind::of(file) == FileKind::Css && context.view.is_file(file))
 }
 
 fn add_animations(

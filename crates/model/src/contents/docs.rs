@@ -9,6 +9,7 @@ use stylescope_project::{FileKind, paths};
 
 use super::collection::{Collection, Record};
 use super::files::library_files;
+use super::outline::{Heading, find_sections, outline};
 use super::recipes::is_recipe;
 use crate::config::config;
 use crate::front_matter::Markdown;
@@ -39,6 +40,19 @@ pub struct DocumentDetail {
     pub document: Document,
     /// The whole file.
     pub body: Arc<str>,
+}
+
+impl DocumentDetail {
+    /// Its headings, in order.
+    pub fn outline(&self) -> Vec<Heading> {
+        outline(&self.body)
+    }
+
+    /// The headings with this text, in any case. `## Sizes` gives the level too, and `Sizes > Small` the heading above.
+    /// It fails with the outline if there is none.
+    pub fn sections(&self, heading: &str) -> Result<Vec<Heading>, Error> {
+        find_sections(&self.document.path, &self.outline(), heading)
+    }
 }
 
 type Docs = Collection<Document, DocumentDetail>;

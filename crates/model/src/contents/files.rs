@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use stylescope_project::{Diagnostic, discovery};
+use stylescope_project::package::Package;
+use stylescope_project::{Diagnostic, FileKind, View, discovery};
 
 use crate::library::{Library, libraries};
 use crate::{Context, Error};
@@ -42,4 +43,10 @@ pub(super) fn is_docs_or_tests(library: &Library, file: &Path) -> bool {
 pub(super) fn partial_stem(file: &Path) -> &str {
     let stem = file.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
     stem.strip_prefix('_').unwrap_or(stem)
+}
+
+/// The plain stylesheet that a package's manifest names.
+pub(super) fn named_css(view: &View, package: &Package) -> Option<PathBuf> {
+    let entries = [package.export(".", &["style"]), package.entry("style"), package.entry("main")];
+    entries.into_iter().flatten().find(|it| FileKind::of(it) == FileKind::Css && view.is_file(it))
 }

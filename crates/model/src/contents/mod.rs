@@ -6,10 +6,12 @@ mod components;
 mod docs;
 mod files;
 mod keyframes;
+mod outline;
 mod recipes;
 
 pub use self::animations::{Animation, AnimationDetail, animations};
 pub use self::collection::{Collection, Record};
-pub use self::components::{Component, ComponentDetail, ComponentMixin, components};
+pub use self::components::{Component, ComponentDetail, ComponentMixin, Components, components};
 pub use self::docs::{AGENT_GUIDES, Document, DocumentDetail, docs};
+pub use self::outline::Heading;
 pub use self::recipes::{Recipe, RecipeDetail, RecipeKind, recipes};

@@ -25,6 +25,8 @@ pub(crate) struct SassVariable {
     pub(crate) file: String,
     pub(crate) line: u32,
     pub(crate) doc: String,
+    /// What SassDoc's `@deprecated` says.
+    pub(crate) deprecated: Option<String>,
     /// As the application compiles it, else as its library does.
     pub(crate) value: Option<String>,
     /// The variables in the expression that decides it.
@@ -101,6 +103,7 @@ impl SassVariable {
             file: context.view.display(entry.member.path()),
             line: entry.member.declaration().line(),
             doc: entry.member.declaration().doc().text.clone(),
+deprecated: entry.member.declaration().doc().deprecated.clone(),
             value,
             refers_to: variables_in(member).map(|it| it.name().to_owned()).collect(),
             is_in_entry: instance.is_some_and(|it| it.graph.start.is_entry && !it.graph.is_partial),

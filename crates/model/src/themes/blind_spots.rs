@@ -7,12 +7,12 @@ use stylescope_theme::TokenChange;
 use stylescope_theme::color::{Color, ColorError};
 
 use super::candidate::Candidate;
-use super::category::words;
 use super::model::TokenModel;
 use super::sources::Family;
 use super::stylesheets::{page_styles, scripts_setting, unloaded_sheets};
 use crate::PROJECT_ORIGIN;
 use crate::config::config;
+use crate::words::words;
 
 impl TokenModel {
     /// Notes on what a candidate does that no error shows. `before` is the model that it edits.

@@ -1,5 +1,7 @@
 //! Groups of tokens, by the words in their names.
 
+use crate::words::words;
+
 /// Each group, whether it takes colours, and its words. A token goes in the first that fits.
 const BY_WORD: [(&str, bool, &[&str]); 10] = [
     ("shadow", true, &["shadow", "shadows", "elevation"]),
@@ -49,19 +51,4 @@ pub(super) fn category_of(name: &str, kind: Option<&str>) -> &'static str {
         _ if has(&["color", "colors"]) => "color",
         _ => "other",
     }
-}
-
-/// The words of `--bs-body-bg` or `color.bgMuted`.
-pub(super) fn words(name: &str) -> impl Iterator<Item = &str> {
-    name.split(|letter: char| !letter.is_alphanumeric()).flat_map(|mut rest| {
-        std::iter::from_fn(move || {
-            let bytes = rest.as_bytes();
-            let hump = bytes
-                .windows(2)
-                .position(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
-            let word;
-            (word, rest) = rest.split_at(hump.map_or(rest.len(), |at| at + 1));
-            (!word.is_empty()).then_some(word)
-        })
-    })
 }

@@ -88,7 +88,8 @@ fn token_set(variables: &IndexMap<String, SassVariable>) -> Arc<TokenSet> {
         let mut token = Token::new(name, variable.value.clone(), source);
         token.references.clone_from(&variable.refers_to);
         token.description = Some(variable.doc.clone()).filter(|doc| !doc.is_empty());
-        sass_tokens(token)
+        token.deprecated.clone_from(&variable.deprecated);
+sass_tokens(token)
     });
     Arc::new(TokenSet::from_resolved(all.collect(), Vec::new()))
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use stylescope_project::doubt::Doubt;
 use stylescope_project::{Code, Diagnostic};
 use stylescope_theme::color::{Color, Scheme};
-use stylescope_theme::internal::Sheets;
+use stylescope_theme::internal::{Sheets, is_map};
 use stylescope_theme::{Problem, Token, TokenSet, Tokens};
 
 use super::model::TokenModel;
@@ -150,14 +150,15 @@ impl ThemeValues<'_> {
         Diagnostic::of(Code::Unset, message).at(&token.source)
     }
 
-    /// The tokens of some families.
+    /// The tokens of some families. A Sass map is there by its entries, and not whole.
     pub fn in_families<'a>(&'a self, families: &'a [Family]) -> impl Iterator<Item = &'a Token> {
-        families.iter().flat_map(|&family| self.of(family)).flat_map(|tokens| tokens.iter())
+        let all = families.iter().flat_map(|&family| self.of(family));
+        all.flat_map(|tokens| tokens.iter()).filter(|token| !is_map(token))
     }
 
     /// The tokens of every source.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Token> {
-        self.in_families(&Family::ALL)
+        Family::ALL.iter().flat_map(|&family| self.of(family)).flat_map(|tokens| tokens.iter())
     }
 
     /// The doubts that could change the value of a token, or of one that it is made from.

@@ -85,6 +85,9 @@ super::codes! {
         TooManyEntries "too_many_entries" Note "So many entries set a variable that `definitions` stops short."
         ComputedName "computed_name" Doubt "An animation's name is computed, and no entry compiles it."
         OtherLayout "other_layout" Note "A library keeps its components where they are not listed."
+        NoComponents "no_components" Note "A library has no components. The message says what it has."
+        RelatedNames "related_names" Note "Some names have another word for what was searched for."
+        SeveralSections "several_sections" Note "Several headings of a document have that text."
         MoreProblems "more_problems" Note "There are more problems of a kind than the answer lists."
     }
     "Tokens and themes" {
