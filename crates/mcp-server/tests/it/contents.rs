@@ -48,7 +48,9 @@ fn each_family_lists_and_searches() {
     ] {
         let page = server.call(tool, query.map_or(json!({}), |query| json!({"query": query})));
         assert_eq!(each(&page["items"], "name").join(" "), names, "{tool}");
-        assert_eq!(page["diagnostics"], Value::Null, "{tool}");
+        // The application loads only the library's API, which writes no classes.
+        let note = if tool == "search_components" { json!("not_loaded") } else { Value::Null };
+        assert_eq!(page["diagnostics"][0]["code"], note, "{tool}");
     }
 }
 
@@ -102,7 +104,8 @@ fn components_in_another_layout_are_not_passed_over_in_silence() {
     ]);
     let page = serve(&project, &[]).call("list_components", json!({}));
     assert_eq!(page["total"], 0);
-    assert_eq!(each(&page["diagnostics"], "file"), ["node_modules/kit/scss/components"]);
+    assert_eq!(each(&page["diagnostics"], "code"), ["other_layout", "no_components"]);
+    assert_eq!(page["diagnostics"][0]["file"], "node_modules/kit/scss/components");
 }
 
 #[test]

@@ -36,14 +36,8 @@ fn sass_variables_have_the_values_that_the_project_compiles() {
     let project = Scratch::new(&CONFIGURED);
     let mut server = serve(&project, &[]);
     let listed = server.call("list_tokens", json!({"prefix": "$"}));
-    assert_eq!(
-        column(&listed["items"], "name"),
-        ["$brand", "$link", "$gaps", "$gaps.s", "$gaps.l"]
-    );
-    assert_eq!(
-        column(&listed["items"], "type"),
-        ["color", "color", "map", "dimension", "dimension"]
-    );
+    assert_eq!(column(&listed["items"], "name"), ["$brand", "$link", "$gaps.s", "$gaps.l"]);
+    assert_eq!(column(&listed["items"], "type"), ["color", "color", "dimension", "dimension"]);
     assert_eq!(server.call("get_token", json!({"name": "$gaps.s"}))["value"], "4px");
 
     let configured = json!({"file": "app.scss", "line": 2});

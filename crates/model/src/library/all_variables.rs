@@ -103,7 +103,7 @@ impl SassVariable {
             file: context.view.display(entry.member.path()),
             line: entry.member.declaration().line(),
             doc: entry.member.declaration().doc().text.clone(),
-deprecated: entry.member.declaration().doc().deprecated.clone(),
+            deprecated: entry.member.declaration().doc().deprecated.clone(),
             value,
             refers_to: variables_in(member).map(|it| it.name().to_owned()).collect(),
             is_in_entry: instance.is_some_and(|it| it.graph.start.is_entry && !it.graph.is_partial),

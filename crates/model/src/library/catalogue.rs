@@ -10,7 +10,9 @@ use stylescope_project::cache::Cache;
 use stylescope_project::doubt::{Doubts, Reach};
 use stylescope_project::package::Package;
 use stylescope_project::{Code, Diagnostic, paths};
-use stylescope_scss_index::{Declaration, Index, Kind, Member, Module, Resolver, Sheet, canonical_name};
+use stylescope_scss_index::{
+    Declaration, Index, Kind, Member, Module, Resolver, Sheet, canonical_name,
+};
 
 use super::discovery::libraries;
 use super::entry::{CatalogueEntry, UrlOrigin};

@@ -206,8 +206,11 @@ pub(super) fn deciding_definition(variable: &Member, value: Option<&str>) -> Opt
 
 /// What is inside the quotes of a string that has no escape and no interpolation.
 fn plain_string(expression: &str) -> Option<&str> {
-    let inside = ['"', '\''].into_iter().find_map(|it| expression.strip_prefix(it)?.strip_suffix(it));
-    inside.filter(|text| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_. ".contains(&byte)))
+    let inside =
+        ['"', '\''].into_iter().find_map(|it| expression.strip_prefix(it)?.strip_suffix(it));
+    inside.filter(|text| {
+        text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_. ".contains(&byte))
+    })
 }
 
 /// Whether an expression is a hex colour, a word, or a short number with any unit, as Sass prints it.

@@ -89,7 +89,7 @@ fn token_set(variables: &IndexMap<String, SassVariable>) -> Arc<TokenSet> {
         token.references.clone_from(&variable.refers_to);
         token.description = Some(variable.doc.clone()).filter(|doc| !doc.is_empty());
         token.deprecated.clone_from(&variable.deprecated);
-sass_tokens(token)
+        sass_tokens(token)
     });
     Arc::new(TokenSet::from_resolved(all.collect(), Vec::new()))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use stylescope_cascade::{Link, Rule, Sheet};
 use stylescope_project::cache::{Cache, LastGood};
-use stylescope_project::doubt::Reach;
+use stylescope_project::doubt::{Doubt, Reach};
 use stylescope_project::{Code, Diagnostic, FileKind, discovery};
 use stylescope_theme::internal::Sheets;
 
@@ -43,7 +43,11 @@ pub(super) fn stylesheet_tokens(context: &Context, entry: Option<&str>) -> Arc<T
         if page.entry.is_some() {
             // What the application does not load gives none of its variables a value.
             let unloaded = std::mem::take(&mut part.diagnostics).into_iter();
-            part.diagnostics.extend(unloaded.map(|it| it.at_most(|| Reach::Names)));
+            let reaches =
+                |it: &Diagnostic| Doubt::of(it).is_some_and(|doubt| *doubt.reach != Reach::Nothing);
+            part.diagnostics.extend(
+                unloaded.map(|it| if reaches(&it) { it.reaching(Reach::Names) } else { it }),
+            );
         }
         let loaded = links_of(context, &page, &mut part);
         let sheets = match page.entry {

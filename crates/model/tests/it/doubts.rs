@@ -163,7 +163,7 @@ fn a_guessed_order_reaches_the_contests_that_it_decides() {
     );
     let answer = resolve(&context, ".note", &ASKED);
     let doubted = answer.properties.values().map(|outcome| outcome.doubt.is_some());
-    assert_eq!(Vec::from_iter(doubted), [true, true, false]);
+    assert_eq!(doubted.collect::<Vec<_>>(), [true, true, false]);
     assert!(answer.diagnostics.iter().all(|it| it.code == "order_guessed"));
 }
 

@@ -109,13 +109,13 @@ impl Job<'_> {
         let Footprint { is_untracked, refusals, .. } = &transcript.footprint;
         let is_refused = refusals.iter().any(|it| !it.is_of_environment() && it.matters(view));
         let is_repeatable = !has_thrown && !is_untracked && !is_refused;
-        let is_reused = match self.reuse {
+        let takes_another_job = match self.reuse {
             Reuse::Never => false,
             Reuse::IfQuick => time < QUICK,
             // Node remembers a module that failed to load.
             Reuse::InTurns => is_repeatable,
         };
-        if is_reused {
+        if takes_another_job {
             idle.keep(self.program, worker);
         }
         let is_worth_storing = time >= WORTH_STORING || self.reuse != Reuse::IfQuick;

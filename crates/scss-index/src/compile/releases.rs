@@ -45,7 +45,7 @@ impl Release {
         for (text, line) in compiled.css.lines().zip(1..) {
             let (indent, text) = (text.len() - text.trim_start().len(), text.trim());
             if text.starts_with('@') {
-                rules.at_rules += 1;
+                rules.at_rule_count += 1;
             } else if text.ends_with('{') {
                 rules.open(text, indent, compiled.lines.origin(line));
             } else if let Some((property, value)) = text.split_once(": ")
@@ -68,7 +68,7 @@ impl Release {
 struct Rules<'a> {
     /// The indent at which each was last written, and the at-rules that had come by then.
     seen: FxHashMap<(&'a str, Option<&'a Place>), (usize, usize)>,
-    at_rules: usize,
+    at_rule_count: usize,
     last: Option<&'a Place>,
     /// Whether the last one may be the rest of a rule, after a rule that is nested in it.
     is_resumed: bool,
@@ -79,10 +79,11 @@ impl<'a> Rules<'a> {
         let goes_back = origin
             .zip(self.last)
             .is_some_and(|(origin, last)| origin.file == last.file && origin.line < last.line);
-        let earlier = self.seen.insert((selector, origin), (indent, self.at_rules));
+        let earlier = self.seen.insert((selector, origin), (indent, self.at_rule_count));
         // A rule is also written again inside each at-rule that is nested in it.
-        let goes_on = earlier.is_some_and(|(deeper, at_rules)| {
-            indent < deeper || (indent == deeper && (indent == 0 || at_rules == self.at_rules))
+        let goes_on = earlier.is_some_and(|(deeper, at_rule_count)| {
+            indent < deeper
+                || (indent == deeper && (indent == 0 || at_rule_count == self.at_rule_count))
         });
         self.is_resumed = goes_on || goes_back;
         self.last = origin;

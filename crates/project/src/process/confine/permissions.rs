@@ -22,6 +22,8 @@ pub(super) fn flags(
     let above = readable.iter().flat_map(|place| place.ancestors().skip(1));
     let searched: BTreeSet<PathBuf> = above
         .flat_map(|folder| [folder.join("package.json"), folder.join("node_modules").join("*")])
+        // It aborts if it is given one folder twice.
+        .filter(|path| !readable.iter().any(|place| path.starts_with(place)))
         .collect();
     let reads = readable.iter().chain(&searched).map(PathBuf::as_path).chain(writable);
     let reads = reads.map(|path| grant("--allow-fs-read=", path));
