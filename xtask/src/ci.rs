@@ -30,6 +30,9 @@ pub(crate) fn run() -> Result {
             modules: &["needs_node", "needs_chromium"],
             hint: npm::INSTALL_HINT,
         }),
+        npm::path_with_newer_node()
+            .is_none()
+            .then_some(Missing { modules: &["needs_newer_node"], hint: npm::NEWER_NODE_HINT }),
         chromium::find()
             .is_none()
             .then_some(Missing { modules: &["needs_chromium"], hint: chromium::INSTALL_HINT }),

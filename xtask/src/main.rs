@@ -6,6 +6,7 @@
 mod bench;
 mod ci;
 mod codegen;
+mod contests;
 mod dist;
 mod docs;
 #[cfg(test)]
@@ -34,6 +35,8 @@ enum Chore {
     Docs,
     /// Measure time and memory, beside the peers and at ten times the size
     Bench(bench::Bench),
+    /// Hold the order of sheets against real builds of generated applications
+    Contests(contests::Contests),
     /// Try the fixtures, the npm packages and the crates as they would be published
     VerifyPackage(verify_package::VerifyPackage),
     /// Build the npm packages and server.json into target/dist
@@ -47,6 +50,7 @@ fn main() -> ExitCode {
         Chore::Codegen => codegen::run(),
         Chore::Docs => docs::run(),
         Chore::Bench(bench) => bench.run(),
+        Chore::Contests(contests) => contests.run(),
         Chore::VerifyPackage(verify) => verify.run(),
         Chore::Dist(dist) => dist.run(),
     };

@@ -1,10 +1,14 @@
 //! Real Chromium, as the judge of what CSS means.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
+
+use crate::Site;
+
+const PAGE: &str = "evaluate.html";
 
 /// What to do where Chromium is missing.
 pub const INSTALL_HINT: &str =
@@ -26,12 +30,24 @@ pub fn find() -> Option<PathBuf> {
 /// standards mode and may read `file:` URLs; an `<iframe>` gives a case its own document and viewport.
 pub fn evaluate(script: &str, input: &Value) -> Value {
     let folder = tempfile::tempdir().expect("a temporary folder can be made");
+    write_page(folder.path(), script, input);
+    let page = url::Url::from_file_path(folder.path().join(PAGE)).expect("the path is absolute");
+    open(page.as_str())
+}
+
+/// As [`evaluate`], in a page that is added to `site`, so that the script may look into its other pages.
+pub fn evaluate_on(site: &Site, script: &str, input: &Value) -> Value {
+    write_page(&site.folder, script, input);
+    open(&site.url(PAGE))
+}
+
+fn write_page(folder: &Path, script: &str, input: &Value) {
     let write = |name: &str, text: &str| {
-        fs::write(folder.path().join(name), text).expect("the folder is writable");
+        fs::write(folder.join(name), text).expect("the folder is writable");
     };
-    write("page.html", "<!doctype html><meta charset=utf-8><body><script src=run.js></script>");
+    write(PAGE, "<!doctype html><meta charset=utf-8><body><script src=evaluate.js></script>");
     write(
-        "run.js",
+        "evaluate.js",
         &format!(
             "(async (input) => {{\n{script}\n}})(JSON.parse({input}))
               .then((value) => ({{ value }}), (error) => ({{ error: String(error.stack ?? error) }}))
@@ -42,8 +58,11 @@ pub fn evaluate(script: &str, input: &Value) -> Value {
             input = Value::from(input.to_string())
         ),
     );
-    let page =
-        url::Url::from_file_path(folder.path().join("page.html")).expect("the path is absolute");
+}
+
+/// What the page at `address` comes to.
+fn open(address: &str) -> Value {
+    let folder = tempfile::tempdir().expect("a temporary folder can be made");
 
     let mut command =
         Command::new(find().unwrap_or_else(|| panic!("this needs Chromium: {INSTALL_HINT}")));
@@ -72,7 +91,7 @@ pub fn evaluate(script: &str, input: &Value) -> Value {
     {
         command.arg("--no-sandbox");
     }
-    let output = command.arg(page.as_str()).output().expect("Chromium starts");
+    let output = command.arg(address).output().expect("Chromium starts");
 
     let dom = String::from_utf8_lossy(&output.stdout);
     let json = dom.split_once("<output>").and_then(|(_, rest)| rest.split_once("</output>"));

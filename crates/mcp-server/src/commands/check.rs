@@ -67,8 +67,8 @@ impl Check {
             let mut args = CheckScss::new(&*snapshot.view().read(file)?);
             args.file = Some(file.clone());
             let mut check = snapshot.check_scss(&args)?;
-(check.css, check.own_css) = (None, None);
-Ok(Verdict { file: file.clone(), check })
+            (check.css, check.own_css) = (None, None);
+            Ok(Verdict { file: file.clone(), check })
         };
         let files = self.files(snapshot.view())?;
         let files = files.iter().map(verdict).collect::<Result<Vec<_>, Error>>()?;

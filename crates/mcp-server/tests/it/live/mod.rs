@@ -1,10 +1,9 @@
 //! `live_resolve`.
 
 mod needs_chromium;
-mod site;
 
 use serde_json::{Value, json};
-use stylescope_testkit::Scratch;
+use stylescope_testkit::{Scratch, Site};
 
 use crate::binary::{Ran, command, serve};
 use site::Site;
@@ -19,7 +18,7 @@ fn assert_fails(answer: &Value, code: &str, advice: &str) {
 fn bad_arguments_fail_before_a_browser_starts() {
     let (project, outside) =
         (Scratch::new(&[("index.html", "")]), Scratch::new(&[("index.html", "")]));
-    let site = Site::of(&project);
+    let site = Site::of(project.root());
     let mut server = serve(&project, &[]);
     let outside = format!("file://{}", outside.path("index.html").display());
     let failure = server.call("live_resolve", json!({ "selector": "p", "url": outside }));

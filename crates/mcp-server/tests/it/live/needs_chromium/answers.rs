@@ -1,11 +1,10 @@
 //! What is reported of an element.
 
 use serde_json::json;
-use stylescope_testkit::Scratch;
+use stylescope_testkit::{Scratch, Site};
 
 use super::{brief, ranking};
 use crate::binary::serve;
-use crate::live::site::Site;
 
 const PAGE: &str = r#"<!doctype html>
 <link rel="stylesheet" href="static/css/app.css">
@@ -40,7 +39,7 @@ fn project() -> Scratch {
 #[test]
 fn the_live_cascade_is_the_static_one() {
     let project = project();
-    let site = Site::of(&project);
+    let site = Site::of(project.root());
     let mut server = serve(&project, &[]);
     let environment = json!({ "width": 400, "theme": "night" });
     let live = server.call(
@@ -143,7 +142,7 @@ fn source_maps_and_scripts() {
         ("dist/a.css", ".a{color:red}\n/*# sourceMappingURL=a.css.map */"),
         ("dist/a.css.map", map),
     ]);
-    let site = Site::of(&project);
+    let site = Site::of(project.root());
     let arguments = json!({ "selector": ".a", "url": site.url("index.html"), "properties": ["color", "padding-left", "left"] });
     let answer = serve(&project, &[]).call("live_resolve", arguments);
     assert_eq!(ranking(&answer, "color"), ["red | .a | src/a.scss:3"]);

@@ -4,17 +4,16 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use serde_json::json;
-use stylescope_testkit::{Client, Scratch};
+use stylescope_testkit::{Client, Scratch, Site};
 
 use super::ranking;
 use crate::binary::{Ran, command, serve};
 use crate::live::assert_fails;
-use crate::live::site::Site;
 
 #[test]
 fn redirects_and_resources_keep_to_the_allowed_hosts() {
     let project = Scratch::new(&[("a.css", "p { top: 1px }")]);
-    let site = Site::of(&project);
+    let site = Site::of(project.root());
     project.write(
         "index.html",
         format!("<link rel=stylesheet href={}><p>", site.foreign_url("a.css")),
@@ -56,7 +55,7 @@ fn a_file_loads_only_files_that_may_be_read() {
 #[test]
 fn a_selector_is_data() {
     let project = Scratch::new(&[("index.html", "<p>")]);
-    let site = Site::of(&project);
+    let site = Site::of(project.root());
     let arguments =
         json!({ "selector": "p'\"`); fetch('/ran'); ('", "url": site.url("index.html") });
     assert_fails(
@@ -70,7 +69,7 @@ fn a_selector_is_data() {
 #[test]
 fn a_page_that_does_not_load_is_named() {
     let project = Scratch::new(&[("index.html", "<img src=never><p>")]);
-    let site = Site::of(&project);
+    let site = Site::of(project.root());
     let url = site.url("index.html");
     let ran =
         Ran::of(command(&project).args(["live", "p", &url]).env("STYLESCOPE_TIMEOUT_MS", "4000"));
@@ -92,7 +91,7 @@ fn nothing_is_left_after_a_cancellation_or_a_kill() {
     };
     for is_killed in [false, true] {
         let (project, temporary) = (Scratch::new(&[]), Scratch::new(&[]));
-        let site = Site::of(&project);
+        let site = Site::of(project.root());
         let mut server =
             Client::spawn(command(&project).arg("serve").env("TMPDIR", temporary.root()));
         server.initialize("2025-06-18");

@@ -6,12 +6,11 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use serde_json::json;
-use stylescope_testkit::{Scratch, chromium};
+use stylescope_testkit::{Scratch, Site, chromium};
 
 use super::ranking;
 use crate::binary::serve;
 use crate::live::assert_fails;
-use crate::live::site::Site;
 
 struct Running(Child);
 
@@ -26,7 +25,7 @@ impl Drop for Running {
 fn an_open_tab_is_read_as_it_is() {
     let page = "<style>p { top: 1px }</style><p><script>document.querySelector('p').style.top = '2px'; fetch('ready')</script>";
     let (project, profile) = (Scratch::new(&[("index.html", page)]), Scratch::new(&[]));
-    let site = Site::of(&project);
+    let site = Site::of(project.root());
     let mut command = Command::new(chromium::find().expect(chromium::INSTALL_HINT));
     command.args(["--headless", "--no-sandbox", "--disable-gpu", "--remote-debugging-port=0"]);
     command.args([
