@@ -97,7 +97,7 @@ impl CheckContrast {
             html: self.html.clone(),
             file: self.file.clone(),
 
-            selection: Selection { entry: self.entry.clone(), ..Selection::default() },
+            selection: Selection::new(Vec::new(), None, self.entry.clone()),
             ..ElementQuestion::default()
         };
         question.environment.theme = theme.map(str::to_owned);

@@ -139,6 +139,8 @@ pub enum Reason {
     EarlierInSourceOrder,
     /// A script removes its class from the element.
     MergedAway,
+    /// It is on the weaker side of a shadow boundary.
+    WeakerContext,
 }
 
 impl Outcome {
@@ -210,6 +212,7 @@ impl fmt::Display for Reason {
             Self::FartherScope => "farther scope",
             Self::EarlierInSourceOrder => "earlier in source order",
             Self::MergedAway => "merged away",
+            Self::WeakerContext => "weaker side of a shadow boundary",
         })
     }
 }

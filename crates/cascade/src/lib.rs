@@ -47,6 +47,8 @@ mod style;
 pub mod value;
 
 pub use answer::{Confidence, Entry, Outcome, Reason, Resolution};
+#[doc(hidden)]
+pub use cascade::Places;
 pub use cascade::{Cascade, Link, Theme};
 #[doc(hidden)]
 pub use element::{Class, Element};
@@ -58,6 +60,8 @@ pub use question::{
     ContestedSelector, Count, Impact, ImpactKind, Important, Manifest, Preview, RiskLevel,
     SheetSummary, SpecificSelector, Trace, VariableSummary, Variables,
 };
+#[doc(hidden)]
+pub use selector::Marking;
 pub use selector::{ScopeKind, Scoping, Selector, Specificity};
 pub use sheet::{Declaration, Import, Keyframes, ParseOptions, Rule, Sheet};
 pub use style::{Computed, Style};

@@ -1,7 +1,7 @@
 //! The sheets of an application, their order and their scopes.
 //!
-//! An [`Entry`] says where an application starts, and an [`Application`] is what it loads. Scripts
-//! and their configuration are parsed, never run.
+//! An [`Entry`] says where an application starts, a [`Site`] is all that it loads, and an
+//! [`Application`] is the part of that which a question is about. Only [`toolchain`] runs anything.
 //!
 //! This crate is internal to stylescope and may change in any release.
 
@@ -20,17 +20,18 @@ mod source;
 mod style_libraries;
 pub mod tailwind;
 mod thrown;
+pub mod toolchain;
 mod unread;
 mod usages;
 
-pub use application::Application;
+pub use application::{Application, Site, Visits};
 pub use components::Surroundings;
 pub use entry::{Build, Entries, Entry};
 pub use resolve::{Resolver, is_font_sheet};
 pub use scoping::Scopes;
 pub use settings::{BuildSettings, SassBuild, SassTool};
-pub use sheet::{Embedded, Language, Sheet, is_stylesheet};
+pub use sheet::{Embedded, Language, PlacedSheet, Sheet, is_stylesheet};
 pub use source::{Source, VariableWrite};
 pub use thrown::explain_thrown;
-pub use unread::reach_of_sheet;
+pub use unread::{imported_parts, reach_of_sheet};
 pub use usages::{Name, PackageScript, Usage, Usages};

@@ -30,7 +30,8 @@ impl Outline {
         let mut outline = Self { text: blank_comments(source, language), clauses: Vec::new() };
         outline.clauses = match language {
             Language::Sass => by_indentation(&outline.text),
-            Language::Css | Language::Scss => by_braces(&outline.text),
+            Language::Stylus if !has_braces(source) => by_indentation(&outline.text),
+            _ => by_braces(&outline.text),
         };
         outline
     }
@@ -61,6 +62,11 @@ impl Outline {
             joined.take(MOST_SELECTORS).collect()
         })
     }
+}
+
+/// Whether a sheet in Stylus, which allows both, has its blocks in braces and not by indentation.
+pub(crate) fn has_braces(source: &str) -> bool {
+    source.lines().any(|line| line.trim_end().ends_with(" {"))
 }
 
 /// The length of the string or bare `url()` that `text` starts with.

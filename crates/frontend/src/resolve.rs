@@ -53,8 +53,28 @@ impl<'v> Resolver<'v> {
 
     /// The file that a CSS `@import` in the file `from` loads. A failure has no place.
     pub fn sheet(&self, url: &str, from: &Path) -> Result<PathBuf, Diagnostic> {
-        let way = path_of_url(url);
+        self.sheet_in_language(url, from, &["css"])
+    }
+
+    /// As [`sheet`](Self::sheet), for a language whose imports may leave out one of `extensions`.
+    pub(crate) fn sheet_in_language(
+        &self,
+        url: &str,
+        from: &Path,
+        extensions: &[&str],
+    ) -> Result<PathBuf, Diagnostic> {
         let folder = folder_of(from);
+        let way = self.holder(folder).and_then(|package| {
+            let target = package.import(url, &SHEET_CONDITIONS)?;
+            let own = target
+                .starts_with('.')
+                .then(|| paths::relative(&package.folder.join(&target), folder));
+            Some(own.unwrap_or(target))
+        });
+        // A `#` starts a fragment, unless it starts an alias.
+        let way = way.unwrap_or_else(|| {
+            url.strip_prefix('#').map_or_else(|| path_of_url(url), |_| url.to_owned())
+        });
         let mut tried = match way.strip_prefix('/') {
             Some(way) => {
                 let homes = self.holder(folder).map(|package| package.folder).into_iter();
@@ -70,9 +90,9 @@ impl<'v> Resolver<'v> {
             tried.extend([&*way, bare].iter().flat_map(|way| self.settings.expand(way)));
             tried.extend(self.settings.load_paths.iter().map(|base| base.join(bare)));
         }
-        let found = match tried.iter().find_map(|path| self.file(path, &["css"])) {
+        let found = match tried.iter().find_map(|path| self.file(path, extensions)) {
             Some(file) => Ok(file),
-            None if is_bare => self.in_package(bare, folder, true, tried),
+            None if is_bare => self.in_package(bare, folder, Some(extensions), tried),
             None => Err(Miss::NotFound(tried)),
         };
         found.map_err(|miss| self.explain(url, &miss))
@@ -97,8 +117,8 @@ impl<'v> Resolver<'v> {
                 tried = vec![package.folder.join(way)];
                 return first(&tried).ok_or(Miss::NotFound(tried));
             }
-            Some((other, _)) => self.in_package(&other, folder, false, tried),
-            None => self.in_package(specifier.trim_start_matches('~'), folder, false, tried),
+            Some((other, _)) => self.in_package(&other, folder, None, tried),
+            None => self.in_package(specifier.trim_start_matches('~'), folder, None, tried),
         };
         miss.or_else(|miss| {
             // A workspace package may have aliases of its own.
@@ -128,11 +148,12 @@ impl<'v> Resolver<'v> {
         &self.settings
     }
 
+    /// With `sheet_extensions` the import is a stylesheet's, and without them a script's.
     fn in_package(
         &self,
         specifier: &str,
         folder: &Path,
-        is_sheet: bool,
+        sheet_extensions: Option<&[&str]>,
         tried: Vec<PathBuf>,
     ) -> Result<PathBuf, Miss> {
         let (name, subpath) = split_specifier(specifier);
@@ -150,7 +171,7 @@ impl<'v> Resolver<'v> {
             return Err(declaring
                 .map_or(Miss::NotFound(tried), |it| Miss::NotInstalled(it.into(), name.into())));
         };
-        let (conditions, fields): (&[&str], &[&str]) = if is_sheet {
+        let (conditions, fields): (&[&str], &[&str]) = if sheet_extensions.is_some() {
             (&SHEET_CONDITIONS, &SHEET_FIELDS)
         } else {
             (&SCRIPT_CONDITIONS, &SCRIPT_FIELDS)
@@ -161,12 +182,15 @@ impl<'v> Resolver<'v> {
                 .filter_map(|conditions| package.export(&subpath, conditions))
                 .collect();
         if subpath == "." {
+            let languages = sheet_extensions.into_iter().flatten().filter(|it| **it != "css");
+            tried.extend(languages.filter_map(|field| package.entry(field)));
             tried.extend(fields.iter().filter_map(|field| package.entry(field)));
         }
         // The sources of a workspace package stand in for a build that has not been run.
         tried.extend(["", "src"].map(|base| package.folder.join(base).join(&subpath)));
-        let load =
-            |path: &PathBuf| if is_sheet { self.file(path, &["css"]) } else { self.script(path) };
+        let load = |path: &PathBuf| {
+            sheet_extensions.map_or_else(|| self.script(path), |it| self.file(path, it))
+        };
         tried.iter().find_map(load).ok_or(Miss::NotFound(tried))
     }
 

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
 use stylescope_cascade::{Class, Element, ScopeKind, Scoping};
 use stylescope_project::View;
 
 use crate::application::Application;
 use crate::components::names::definition_of;
 use crate::css_module::{CssModule, Origin};
-use crate::markup::{Dialect, pascal_case};
+use crate::markup::Dialect;
 use crate::resolve::{Resolver, folder_of};
-use crate::settings::BuildSettings;
+use crate::settings::{BuildSettings, ClassNames, camel_case};
 use crate::source::Source;
 use crate::source::template::Role;
 
@@ -48,16 +49,28 @@ impl<'a> Scopes<'a> {
     }
 
     pub(crate) fn of(&self, file: &Path) -> &[Scoping] {
-        self.named.scopes.get(file).or(self.application.scopes.get(file)).map_or(&[], Vec::as_slice)
+        self.named
+            .graph
+            .scopes
+            .get(file)
+            .or(self.application.graph.scopes.get(file))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// Makes `element` one that `file` writes. A class that one of its modules defines is that module's.
     pub fn own(&self, element: &mut Element, file: &Path) {
         self.mark(element, file);
         self.host(element);
-        if Dialect::of(file) == Some(Dialect::Vue) {
-            self.mark_vue_root(element, file);
+        match Dialect::of(file) {
+            Some(Dialect::Vue) => self.share_marks(element, file, ScopeKind::Vue),
+            Some(Dialect::Astro) => self.share_marks(element, file, ScopeKind::Astro),
+            _ => {}
         }
+        let is_page = matches!(element.tag.as_deref(), Some("html" | "body"));
+        let is_shadow = |scope: &Scoping| {
+            scope.kind == ScopeKind::Shadow && element.scopes.contains(&scope.owner)
+        };
+        element.is_in_shadow_tree = !is_page && self.of(file).iter().any(is_shadow);
         for class in std::mem::take(&mut element.classes) {
             let modules = self.of(file).iter().filter(|scope| scope.kind == ScopeKind::Module);
             let mut defined = modules.filter_map(|module| self.defined(&module.owner, &class.name));
@@ -86,8 +99,10 @@ impl<'a> Scopes<'a> {
 
     /// Makes `element` the host of the Angular component that its tag names, if there is one.
     pub fn host(&self, element: &mut Element) {
-        let hosts = [&self.named.hosts, &self.application.hosts];
-        let Some(owner) = hosts.iter().find_map(|hosts| hosts.get(element.tag.as_ref()?)) else {
+        let hosts = [&self.named.graph.hosts, &self.application.graph.hosts];
+        let Some(Scoping { owner, .. }) =
+            hosts.iter().find_map(|hosts| hosts.get(element.tag.as_ref()?))
+        else {
             return;
         };
         // A component's own element is written by another one.
@@ -95,45 +110,70 @@ impl<'a> Scopes<'a> {
         element.hosts = Some(owner.clone());
     }
 
-    /// Vue marks the root of a component for its parent too.
-    fn mark_vue_root(&self, element: &mut Element, file: &Path) {
-        let resolver = Resolver::for_file(self.view, file);
-        let stem =
-            |path: &Path| pascal_case(&path.file_stem().unwrap_or_default().to_string_lossy());
+    /// Vue marks the root of a component for its parent too, and Astro the element that takes its props.
+    fn share_marks(&self, element: &mut Element, file: &Path, kind: ScopeKind) {
+        let (resolver, graph) = (Resolver::for_file(self.view, file), &self.application.graph);
         let source = Source::read(self.view, file);
         let mut others = Vec::new();
-        let nodes = source.template.nodes.iter().enumerate();
-        let shared = nodes.filter(|(id, _)| source.template.is_shared(*id, true));
-        for (id, node) in shared.filter(|(_, node)| node.fits(element, true)) {
-            if let Role::Component(name) = &node.role {
-                others.extend(
-                    definition_of(self.view, &resolver, file, name).map(|(child, _)| child),
-                );
+        for (id, node) in source.template.nodes.iter().enumerate() {
+            let takes_marks = if kind == ScopeKind::Vue {
+                source.template.is_sole_root(id)
+            } else {
+                node.classes.is_open
+            };
+            // What a parent gives may be all the classes that the element has.
+            if takes_marks && (node.fits(element, true) || node.has_only_given_classes(element)) {
+                others.extend(graph.users_of(file).map(Path::to_path_buf));
             }
-            if source.template.is_sole_root(id) {
-                let name = stem(file);
-                let uses_it =
-                    |parent: &&PathBuf| {
-                        let parent = Source::read(self.view, parent);
-                        parent.bindings.values().any(|it| stem(Path::new(&it.specifier)) == name)
-                            || parent.template.nodes.iter().any(
-                                |it| matches!(&it.role, Role::Component(used) if *used == name),
-                            )
-                    };
-                others.extend(
-                    self.application
-                        .sources
-                        .iter()
-                        .filter(|it| !self.of(it).is_empty())
-                        .filter(uses_it)
-                        .cloned(),
-                );
+            if let Role::Component(name) = &node.role
+                && node.fits(element, true)
+            {
+                let imported =
+                    definition_of(self.view, &resolver, file, name).map(|(child, _)| child);
+                others
+                    .extend(imported.or_else(|| graph.auto_imported(name).map(Path::to_path_buf)));
             }
         }
-        let marks = others.iter().filter(|other| *other != file).flat_map(|other| self.of(other));
-        element
-            .maybe_scopes
-            .extend(marks.filter(|it| it.kind == ScopeKind::Vue).map(|it| it.owner.clone()));
+        // A barrel has no marks of its own, and stands between a component and its users.
+        let barrels = others.iter().filter(|it| Dialect::of(it).is_none());
+        let behind: Vec<PathBuf> =
+            barrels.flat_map(|it| graph.users_of(it)).map(Path::to_path_buf).collect();
+        let marks = others
+            .iter()
+            .chain(&behind)
+            .filter(|other| *other != file)
+            .flat_map(|other| self.of(other));
+        element.maybe_scopes.extend(marks.filter(|it| it.kind == kind).map(|it| it.owner.clone()));
+    }
+
+    /// The file of a component whose shadow tree may hold the elements of `file`, though `file` is not its own.
+    pub fn shadow_host_around(&self, file: &Path) -> Option<&str> {
+        let graph = &self.application.graph;
+        let mut shadows: Vec<&Scoping> =
+            graph.hosts.values().filter(|it| it.kind == ScopeKind::Shadow).collect();
+        shadows.sort_by_key(|scope| &scope.owner);
+        let holds_file = |shadow: &&Scoping| {
+            let mut inside = IndexSet::from([*shadow]);
+            let mut at = 0;
+            while let Some(&scope) = inside.get_index(at) {
+                for (template, _) in graph
+                    .scopes
+                    .iter()
+                    .filter(|(path, scopes)| scopes.contains(scope) && Source::can_read(path))
+                {
+                    let source = Source::read(self.view, template);
+                    let tags = source.template.nodes.iter().filter_map(|node| {
+                        if let Role::Element(tag) = &node.role { Some(tag) } else { None }
+                    });
+                    inside.extend(tags.filter_map(|tag| graph.hosts.get(tag)));
+                }
+                at += 1;
+            }
+            self.of(file)
+                .iter()
+                .any(|scope| scope.kind == ScopeKind::Angular && inside.contains(scope))
+        };
+        shadows.into_iter().find(holds_file).map(|scope| scope.owner.as_str())
     }
 
     /// Whether the file takes this very class from its module, where several define the name.
@@ -143,7 +183,7 @@ impl<'a> Scopes<'a> {
         source
             .loose_classes
             .iter()
-            .filter(|it| camel_case(&it.name) == camel_case(&class.name))
+            .filter(|it| ClassNames::Unknown.reaches(&it.name, &class.name))
             .any(|it| {
                 let module =
                     it.module.as_ref().and_then(|specifier| resolver.import(specifier, file));
@@ -156,8 +196,9 @@ impl<'a> Scopes<'a> {
         let classes = (self.local_classes)(module);
         let composing = self.module(module);
         let all = || classes.iter().chain(composing.compositions.iter().map(|it| &it.class));
-        let name =
-            all().find(|it| *it == name).or_else(|| all().find(|it| camel_case(it) == name))?;
+        let name = all().find(|it| *it == name).or_else(|| {
+            all().find(|it| self.application.graph.settings.class_names.reaches(name, it))
+        })?;
         Some(Class { name: name.clone(), module: Some(module.to_owned()) })
     }
 
@@ -167,8 +208,11 @@ impl<'a> Scopes<'a> {
             sheet.path == path
                 && sheet.scope.as_ref().is_some_and(|it| it.kind == ScopeKind::Module)
         };
-        let block =
-            self.application.sheets.iter().find(is_it).and_then(|sheet| sheet.embedded.as_ref());
+        let block = self
+            .application
+            .sheets_of_build()
+            .find(is_it)
+            .and_then(|sheet| sheet.embedded.as_ref());
         CssModule::read(self.view, &path, block)
     }
 
@@ -202,15 +246,4 @@ impl<'a> Scopes<'a> {
             element.classes.push(class);
         }
     }
-}
-
-/// The name by which `localsConvention` lets a script reach a class.
-pub(crate) fn camel_case(name: &str) -> String {
-    let mut words = name.split('-');
-    let first = words.next().unwrap_or_default().to_owned();
-    words.fold(first, |mut joined, word| {
-        let mut letters = word.chars();
-        joined.extend(letters.next().map(|initial| initial.to_ascii_uppercase()));
-        joined + letters.as_str()
-    })
 }

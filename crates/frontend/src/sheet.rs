@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use stylescope_cascade::Scoping;
+use stylescope_cascade::{Marking, Places, Scoping};
 use stylescope_project::{Code, Diagnostic, FileKind, paths};
 
 /// One sheet of an application.
@@ -16,17 +16,43 @@ pub struct Sheet {
     pub embedded: Option<Embedded>,
     /// Its syntax.
     pub language: Language,
-    /// The media query under which it applies.
-    pub media: Option<String>,
-    /// The order of two sheets is a guess if both have a number here and the numbers differ.
-    pub guess: Option<u32>,
     /// What confines it to a component.
     pub scope: Option<Scoping>,
+    /// How the build marks that scope.
+    pub marking: Marking,
+    /// The folder of the build that loads it, whose tools it goes through.
+    pub built_in: Arc<Path>,
+    /// Whether a bundler loads it. Otherwise the page links it as it is.
+    pub is_bundled: bool,
+}
+
+/// A sheet at its place in a page.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct PlacedSheet {
+    /// The sheet.
+    pub sheet: Sheet,
+    /// The media query under which it applies.
+    pub media: Option<String>,
+    /// What must have happened for the page to have it.
+    pub condition: Option<String>,
+    /// The order of two sheets may be a guess if both have a number here and the numbers differ.
+    pub guess: Option<u32>,
+    /// What can settle such a guess.
+    pub places: Places,
 }
 
 impl Sheet {
-    pub(crate) fn new(path: &Path, language: Language) -> Self {
-        Self { path: path.into(), embedded: None, language, media: None, guess: None, scope: None }
+    pub(crate) fn new(path: &Path, language: Language, built_in: Arc<Path>) -> Self {
+        let (embedded, scope, marking) = Default::default();
+        Self { path: path.into(), embedded, language, scope, marking, built_in, is_bundled: true }
+    }
+
+    /// The sheet at `path`, as this one imports it.
+    #[must_use]
+    pub fn importing(&self, path: PathBuf) -> Self {
+        let language = Language::of(&path).unwrap_or(Language::Css);
+        Self { path, language, embedded: None, ..self.clone() }
     }
 }
 
@@ -49,6 +75,12 @@ pub enum Language {
     Scss,
     /// Sass with indentation.
     Sass,
+    /// Less.
+    Less,
+    /// Stylus.
+    Stylus,
+    /// No text: UnoCSS generates the sheet where a script imports it.
+    Uno,
 }
 
 impl Language {
@@ -58,9 +90,20 @@ impl Language {
             FileKind::Css => Ok(Self::Css),
             FileKind::Scss => Ok(Self::Scss),
             FileKind::IndentedSass => Ok(Self::Sass),
-            FileKind::Less => Err(not_modelled("A Less sheet")),
-            FileKind::Stylus => Err(not_modelled("A Stylus sheet")),
+            FileKind::Less => Ok(Self::Less),
+            FileKind::Stylus => Ok(Self::Stylus),
             _ => Err(not_modelled(&format!("A sheet in the language `{name}`"))),
+        }
+    }
+
+    /// The kind of a file in this language.
+    pub fn kind(self) -> FileKind {
+        match self {
+            Self::Css | Self::Uno => FileKind::Css,
+            Self::Scss => FileKind::Scss,
+            Self::Sass => FileKind::IndentedSass,
+            Self::Less => FileKind::Less,
+            Self::Stylus => FileKind::Stylus,
         }
     }
 
@@ -71,7 +114,7 @@ impl Language {
     }
 }
 
-/// Whether `path` names a stylesheet, in a language that is modelled or not.
+/// Whether `path` names a stylesheet.
 pub fn is_stylesheet(path: &Path) -> bool {
     FileKind::of(path).is_stylesheet()
 }

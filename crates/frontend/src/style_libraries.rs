@@ -4,7 +4,7 @@ use stylescope_project::doubt::{Reach, Target, is_at_or_under};
 use stylescope_project::package::split_specifier;
 
 /// The packages, or their scopes, whose CSS is made by JavaScript.
-const STYLE_LIBRARIES: [&str; 33] = [
+const STYLE_LIBRARIES: [&str; 31] = [
     "@chakra-ui/react",
     "@compiled/react",
     "@emotion",
@@ -35,8 +35,6 @@ const STYLE_LIBRARIES: [&str; 33] = [
     "styled-components",
     "styled-jsx",
     "tss-react",
-    "uno.css",
-    "virtual:uno.css",
     "virtual:windi.css",
 ];
 

@@ -10,7 +10,7 @@ use stylescope_cascade::property::Property;
 use stylescope_project::doubt::{Reach, Target, UnreadRule};
 use stylescope_project::{FileKind, View, paths};
 
-use crate::outline::{Clause, MOST_SELECTORS, Outline};
+use crate::outline::{Clause, MOST_SELECTORS, Outline, has_braces};
 use crate::resolve::{Resolver, folder_of, is_font_sheet};
 use crate::sheet::Language;
 use crate::source::variables::is_name_letter;
@@ -38,11 +38,10 @@ struct Reader<'v> {
 
 impl Reader<'_> {
     fn sheet(&mut self, path: &Path, text: &str, kind: FileKind) -> Option<()> {
-        let has_braces = text.lines().any(|line| line.trim_end().ends_with(" {"));
         let language = match kind {
             FileKind::Css => Language::Css,
             // Stylus needs no semicolons between braces, so no outline would tell its declarations apart.
-            FileKind::Stylus if has_braces => return None,
+            FileKind::Stylus if has_braces(text) => return None,
             FileKind::IndentedSass | FileKind::Stylus => Language::Sass,
             _ => Language::Scss,
         };
@@ -100,27 +99,37 @@ impl Reader<'_> {
         let mut urls = urls.peekable();
         urls.peek()?;
         for url in urls.filter(|url| !url.starts_with("sass:") && !is_font_sheet(url)) {
-            let path = self.resolve(importer, url)?;
+            let path = imported_file(self.view, importer, url)?;
             if self.seen.insert(path.clone()) {
                 self.sheet(&path, &self.view.read(&path).ok()?, FileKind::of(&path))?;
             }
         }
         Some(())
     }
+}
 
-    fn resolve(&self, importer: &Path, url: &str) -> Option<PathBuf> {
-        let resolver = Resolver::for_file(self.view, importer);
-        let extensions = ["less", "styl", "scss", "sass", "css"];
-        let path = folder_of(importer).join(url);
-        let partial = path.with_file_name(format!("_{}", paths::file_name(&path)));
-        let beside = [path.join("_index"), partial, path]
-            .into_iter()
-            .rev()
-            .find_map(|it| resolver.file(&it, &extensions));
-        let mut spellings =
-            [url.to_owned()].into_iter().chain(extensions.iter().map(|it| format!("{url}.{it}")));
-        beside.or_else(|| spellings.find_map(|url| resolver.sheet(&url, importer).ok()))
-    }
+/// The files that the `@import` and `@require` lines of some Less or Stylus name, as far as their text tells.
+pub fn imported_parts(view: &View, file: &Path) -> Vec<PathBuf> {
+    let text = view.read(file).map(|text| text.shared()).unwrap_or_default();
+    let rules = text.lines().filter(|line| {
+        ["@import", "@require"].iter().any(|rule| line.trim_start().starts_with(rule))
+    });
+    rules.filter_map(|rule| imported_file(view, file, rule.split(['"', '\'']).nth(1)?)).collect()
+}
+
+/// The file that an import names, in any language.
+fn imported_file(view: &View, importer: &Path, url: &str) -> Option<PathBuf> {
+    let resolver = Resolver::for_file(view, importer);
+    let extensions = ["less", "styl", "scss", "sass", "css"];
+    let path = folder_of(importer).join(url);
+    let partial = path.with_file_name(format!("_{}", paths::file_name(&path)));
+    let beside = [path.join("_index"), partial, path]
+        .into_iter()
+        .rev()
+        .find_map(|it| resolver.file(&it, &extensions));
+    let mut spellings =
+        [url.to_owned()].into_iter().chain(extensions.iter().map(|it| format!("{url}.{it}")));
+    beside.or_else(|| spellings.find_map(|url| resolver.sheet(&url, importer).ok()))
 }
 
 fn is_mixin_call(text: &str) -> bool {

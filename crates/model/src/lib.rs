@@ -26,7 +26,7 @@ pub mod sass;
 mod settings;
 pub mod sheets;
 pub mod sizes;
-mod tailwind;
+
 pub mod themes;
 pub mod words;
 

@@ -77,14 +77,19 @@ impl FileKind {
         matches!(self, Self::Scss | Self::IndentedSass)
     }
 
-    /// Whether it is CSS or Sass, the stylesheets whose rules are read.
+    /// Whether it is a stylesheet that a compiler turns into CSS.
+    pub fn is_compiled(self) -> bool {
+        self.is_sass() || matches!(self, Self::Less | Self::Stylus)
+    }
+
+    /// Whether it is CSS or Sass, the stylesheets that a library is read from.
     pub fn is_css_or_sass(self) -> bool {
         self == Self::Css || self.is_sass()
     }
 
     /// Whether it is a stylesheet, in any language.
     pub fn is_stylesheet(self) -> bool {
-        self.is_css_or_sass() || matches!(self, Self::Less | Self::Stylus)
+        self == Self::Css || self.is_compiled()
     }
 
     /// Whether it is a page or a component, which may hold markup, scripts and sheets.

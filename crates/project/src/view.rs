@@ -238,6 +238,12 @@ impl View {
         self.overlay.is_some()
     }
 
+    /// Whether the text of a file is the overlay's.
+    #[doc(hidden)]
+    pub fn is_unsaved(&self, path: &Path) -> bool {
+        self.overlay.as_ref().is_some_and(|overlay| overlay.kind(path) == Some(Kind::File))
+    }
+
     /// What cancels the work on this view.
     pub fn control(&self) -> &Control {
         &self.snapshot.control

@@ -101,12 +101,7 @@ pub struct StyleManifest {
 
 impl From<&Sheets> for Selection {
     fn from(Sheets { files, project_root, entry }: &Sheets) -> Self {
-        Self {
-            files: files.clone(),
-            project_root: project_root.clone(),
-            entry: entry.clone(),
-            ..Self::default()
-        }
+        Self::new(files.clone(), project_root.clone(), entry.clone())
     }
 }
 

@@ -108,7 +108,7 @@ pub(crate) fn with_cascade<T>(
 
 /// Ends a summary with how the sheets were chosen, and with a caveat if a doubt reaches the answer.
 fn complete(summary: &mut String, styles: &Styles, diagnostics: &[Diagnostic]) {
-    summary.extend(styles.application.note.iter().flat_map(|note| [" ", note]));
+    summary.extend(styles.notes().map(|note| format!(" {note}")));
     summary.push_str(Doubts::default().with(diagnostics.iter().cloned()).caveat());
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::PlacedSheet;
+use super::{Guess, PlacedSheet};
 use crate::condition::{self, Environment, MediaQueryList, Truth};
 use crate::sheet::{Group, hold_for_the_page, media_of, open_media};
 
@@ -36,7 +36,7 @@ struct Layer {
     /// Whether it has been mentioned with no condition.
     is_placed: bool,
     /// That of the sheet that mentions it first.
-    guess: Option<u32>,
+    guess: Option<Guess>,
 }
 
 impl Default for Layers {
@@ -67,7 +67,7 @@ impl Layers {
                     parent,
                     name: mention.name.clone(),
                     is_placed: false,
-                    guess: placed.guess,
+                    guess: placed.guess.clone(),
                 });
             }
             if !self.all[id.0].is_placed {
@@ -139,7 +139,9 @@ impl Layers {
 
     /// Whether two layers got their order from sheets whose own order is a guess.
     pub(crate) fn is_order_guessed(&self, one: LayerId, other: LayerId) -> bool {
-        self.fork(one, other).is_some_and(|(one, other)| matches!((self.all[one.0].guess, self.all[other.0].guess), (Some(one), Some(other)) if one != other))
+        self.fork(one, other).is_some_and(|(one, other)| {
+            Guess::is_between(self.all[one.0].guess.as_ref(), self.all[other.0].guess.as_ref())
+        })
     }
 
     /// What would put two layers in the opposite order to `ranks`, where a media query that the

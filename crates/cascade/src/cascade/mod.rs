@@ -1,5 +1,6 @@
 //! Sheets in their order, with their imports followed and their layers merged.
 
+mod guess;
 mod index;
 mod layers;
 mod registry;
@@ -10,6 +11,8 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_project::{Code, Diagnostic, FileKind};
 
+pub(crate) use guess::Guess;
+pub use guess::Places;
 pub(crate) use index::IndexedSelector;
 pub(crate) use layers::{LayerId, Ranks};
 pub use theme::Theme;
@@ -49,6 +52,12 @@ pub struct Link {
     /// The order of two sheets is a guess if both have a number here, and the numbers differ.
     /// An imported sheet has its importer's.
     pub guess: Option<u32>,
+    /// Where its run of sheets is in each possible order, which can settle such a guess.
+    #[doc(hidden)]
+    pub places: Places,
+    /// What must have happened for the page to have it, in words.
+    #[doc(hidden)]
+    pub condition: Option<String>,
 }
 
 /// A sheet at one place in the order.
@@ -57,7 +66,7 @@ pub(crate) struct PlacedSheet {
     pub(crate) sheet: Arc<Sheet>,
     /// The conditions on loading it, innermost first.
     pub(crate) outer: Vec<Arc<Group>>,
-    pub(crate) guess: Option<u32>,
+    pub(crate) guess: Option<Guess>,
     layer: LayerId,
     /// The layer of each of the sheet's mentions.
     layers: Vec<LayerId>,
@@ -93,7 +102,9 @@ impl Cascade {
             by_name: OnceLock::new(),
         };
         for link in sheets.into_iter().map(Into::into) {
-            cascade.place(&link, Vec::new(), LayerId::UNLAYERED, link.guess);
+            let guess = link.guess.map(|run| Guess { run, places: link.places.clone() });
+            let outer = link.condition.iter().map(|condition| Group::loading(condition)).collect();
+            cascade.place(&link, outer, LayerId::UNLAYERED, guess.as_ref());
             cascade.links.push(link);
         }
         Diagnostic::dedup(&mut cascade.diagnostics);
@@ -115,12 +126,17 @@ impl Cascade {
         link: &Link,
         mut outer: Vec<Arc<Group>>,
         layer: LayerId,
-        guess: Option<u32>,
+        guess: Option<&Guess>,
     ) {
         let sheet = &link.sheet;
         outer.splice(..0, link.media.iter().map(|media| Group::media(media, None)));
-        let mut placed =
-            PlacedSheet { sheet: sheet.clone(), outer, guess, layer, layers: Vec::new() };
+        let mut placed = PlacedSheet {
+            sheet: sheet.clone(),
+            outer,
+            guess: guess.cloned(),
+            layer,
+            layers: Vec::new(),
+        };
         for (index, import) in sheet.imports().iter().enumerate() {
             self.layers.mention(&mut placed, import.layers_before);
             match link.imports.get(index) {
@@ -258,10 +274,11 @@ impl Cascade {
         })
     }
 
-    /// How many other declarations were compiled from the same line of Sass, as a mixin's or a loop's are.
+    /// How many other declarations were compiled from the same line of Sass, Less or Stylus, as a mixin's or a loop's are.
     pub(crate) fn copies_of(&self, declaration: &Declaration) -> usize {
         let source = declaration.source();
-        let Some(name) = Name::of(declaration).filter(|_| FileKind::of(&*source.file).is_sass())
+        let Some(name) =
+            Name::of(declaration).filter(|_| FileKind::of(&*source.file).is_compiled())
         else {
             return 0;
         };
@@ -325,7 +342,14 @@ impl Name {
 
 impl From<Arc<Sheet>> for Link {
     fn from(sheet: Arc<Sheet>) -> Self {
-        Self { sheet, imports: Vec::new(), media: None, guess: None }
+        Self {
+            sheet,
+            imports: Vec::new(),
+            media: None,
+            guess: None,
+            places: Places::default(),
+            condition: None,
+        }
     }
 }
 

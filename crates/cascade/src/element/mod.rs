@@ -29,6 +29,9 @@ pub struct Element {
     pub maybe_scopes: Vec<String>,
     /// The owner of the scoped sheet whose `:host` it is.
     pub hosts: Option<String>,
+    /// Whether a shadow boundary keeps global sheets from it.
+    #[doc(hidden)]
+    pub is_in_shadow_tree: bool,
 }
 
 /// A class of an element.

@@ -29,7 +29,7 @@ pub struct Query {
     pub(crate) is_owner_known: bool,
     /// Classes that a script removes from the element before a browser sees them. Their rules lose.
     pub(crate) merged_away: Vec<String>,
-    /// The lines at which Tailwind generates its utilities. An edit there would change none of them.
+    /// The lines at which Tailwind or UnoCSS generates its utilities. An edit there would change none of them.
     pub(crate) generated: Vec<Location>,
     /// What was not read of the element's application.
     pub(crate) doubts: Doubts,

@@ -12,7 +12,8 @@ use crate::sheet::excerpt;
 
 /// How many things a sentence names.
 const FEW: usize = 3;
-pub(super) const CHANGE_THE_CLASS: &str = "A Tailwind utility is generated, so its `source` has nothing to edit: change the class in the template";
+pub(super) const CHANGE_THE_CLASS: &str =
+    "A utility is generated, so its `source` has nothing to edit: change the class in the template";
 
 pub(super) fn summary(
     reporter: &Reporter<'_, '_>,
@@ -134,7 +135,7 @@ _ if outcomes.is_empty() => "Add a rule to set it: nothing has to be overridden.
         format!("An ancestor sets {names}, so an edit there reaches its other descendants too.")
     }));
     sentences.extend(having(|winner| winner.order_guessed).map(|names| {
-        format!("The order of sheets that decides {names} is a guess: pass `files` or `entry`.")
+        format!("The order of sheets that decides {names} is not known: make one selector more specific, or pass `entry` or `files`.")
     }));
     sentences.extend(reporter.warnings.iter().take(FEW).cloned());
     if !reporter.shared_lines.is_empty() {

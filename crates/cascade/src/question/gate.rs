@@ -220,7 +220,7 @@ impl<'e, 'c> Gate<'e, 'c> {
         let [later, earlier] = [&winner, &contender.candidate]
             .map(|it| page.cascade.placed[it.position().sheet].sheet.name());
         let message = format!(
-            "`{later}` is taken to load after `{earlier}`, and only that lets it win. Pass `entry` or `files` for the real order, or make one selector more specific."
+            "`{later}` is taken to load after `{earlier}`, and only that lets it win. Make one selector more specific. Where they are not in different chunks of a build, `entry` or `files` gives the real order."
         );
         let guess = Diagnostic::of(Code::OrderGuessed, message);
         Some(guess.in_file(later))

@@ -15,7 +15,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use attribute::Attribute;
 pub(crate) use parse::{Grammar, Invalid, Relation};
-pub use scoping::{ScopeKind, Scoping};
+pub use scoping::{Marking, ScopeKind, Scoping};
 pub use specificity::Specificity;
 pub(crate) use text::Chain;
 

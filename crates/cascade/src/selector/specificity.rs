@@ -28,6 +28,15 @@ impl Specificity {
         Self { inline: 0, ids, classes, types }
     }
 
+    /// What it has more than another.
+    pub(super) fn beyond(self, other: Self) -> Self {
+        Self::new(
+            self.ids.saturating_sub(other.ids),
+            self.classes.saturating_sub(other.classes),
+            self.types.saturating_sub(other.types),
+        )
+    }
+
     /// That of the most specific member. `&` cannot stand for a pseudo-element, so such a parent
     /// does not count: <https://drafts.csswg.org/css-nesting/#nest-selector>.
     pub(super) fn of_list(list: &List) -> Self {

@@ -21,6 +21,8 @@ pub(crate) enum GroupKind {
     Container,
     StartingStyle,
     Scope(Scope),
+    /// No at-rule: the page may not have loaded the sheet.
+    Loading,
 }
 
 /// `@scope (start) to (end)`.
@@ -44,6 +46,10 @@ impl Group {
 
     pub(crate) fn media(prelude: &str, parent: Option<Arc<Self>>) -> Arc<Self> {
         Self::new(GroupKind::Media(MediaQueryList::parse(prelude)), "media", prelude, parent)
+    }
+
+    pub(crate) fn loading(condition: &str) -> Arc<Self> {
+        Arc::new(Self { kind: GroupKind::Loading, text: condition.to_owned(), parent: None })
     }
 
     /// A group and those around it.

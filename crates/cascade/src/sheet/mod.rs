@@ -15,7 +15,7 @@ pub(crate) use group::{Group, GroupKind, Scope, hold_for_the_page, media_of, ope
 pub use parse::excerpt;
 
 use crate::condition::{self, Environment, Truth};
-use crate::selector::{List, Scoping, Selector};
+use crate::selector::{List, Marking, Scoping, Selector};
 use crate::value::Syntax;
 
 /// A stylesheet, read as a browser reads it: what cannot be parsed is left out, with a diagnostic.
@@ -38,6 +38,9 @@ pub struct Sheet {
 pub struct ParseOptions<'a> {
     /// What confines the sheet to one component.
     pub scoping: Option<Scoping>,
+    /// How its build departs from the usual marks of that scope.
+    #[doc(hidden)]
+    pub marking: Marking,
     /// For CSS that was compiled or embedded: where each of its lines comes from.
     pub origin: Option<&'a dyn Fn(u32) -> Option<Location>>,
 }
@@ -153,6 +156,14 @@ impl Sheet {
     }
 }
 
+impl Import {
+    /// Whether it has no layer and no condition.
+    #[doc(hidden)]
+    pub fn is_plain(&self) -> bool {
+        self.group.is_none() && self.layer.is_none()
+    }
+}
+
 impl Rule {
     /// The members of its selector list.
     pub fn selectors(&self) -> &[Selector] {
@@ -183,9 +194,10 @@ impl Rule {
             |truth, group| match group.kind {
                 GroupKind::Media(_) | GroupKind::Supports(true) => truth,
                 GroupKind::Supports(false) => Truth::False,
-                GroupKind::Container | GroupKind::StartingStyle | GroupKind::Scope(_) => {
-                    truth & Truth::Unknown
-                }
+                GroupKind::Container
+                | GroupKind::Loading
+                | GroupKind::StartingStyle
+                | GroupKind::Scope(_) => truth & Truth::Unknown,
             },
         )
     }

@@ -311,11 +311,12 @@ impl<'a> Reader<'a> {
         let Some(parents) = self.selectors(text, source, context) else { return };
         self.flush(run, context);
         self.accepts_imports = false;
-        let selectors = self
-            .options
-            .scoping
-            .as_ref()
-            .map_or_else(|| parents.clone(), |scoping| scoping.confine(&parents));
+        let [selectors, parents] = match &self.options.scoping {
+            Some(scoping) => {
+                scoping.confine(&parents, self.options.marking, context.parents.as_ref())
+            }
+            None => [parents.clone(), parents],
+        };
         self.block(
             input,
             &Context {

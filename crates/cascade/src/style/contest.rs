@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::page::{Candidate, Page, RuleMatch};
 use crate::answer::Reason;
-use crate::cascade::LayerId;
+use crate::cascade::{Guess, LayerId};
 use crate::matching::Verdict;
 use crate::sheet::{Declaration, GroupKind, media_of};
 
@@ -104,10 +104,11 @@ impl Page<'_> {
 
     fn is_order_guessed(&self, one: &Candidate, other: &Candidate) -> bool {
         let (first, second) = (one.position(), other.position());
-        let guess = |sheet: usize| self.cascade.placed.get(sheet).and_then(|placed| placed.guess);
+        let guess =
+            |sheet: usize| self.cascade.placed.get(sheet).and_then(|placed| placed.guess.as_ref());
         match one.precedence.reason(&other.precedence) {
             Reason::EarlierInSourceOrder => {
-                matches!((guess(first.sheet), guess(second.sheet)), (Some(one), Some(other)) if one != other)
+                Guess::is_between(guess(first.sheet), guess(second.sheet))
             }
             Reason::LowerLayer => {
                 self.cascade.layers.is_order_guessed(self.layer(one), self.layer(other))

@@ -15,7 +15,7 @@ use crate::element::Tree;
 use crate::matching::{Matcher, Owners, SelectorMatch, Verdict};
 use crate::property::Property;
 use crate::query::Query;
-use crate::selector::{PseudoElement, Selector, Simple, Specificity};
+use crate::selector::{PseudoElement, ScopeKind, Selector, Simple, Specificity};
 use crate::sheet::{Declaration, Group, GroupKind, Registration, Scope, media_of};
 use crate::value::WideKeyword;
 
@@ -182,6 +182,10 @@ impl<'c> Page<'c> {
         posting: IndexedSelector,
         element: usize,
     ) -> Vec<RuleMatch> {
+        let is_global = || self.cascade.placed[posting.sheet].sheet.scoping.is_none();
+        if self.tree.nodes[self.node(element)].element.is_in_shadow_tree && is_global() {
+            return Vec::new();
+        }
         let selector = self.cascade.selector(posting);
         let own = self.pseudo_element.as_deref().filter(|_| element == self.tree.nodes.len());
         let as_pseudo_element = match (selector.pseudo_element.as_deref(), own) {
@@ -235,7 +239,9 @@ impl<'c> Page<'c> {
         groups.fold(media, |verdict, group| match group.kind {
             GroupKind::Media(_) | GroupKind::Scope(_) => verdict,
             GroupKind::Supports(is_supported) => verdict.min(is_supported.into()),
-            GroupKind::Container | GroupKind::StartingStyle => verdict.min(Verdict::If),
+            GroupKind::Container | GroupKind::Loading | GroupKind::StartingStyle => {
+                verdict.min(Verdict::If)
+            }
         })
     }
 
@@ -245,8 +251,11 @@ impl<'c> Page<'c> {
         let position = Position { sheet, rule, index };
         let is_important = self.cascade.declaration(position).is_important();
         let rank = self.ranks.of(self.cascade.layer(sheet, rule));
+        let scoping = self.cascade.placed[sheet].sheet.scoping.as_ref();
+        let is_from_shadow_tree = scoping.is_some_and(|it| it.kind == ScopeKind::Shadow);
         let precedence = Precedence {
             is_important,
+            has_stronger_context: is_from_shadow_tree == is_important,
             is_inline: false,
             layer: if is_important { !rank } else { rank },
             specificity: self.cascade.selector(hit.posting).specificity(),
@@ -277,6 +286,7 @@ impl<'c> Page<'c> {
         in_rules.chain(inline.map(move |(index, declaration)| {
             let precedence = Precedence {
                 is_important: declaration.is_important(),
+                has_stronger_context: !declaration.is_important(),
                 is_inline: true,
                 layer: if declaration.is_important() { 0 } else { usize::MAX },
                 specificity: Specificity::INLINE,

@@ -1,15 +1,16 @@
 //! From what a script, page or component says that it loads to the files that it gets.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use indexmap::IndexSet;
 use stylescope_cascade::{ScopeKind, Scoping};
 use stylescope_project::doubt::Reach;
 use stylescope_project::lines::Lines;
 use stylescope_project::package::Package;
-use stylescope_project::{FileKind, Location, discovery, paths};
+use stylescope_project::{FileKind, discovery, paths};
 
-use super::graph::{Edge, Graph, Lane, Role};
+use super::graph::{Edge, Lane, Role};
+use super::reader::Reader;
 use super::{glob, packages};
 use crate::css_module::CssModule;
 use crate::entry::{Build, Entry};
@@ -18,27 +19,24 @@ use crate::resolve::{Miss, folder_of, has_scheme, is_font_sheet, path_of_url};
 use crate::sheet;
 use crate::sheet::{Language, Sheet, not_modelled};
 use crate::source::angular::INLINE_LANGUAGE;
-use crate::source::{Content, Import, Load, Source, Style};
+use crate::source::template::Role as NodeRole;
+use crate::source::{Content, Import, Load, Position, Source, Style};
 use crate::unread::reach_of_sheet;
 
 /// What frameworks put before a URL for the folder that is served.
 const PLACEHOLDERS: [&str; 4] =
     ["%PUBLIC_URL%", "%sveltekit.assets%", "%BASE_URL%", "<%= BASE_URL %>"];
 
-impl Graph<'_> {
-    pub(super) fn link(&mut self, path: &Path, source: &Source) -> Vec<Edge> {
+/// The imports by which UnoCSS gives its sheet.
+const UNO_SHEETS: [&str; 2] = ["uno.css", "virtual:uno.css"];
+/// Where SvelteKit puts its sheets in the page.
+const SVELTE_KIT_HEAD: &str = "%sveltekit.head%";
+
+impl Reader<'_> {
+    pub(super) fn link(&mut self, path: &Path, source: &Arc<Source>) -> Vec<Edge> {
         if !self.is_installed(path) {
-            self.found.sources.push(path.to_path_buf());
-            self.found.variable_writes.extend(source.variable_writes.iter().cloned());
-            self.found.variable_reads.extend(
-                source.variable_reads.iter().map(|(name, line)| {
-                    (name.clone(), Location::new(self.view.display(path), *line))
-                }),
-            );
-            self.found.diagnostics.extend(source.diagnostics.iter().cloned());
-            if source.template.nodes.iter().any(|node| !node.inline.is_empty()) {
-                self.found.with_inline_styles.push(path.to_path_buf());
-            }
+            self.module.source = Some(source.clone());
+            self.module.diagnostics.extend(source.diagnostics.iter().cloned());
         }
         if self.entry.is_some_and(|entry| entry.page.as_deref() == Some(path))
             && let Ok(text) = self.view.read(path)
@@ -47,35 +45,90 @@ impl Graph<'_> {
             let what = "The markup that a server or a site generator adds to this page";
             self.report(not_modelled(what), path, Lines::new(&text).line_of(at));
         }
-        let mut edges = Vec::new();
+        let mut edges = self.auto_imports(path, source);
         let follows = self.entry.is_some();
-        // A component's own sheets come after those of its imports, wherever they are written.
         let is_page = FileKind::of(path) == FileKind::Html;
-        let (own, others): (Vec<_>, Vec<_>) =
-            source.loads.iter().partition(|load| !is_page && matches!(load, Load::Style(_)));
-        for load in others.into_iter().chain(own) {
+        let mut loads: Vec<&Load> = source.loads.iter().collect();
+        // A component's own sheets come after those of its imports, wherever they are written.
+        loads.sort_by_key(|load| match load {
+            Load::Glob { is_hoisted: true, .. } if !is_page => 0,
+            Load::Style(_) if !is_page => 2,
+            _ => 1,
+        });
+        for load in loads {
             match load {
                 Load::Style(style) => edges.extend(self.style(style, path, source)),
-                Load::Import(import) => edges.extend(self.import(import, path, source)),
+                Load::Import(import)
+                    if import.is_unused && !self.graph.settings.keeps_unused_imports => {}
+                Load::Import(import) => {
+                    edges.extend(
+                        self.import(import, path, source)
+                            .or((!import.is_lazy).then_some(Edge::Other)),
+                    );
+                }
                 Load::Script { url, line } if follows => {
                     edges.extend(self.script(url, path, *line));
                 }
-                Load::Glob { patterns, is_lazy } if follows => {
+                Load::Glob { patterns, is_lazy, .. } if follows => {
                     let files = glob::matches(self.view, &self.resolver, patterns, path);
-                    let edge = if *is_lazy { Edge::Lazy } else { Edge::Eager };
+                    let edge = |module| {
+                        if *is_lazy { Edge::Lazy(module, None) } else { Edge::Eager(module) }
+                    };
                     edges.extend(files.iter().map(|file| edge(self.add_file(file))));
                 }
                 Load::Script { .. } | Load::Glob { .. } => {}
             }
         }
         for (at, component) in source.components.iter().enumerate() {
-            let scope = self.scope(ScopeKind::Angular, Some(at), path, source);
-            self.found.hosts.insert(component.selector.clone(), scope.owner.clone());
+            let scope = self.scope(component.kind, Some(at), path, source);
+            self.graph.hosts.insert(component.selector.clone(), scope.clone());
+            if component.kind == ScopeKind::Shadow {
+                self.add_scope(path, &scope);
+            }
             let url = component.template_url.as_ref();
             if let Some(template) = url.and_then(|url| self.resolver.import(url, path)) {
                 self.add_scope(&template, &scope);
                 edges.push(Edge::Eager(self.add(&template, Role::Source)));
-                self.found.template_scripts.insert(template, path.to_path_buf());
+                self.graph.template_scripts.insert(template, path.to_path_buf());
+            }
+        }
+        edges
+    }
+
+    /// The components that a template gets with no import. A plugin imports them before all else.
+    fn auto_imports(&mut self, path: &Path, source: &Source) -> Vec<Edge> {
+        let is_nuxt = self.entry.is_some_and(|entry| entry.build == Build::Nuxt);
+        if !is_nuxt && self.entry.is_none_or(|entry| entry.auto_imports.is_empty()) {
+            return Vec::new();
+        }
+        let by_script = source.resolved_components.iter().cloned().map(NodeRole::Component);
+        let imported = source.bindings.values().filter(|it| it.specifier == "#components");
+        let mut imported: Vec<&String> = imported.map(|it| &it.name).collect();
+        imported.sort();
+        let by_script = by_script.chain(imported.into_iter().cloned().map(NodeRole::Component));
+        let mut edges = Vec::new();
+        for role in source.template.nodes.iter().map(|node| node.role.clone()).chain(by_script) {
+            let name = match role {
+                NodeRole::Component(name) if name != "NuxtPage" && name != "NuxtLayout" => name,
+                NodeRole::Component(_) | NodeRole::Slot => {
+                    self.module.rendered.push(None);
+                    continue;
+                }
+                _ => continue,
+            };
+            if let Some(binding) = source.bindings.get(&name) {
+                let file = self
+                    .resolver
+                    .import(&binding.specifier, path)
+                    .filter(|it| FileKind::of(it) == FileKind::Vue);
+                let module = file.map(|file| self.add_file(&file));
+                self.module.rendered.extend(module.map(Some));
+            } else if let Some(file) = self.graph.auto_imported(&name).map(Path::to_path_buf) {
+                let module = self.add_file(&file);
+                let is_lazy =
+                    name.starts_with("Lazy") && !paths::file_name(&file).starts_with("Lazy");
+                edges.push(if is_lazy { Edge::Lazy(module, None) } else { Edge::Eager(module) });
+                self.module.rendered.extend((!is_lazy).then_some(Some(module)));
             }
         }
         edges
@@ -88,9 +141,22 @@ impl Graph<'_> {
         if self.entry.is_none() && !is_sheet {
             return None;
         }
+        let edge = |module| {
+            if import.is_lazy { Edge::Lazy(module, Some(import.line)) } else { Edge::Eager(module) }
+        };
+        if UNO_SHEETS.contains(&specifier) {
+            return Some(edge(self.add_uno(from, import.line)));
+        }
+        if is_sheet && specifier.trim_start_matches("virtual:").starts_with("uno:") {
+            self.report(
+                not_modelled("A layer of UnoCSS that is imported apart"),
+                from,
+                import.line,
+            );
+        }
         let is_own = !self.is_installed(from);
         self.report_style_library(import, from, source);
-        // Routers link a sheet by its URL, after the bundle: `{ rel: "stylesheet", href: url }`.
+        // Routers link a sheet by its URL: `{ rel: "stylesheet", href: url }`.
         let is_linked = is_sheet
             && query == "url"
             && self.entry.is_some()
@@ -118,18 +184,26 @@ impl Graph<'_> {
             }
             Err(miss) => return self.miss(specifier, miss, from, import.line),
         };
-        if sheet::is_module(&file) {
+        if is_linked {
+            let sheet = self.file_sheet(&file)?;
+            return Some(self.place(sheet, None, Lane::Unknown));
+        }
+        // Umi takes any sheet whose import has a name for a module.
+        let is_named =
+            is_sheet && !import.is_bare && self.entry.is_some_and(|it| it.build == Build::Umi);
+        if sheet::is_module(&file) || is_named {
             self.add_scope(from, &self.module_scope(&file));
+            return Some(edge(self.add(&file, Role::CssModule)));
         }
         let enters_package = self.is_installed(&file) && !specifier.starts_with('.');
         if enters_package && Source::can_read(&file) {
-            self.found.packages.extend(paths::package_of(&file).map(str::to_owned));
+            self.module.packages.extend(paths::package_of(&file).map(str::to_owned));
         }
         let is_followed = sheet::is_stylesheet(&file)
             || (Source::can_read(&file)
                 && FileKind::of(&file) != FileKind::Html
                 && (!enters_package || self.may_load_styles(&file, import.is_bare)));
-        let edge = if import.is_lazy || is_linked { Edge::Lazy } else { Edge::Eager };
+
         is_followed.then(|| edge(self.add_file(&file)))
     }
 
@@ -142,8 +216,7 @@ impl Graph<'_> {
     }
 
     fn note_missing(&mut self, holder: Package, name: String, reach: Reach) {
-        let missing = self.missing.entry((holder.folder.clone(), reach));
-        missing.or_insert_with(|| (holder, IndexSet::new())).1.insert(name);
+        self.module.missing.push((holder, name, reach));
     }
 
     fn script(&mut self, url: &str, from: &Path, line: u32) -> Option<Edge> {
@@ -223,7 +296,7 @@ impl Graph<'_> {
 
     fn style(&mut self, style: &Style, from: &Path, source: &Source) -> Vec<Edge> {
         let Some(mut sheet) = self.sheet(style, from) else { return Vec::new() };
-        sheet.media.clone_from(&style.media);
+
         if style.scope == Some(ScopeKind::Module) {
             self.add_scope(from, &self.module_scope(&sheet.path));
             let module = CssModule::read(self.view, &sheet.path, sheet.embedded.as_ref());
@@ -234,23 +307,43 @@ impl Graph<'_> {
             self.add_scope(from, scope);
             self.add_scope(&sheet.path, scope);
         }
-        let is_page = FileKind::of(from) == FileKind::Html;
-        let stays = if style.in_body { Lane::Body } else { Lane::Head };
-        let lane = match (&style.content, style.component) {
-            (_, Some(component)) => Lane::Rendered(component),
-            (Content::Link(_), _) => {
-                // Vite takes a page's links into its bundle, unless they have a condition.
-                let takes =
-                    |entry: &Entry| entry.build == Build::Vite && !entry.is_public(&sheet.path);
-                if is_page && style.media.is_none() && self.entry.is_some_and(takes) {
-                    return vec![Edge::Eager(self.add(&sheet.path, Role::GlobalSheet))];
-                }
-                stays
-            }
-            _ if is_page => stays,
-            _ => Lane::Bundle,
+        if style.scope == Some(ScopeKind::Astro) {
+            sheet.marking = self.astro_marking;
+        }
+        let is_in_vite_page = FileKind::of(from) == FileKind::Html
+            && self.entry.is_some_and(|it| it.build == Build::Vite);
+        let is_link = matches!(style.content, Content::Link(_));
+        let is_public = self.entry.is_some_and(|entry| entry.is_public(&sheet.path));
+        // Vite takes a page's links into its bundle, unless they have a condition.
+        if is_in_vite_page && is_link && !is_public && style.media.is_none() {
+            return vec![Edge::Eager(self.add(&sheet.path, Role::GlobalSheet))];
+        }
+        sheet.is_bundled = style.position == Position::Extracted
+            && !(style.component.is_some() && self.is_installed(from))
+            || (is_in_vite_page && !is_public);
+        let lane = self.lane(style, from);
+        vec![self.place(sheet, style.media.clone(), lane)]
+    }
+
+    fn lane(&self, style: &Style, from: &Path) -> Lane {
+        let follows_bundle = || {
+            let text = self.view.read(from);
+            text.is_ok_and(|text| {
+                text.lines()
+                    .take(style.line as usize - 1)
+                    .any(|line| line.contains(SVELTE_KIT_HEAD))
+            })
         };
-        vec![Edge::Sheet(sheet, lane)]
+        match (style.component, style.position) {
+            (Some(component), _) => Lane::Rendered(self.at, component),
+            (_, Position::Extracted) => Lane::Bundle,
+            (_, Position::Head) if follows_bundle() => Lane::Body,
+            (_, Position::Head) => Lane::Head,
+            (_, Position::Body) => Lane::Body,
+            // React puts the bundle's sheets before all that a layout writes.
+            (_, Position::Unknown) if self.entry.is_some_and(Entry::is_app_router) => Lane::Body,
+            (_, Position::Unknown) => Lane::Unknown,
+        }
     }
 
     fn sheet(&mut self, style: &Style, from: &Path) -> Option<Sheet> {
@@ -263,7 +356,8 @@ impl Graph<'_> {
                 };
                 let language = Language::named(name).map_err(|unknown| unknown.reaching(reach()));
                 let language = language.map_err(|it| self.report(it, from, style.line)).ok()?;
-                let sheet = Sheet { embedded: Some(block.clone()), ..Sheet::new(from, language) };
+                let sheet =
+                    Sheet { embedded: Some(block.clone()), ..self.new_sheet(from, language) };
                 return Some(sheet).filter(|_| !block.text.trim().is_empty());
             }
             Content::Link(_) if self.entry.is_none() => return None,

@@ -4,33 +4,22 @@ use std::path::Path;
 
 use stylescope_project::doubt::{Reach, is_at_or_under};
 use stylescope_project::package::{Package, split_specifier};
-use stylescope_project::{Code, Diagnostic, FileKind, View, paths};
+use stylescope_project::{Code, Diagnostic, FileKind, Location, View, paths};
 
-use super::graph::Graph;
+use super::reader::Reader;
 use crate::resolve::{folder_of, has_scheme, is_font_sheet};
 use crate::sheet::{is_stylesheet, not_modelled};
 use crate::source::{Import, Source};
 use crate::style_libraries::{global_reach, style_library};
 
-/// The plugins of PostCSS and of bundlers that change what a sheet means, or add sheets.
-const PLUGINS: [&str; 20] = [
+/// The plugins of bundlers and frameworks that add sheets.
+const PLUGINS: [&str; 9] = [
     "@astrojs/starlight",
     "@astrojs/tailwind",
     "@element-plus/nuxt",
     "@nuxtjs/tailwindcss",
     "@primevue/nuxt-module",
-    "@unocss/astro",
-    "@unocss/nuxt",
     "nuxt-quasar-ui",
-    "postcss-advanced-variables",
-    "postcss-extend-rule",
-    "postcss-mixins",
-    "postcss-prefix-selector",
-    "postcss-preset-mantine",
-    "postcss-px-to-viewport",
-    "postcss-pxtorem",
-    "postcss-rtlcss",
-    "postcss-simple-vars",
     "unplugin-element-plus",
     "vite-plugin-style-import",
     "vuetify-nuxt-module",
@@ -122,7 +111,7 @@ pub(super) fn is_virtual(specifier: &str) -> bool {
     let first = specifier.split('/').next().unwrap_or_default();
     NODE_MODULES.contains(&first)
         || (first.starts_with(['$', '#']) && first != "$lib")
-        || matches!(first, "~icons" | "~pages" | "uno.css")
+        || matches!(first, "~icons" | "~pages")
         || specifier.ends_with("/$types")
         || specifier.contains("/+types/")
 }
@@ -159,13 +148,12 @@ pub(super) fn unmodelled_plugins(view: &View, folder: &Path) -> Vec<Diagnostic> 
     PLUGINS.into_iter().filter(|plugin| package.declares(plugin)).map(warning).collect()
 }
 
-impl Graph<'_> {
-    /// Reports the first import of each library that makes CSS, and each of its global styles.
+impl Reader<'_> {
+    /// Reports an import of a library that makes CSS, and each of its global styles.
     pub(super) fn report_style_library(&mut self, import: &Import, from: &Path, source: &Source) {
         let Some(library) = style_library(&import.specifier) else { return };
-        if self.reported.insert(library.to_owned()) {
-            self.report(makes_css(library), from, import.line);
-        }
+        let place = Location::new(self.view.display(from), import.line);
+        self.module.shared_doubts.push((library.to_owned(), makes_css(library).at(&place)));
         let imported = source
             .bindings
             .values()
@@ -176,11 +164,8 @@ impl Graph<'_> {
         for export in exports {
             if let Some(reach) = global_reach(export) {
                 let what = format!("What `{export}` of `{library}` adds to the page");
-                self.report(
-                    not_modelled(&what).about([library]).reaching(reach),
-                    from,
-                    import.line,
-                );
+                let doubt = not_modelled(&what).about([library]).reaching(reach).at(&place);
+                self.module.shared_doubts.push((what, doubt));
             }
         }
     }

@@ -130,7 +130,12 @@ impl Scopes<'_> {
 
     /// The templates among `files`, each Angular one with its script and each script with its template.
     fn with_partners(&self, files: &[PathBuf]) -> Vec<PathBuf> {
-        let pairs = self.application.template_scripts.iter().chain(&self.named.template_scripts);
+        let pairs = self
+            .application
+            .graph
+            .template_scripts
+            .iter()
+            .chain(&self.named.graph.template_scripts);
         let pairs =
             pairs.filter(|(template, script)| files.contains(template) || files.contains(script));
         let mut partners: Vec<_> =
@@ -155,7 +160,13 @@ impl<'a> Components<'a> {
                     components.imported(site.0, name)
                 }
                 Role::Component(name) => {
-                    components.imported(site.0, name).or(by_tag.get(name).copied())
+                    let named = || {
+                        components.definition(
+                            scopes.application.graph.auto_imported(name)?,
+                            DEFAULT_EXPORT,
+                        )
+                    };
+                    components.imported(site.0, name).or_else(named).or(by_tag.get(name).copied())
                 }
                 Role::Element(tag) => by_tag.get(tag).copied(),
                 _ => None,

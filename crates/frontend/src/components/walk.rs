@@ -7,7 +7,7 @@ use stylescope_project::limits::MAX_DEPTH;
 use super::trail::Trail;
 use super::{Components, Site};
 use crate::markup::{Dialect, pascal_case};
-use crate::scoping::camel_case;
+use crate::settings::camel_case;
 use crate::source::template::Role;
 
 /// The words in the names of components that usually render their children elsewhere in the page.

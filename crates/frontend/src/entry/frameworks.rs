@@ -7,18 +7,19 @@ use stylescope_project::discovery::files_under;
 use stylescope_project::package::Package;
 use stylescope_project::{Diagnostic, FileKind, View, paths};
 
-use super::routes::is_layout;
+use super::auto_imports;
+use super::routes::{is_layout, stem};
 use super::{Build, Entry, is_fragment};
 use crate::markup::Dialect;
 use crate::resolve::folder_of;
 use crate::script;
 use crate::settings::angular::{self, AngularBuild};
 use crate::settings::config_script::{ConfigScript, Tool};
-use crate::sheet::{is_stylesheet, not_modelled};
+use crate::sheet::not_modelled;
+use crate::unread::reach_of_sheet;
 
 const NEXT_ROUTES: [&str; 7] =
     ["layout", "template", "page", "loading", "error", "not-found", "default"];
-const NUXT_FOLDERS: [&str; 4] = ["plugins", "layouts", "pages", "components"];
 /// The routers that write the page themselves: the package, the root module and the folder of the routes.
 const ROUTERS: [(&str, &str, &str); 6] = [
     ("@builder.io/qwik-city", "src/root", "src/routes"),
@@ -48,6 +49,7 @@ pub(super) fn entries_in(view: &View, folder: &Path) -> Result<Vec<Entry>, Diagn
     }
     let mut routers = ROUTERS.iter().filter(|(package, ..)| declares(package));
     let mut entry = (config(Tool::Nuxt).map(|config| app.nuxt(config)))
+        .or_else(|| config(Tool::Umi).map(|config| app.umi(config)))
         .or_else(|| routers.find_map(|(_, root, routes)| app.routed(root, routes)))
         .or_else(|| uses(Tool::Astro, "astro").and_then(|()| app.astro(config(Tool::Astro))))
         .or_else(|| declares("@sveltejs/kit").then(|| app.svelte_kit()).flatten())
@@ -66,10 +68,6 @@ pub(super) fn entries_in(view: &View, folder: &Path) -> Result<Vec<Entry>, Diagn
         app.auto_import(entry, &scripts);
     }
     Ok(entry.into_iter().collect())
-}
-
-pub(super) fn stem(path: &Path) -> &str {
-    paths::file_name(path).split('.').next().unwrap_or_default()
 }
 
 fn angular_entry(view: &View, build: AngularBuild, folder: &Path) -> Entry {
@@ -110,32 +108,12 @@ impl AppFolder<'_> {
         sources
     }
 
-    /// A diagnostic for each MDX page under a folder that imports a sheet.
-    fn markdown_pages(&self, way: &str) -> Vec<Diagnostic> {
-        let imports_sheet = |line: &str| {
-            line.starts_with("import ")
-                && line.split(['"', '\'']).any(|it| is_stylesheet(Path::new(it)))
-        };
-        let unread = |page: &PathBuf| {
-            let (_, line) = self
-                .view
-                .read(page)
-                .ok()?
-                .lines()
-                .map(imports_sheet)
-                .zip(1..)
-                .find(|(is_it, _)| *is_it)?;
-            Some(
-                not_modelled("A sheet that an MDX page imports")
-                    .in_file(self.view.display(page))
-                    .at_line(line),
-            )
-        };
-        files_under(self.view, &self.folder.join(way))
-            .of_kind(|kind| kind == FileKind::Markdown)
-            .filter(|page| paths::has_extension(page, &["mdx"]))
-            .filter_map(unread)
-            .collect()
+    /// As [`sources`](Self::sources), with the Markdown files, which may be pages.
+    fn pages(&self, way: impl AsRef<Path>) -> Vec<PathBuf> {
+        let found = files_under(self.view, &self.folder.join(&way));
+        let mut pages = self.sources(way);
+        pages.extend(found.of_kind(|kind| kind == FileKind::Markdown).cloned());
+        pages
     }
 
     fn vite(&self, config: Option<&ConfigScript>) -> Option<Entry> {
@@ -153,7 +131,9 @@ impl AppFolder<'_> {
         let page =
             self.file(root.join("index.html")).or_else(|| inputs.iter().find(is_page).cloned());
         let mut entry = match page {
-            Some(page) => Entry::of_page(Build::Vite, page, self.folder),
+            Some(page) => {
+                Entry { built_with: inputs, ..Entry::of_page(Build::Vite, page, self.folder) }
+            }
             // A server writes the page, as in Laravel.
             None => Entry {
                 modules: inputs.clone(),
@@ -174,7 +154,7 @@ impl AppFolder<'_> {
     fn auto_import(&self, entry: &mut Entry, scripts: &[Arc<ConfigScript>]) {
         let mut components = self.sources("src/components");
         components.retain(|component| Dialect::of(component) == Some(Dialect::Vue));
-        entry.routes.extend(components);
+        entry.auto_imports = auto_imports::named(&self.folder.join("src/components"), &components);
         for script in scripts {
             if self.view.read(&script.file).is_ok_and(|text| text.contains("Resolver(")) {
                 let what = format!("The library whose components `{AUTO_IMPORT}` imports");
@@ -193,16 +173,22 @@ impl AppFolder<'_> {
     /// Each root layout starts a document of its own, and so does `pages/_app`.
     fn next(&self) -> Vec<Entry> {
         let sources = |name: &str| {
-            let at_root = self.sources(name);
-            if at_root.is_empty() { self.sources(format!("src/{name}")) } else { at_root }
+            let at_root = self.pages(name);
+            if at_root.is_empty() { self.pages(format!("src/{name}")) } else { at_root }
         };
         let mut routes = sources("app");
         routes.retain(|route| NEXT_ROUTES.contains(&stem(route)));
-        let mut entries = Vec::new();
+        let (mut entries, all) = (Vec::new(), routes.clone());
         while let Some(at) = routes.iter().position(|route| stem(route) == "layout") {
             let root = routes.remove(at);
             let routes = routes.extract_if(.., |it| it.starts_with(folder_of(&root))).collect();
-            entries.push(Entry { routes, ..Entry::new(Build::Next, root, self.folder) });
+            let built_with =
+                all.iter().filter(|it| !it.starts_with(folder_of(&root))).cloned().collect();
+            entries.push(Entry {
+                routes,
+                built_with,
+                ..Entry::new(Build::Next, root, self.folder)
+            });
         }
         let mut routes = sources("pages");
         routes.retain(|route| !route.ancestors().any(|it| it.ends_with("pages/api")));
@@ -215,11 +201,6 @@ impl AppFolder<'_> {
             routes,
             ..Entry::new(Build::Next, it, self.folder)
         }));
-        let unread =
-            ["app", "src/app", "pages", "src/pages"].map(|way| self.markdown_pages(way)).concat();
-        for entry in &mut entries {
-            entry.diagnostics.extend_from_slice(&unread);
-        }
         entries
     }
 
@@ -228,9 +209,19 @@ impl AppFolder<'_> {
         let app = self.file(sources.join("app.vue"));
         let mut entry =
             Entry::new(Build::Nuxt, app.clone().unwrap_or(config.file.clone()), self.folder);
-        let [plugins, others @ ..] = NUXT_FOLDERS.map(|name| self.sources(sources.join(name)));
+        let [plugins, layouts, pages, components] = ["plugins", "layouts", "pages", "components"]
+            .map(|name| self.sources(sources.join(name)));
         entry.modules = plugins.into_iter().chain(app).collect();
-        entry.routes = others.concat();
+        entry.auto_imports = auto_imports::named(&sources.join("components"), &components);
+        // Content and `<component is>` can name these at run time.
+        let is_global = |file: &PathBuf| {
+            let is_in = |name: &str| file.starts_with(sources.join("components").join(name));
+            is_in("global") || is_in("content") || paths::file_name(file).contains(".global.")
+        };
+        let others =
+            components.into_iter().filter(is_global).chain(self.file(sources.join("error.vue")));
+        entry.routes = layouts.into_iter().chain(pages).chain(others).collect();
+        self.add_uno_module(&mut entry, config, "@unocss/nuxt");
         if let Some(links) = config.get(&["app", "head", "link"]) {
             let sheets = links.value.items().into_iter().filter_map(|link| {
                 let url = link.get("href")?.text()?.to_owned();
@@ -258,7 +249,7 @@ impl AppFolder<'_> {
 
     fn svelte_kit(&self) -> Option<Entry> {
         let page = self.file("src/app.html");
-        let mut routes = self.sources("src/routes");
+        let mut routes = self.pages("src/routes");
         routes.retain(|route| {
             stem(route).starts_with('+') && !paths::file_name(route).contains("server")
         });
@@ -273,15 +264,76 @@ impl AppFolder<'_> {
         Some(Entry { served, page, modules, routes, ..entry })
     }
 
-    /// Each Astro page has its own sheets, so the entry is the home page.
+    /// Each Astro page has its own sheets. The home page names the application.
     fn astro(&self, config: Option<&ConfigScript>) -> Option<Entry> {
         let sources = config.and_then(|config| config.folder_at("srcDir", self.folder));
-        let mut pages = self.sources(sources.unwrap_or_else(|| "src".into()).join("pages"));
-        pages.retain(|page| Dialect::of(page) == Some(Dialect::Astro));
-        let app = pages
+        let mut routes = self.pages(sources.unwrap_or_else(|| "src".into()).join("pages"));
+        routes.retain(|page| matches!(FileKind::of(page), FileKind::Astro | FileKind::Markdown));
+        let home = routes
             .iter()
             .min_by_key(|it| (stem(it) == "404", it.iter().count(), stem(it) != "index"))?
             .clone();
-        Some(Entry { pages, ..Entry::new(Build::Astro, app, self.folder) })
+        routes.sort();
+        let mut entry =
+            Entry { modules: Vec::new(), routes, ..Entry::new(Build::Astro, home, self.folder) };
+        for (config, module) in config
+            .iter()
+            .flat_map(|it| ["unocss/astro", "@unocss/astro"].map(|module| (it, module)))
+        {
+            self.add_uno_module(&mut entry, config, module);
+        }
+        Some(entry)
+    }
+
+    /// Notes that the framework's `module` for UnoCSS adds its sheet, if the configuration names it.
+    fn add_uno_module(&self, entry: &mut Entry, config: &ConfigScript, module: &str) {
+        let text = self.view.read(&config.file);
+        let mut lines = text.iter().flat_map(|text| text.lines()).zip(1..);
+        if let Some((_, line)) =
+            lines.find(|(text, _)| text.split(['"', '\'']).any(|it| it == module))
+        {
+            entry.uno_module = Some((config.file.clone(), line));
+        }
+    }
+
+    /// Umi loads its global sheets by their names, and each route's `component` when it is needed.
+    fn umi(&self, config: &ConfigScript) -> Entry {
+        let app = self.script("src/app");
+        let mut entry =
+            Entry::new(Build::Umi, app.clone().unwrap_or(config.file.clone()), self.folder);
+        let tailwind = config.get(&["tailwindcss"]).and_then(|_| self.file("tailwind.css"));
+        let global = ["css", "less", "scss", "sass"]
+            .iter()
+            .find_map(|it| self.file(format!("src/global.{it}")));
+        entry.modules =
+            [global, self.script("src/global"), tailwind, app].into_iter().flatten().collect();
+        let configs = self.sources("config").into_iter().chain([config.file.clone()]);
+        let texts: Vec<_> = configs.filter_map(|file| self.view.read(file).ok()).collect();
+        let named = texts.iter().flat_map(|text| text.split("component:").skip(1));
+        let ways = named.filter_map(|rest| {
+            rest.trim_start().strip_prefix(['"', '\''])?.split(['"', '\'']).next()
+        });
+        let routes = ways.filter_map(|way| {
+            let way = way
+                .strip_prefix("@/")
+                .map_or_else(|| format!("src/pages/{way}"), |it| format!("src/{it}"));
+            self.script(&way)
+                .or_else(|| self.script(&format!("{way}/index")))
+                .map(|it| paths::normalize(&it))
+        });
+        entry.routes = self.script("src/layouts/index").into_iter().chain(routes).collect();
+        if texts.iter().all(|text| !text.contains("component:")) {
+            entry.routes.extend(self.sources("src/pages"));
+        }
+        if let Some(file) =
+            ["css", "less"].iter().find_map(|it| self.file(format!("src/overrides.{it}")))
+        {
+            let reach = reach_of_sheet(self.view, &file, None, FileKind::of(&file));
+            let what = "A sheet whose selectors Umi strengthens";
+            entry
+                .diagnostics
+                .push(not_modelled(what).reaching(reach).in_file(self.view.display(file)));
+        }
+        entry
     }
 }

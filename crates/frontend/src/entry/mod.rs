@@ -1,5 +1,6 @@
 //! Where an application starts.
 
+mod auto_imports;
 mod frameworks;
 mod routes;
 
@@ -56,6 +57,15 @@ pub enum Build {
     Astro,
     /// The Angular CLI.
     Angular,
+    /// Umi.
+    Umi,
+}
+
+impl Build {
+    /// Whether Vite bundles it.
+    pub(crate) fn uses_vite(self) -> bool {
+        matches!(self, Self::Vite | Self::Nuxt | Self::SvelteKit | Self::Astro)
+    }
 }
 
 impl fmt::Display for Build {
@@ -70,6 +80,7 @@ impl fmt::Display for Build {
             Self::SvelteKit => "SvelteKit",
             Self::Astro => "Astro",
             Self::Angular => "Angular",
+            Self::Umi => "Umi",
         })
     }
 }
@@ -84,8 +95,8 @@ pub struct Entry {
     pub path: PathBuf,
     /// The folder whose settings apply.
     pub folder: PathBuf,
-    /// Whether it is one route of an application that has others.
-    pub is_route: bool,
+    /// The one route that is asked about.
+    pub route: Option<PathBuf>,
     /// Where a URL that starts with `/` is sought, in order.
     pub(crate) served: Vec<PathBuf>,
     pub(crate) page: Option<PathBuf>,
@@ -95,8 +106,12 @@ pub struct Entry {
     pub(crate) modules: Vec<PathBuf>,
     /// What the framework loads when it is needed.
     pub(crate) routes: Vec<PathBuf>,
-    /// The pages of a site in which each has its own sheets.
-    pub(crate) pages: Vec<PathBuf>,
+    /// The other pages of the same build. They decide its chunks, and are never on this page.
+    pub(crate) built_with: Vec<PathBuf>,
+    /// The components that a template gets by their names alone.
+    pub(crate) auto_imports: Vec<(String, PathBuf)>,
+    /// The line of the configuration that adds UnoCSS to every page.
+    pub(crate) uno_module: Option<(PathBuf, u32)>,
     /// The language of an Angular component's inline styles.
     pub(crate) inline_language: String,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -125,8 +140,10 @@ impl Entry {
             page: None,
             styles: Vec::new(),
             routes: Vec::new(),
-            pages: Vec::new(),
-            is_route: false,
+            built_with: Vec::new(),
+            auto_imports: Vec::new(),
+            uno_module: None,
+            route: None,
             inline_language: "css".to_owned(),
             diagnostics: Vec::new(),
         }
@@ -146,12 +163,17 @@ impl Entry {
         if let Some(whole) = around.find(|entry| {
             entry.build != Build::Page
                 && (entry.path == path || entry.page.as_deref() == Some(path))
+                && !entry.routes.iter().any(|route| route == path)
         }) {
             return whole;
         }
         match (built, Dialect::of(path) == Some(Dialect::Html)) {
             (Some(built), true) if built.build == Build::Vite && !built.is_public(path) => {
-                Self { page: Some(path.into()), path: path.into(), ..built }
+                let mut entry = Self { page: Some(path.into()), path: path.into(), ..built };
+                if !entry.built_with.iter().any(|input| input == path) {
+                    entry.built_with.clear();
+                }
+                entry
             }
             (_, true) => {
                 let mut entry = Self::of_page(Build::Page, path.into(), view.root());
@@ -161,10 +183,7 @@ impl Entry {
                 entry
             }
             (Some(built), false) if built.routes.iter().any(|route| route == path) => {
-                built.of_route(view, path)
-            }
-            (Some(built), false) if built.pages.iter().any(|page| page == path) => {
-                Self::new(built.build, path.into(), &built.folder)
+                Self { route: Some(path.into()), ..built }
             }
             (Some(built), false) => Self {
                 served: built.served,
@@ -175,27 +194,25 @@ impl Entry {
         }
     }
 
-    /// The entries of the site's other pages, where each has its own sheets.
-    pub fn other_pages(&self) -> impl Iterator<Item = Self> {
-        let others = self.pages.iter().filter(|page| **page != self.path);
-        others.map(|page| Self::new(self.build, page.clone(), &self.folder))
-    }
-
     /// Whether the build copies the file as it is.
     pub(crate) fn is_public(&self, path: &Path) -> bool {
         self.served.iter().skip(1).any(|folder| path.starts_with(folder))
     }
 
-    /// Whether `file` is a page with sheets of its own, apart from the other pages'.
+    /// The other HTML pages of its build.
+    pub fn other_pages(&self, view: &View) -> impl Iterator<Item = Self> {
+        self.built_with
+            .iter()
+            .filter(|file| self.is_other_page(view, file))
+            .map(|file| Self::at(view, file))
+    }
+
+    /// Whether `file` is an HTML page with sheets of its own, apart from this entry's.
     pub fn is_other_page(&self, view: &View, file: &Path) -> bool {
-        let is_page = match (self.build, Dialect::of(file)) {
-            (Build::Page | Build::Vite, Some(Dialect::Html)) => !is_fragment(view, file),
-            (Build::Next | Build::Nuxt | Build::SvelteKit, _) => {
-                self.route_pages().any(|page| page == file)
-            }
-            _ => self.pages.iter().any(|page| page == file),
-        };
-        is_page && file != self.path
+        matches!(self.build, Build::Page | Build::Vite)
+            && Dialect::of(file) == Some(Dialect::Html)
+            && file != self.path
+            && !is_fragment(view, file)
     }
 }
 

@@ -1,94 +1,60 @@
-//! The part of a routed application that some of its pages load.
+//! Which routes of an application are pages, and which others each page loads.
 
 use std::path::{Path, PathBuf};
 
-use stylescope_project::View;
+use stylescope_project::{View, paths};
 
-use super::frameworks::stem;
+use super::auto_imports::kebab_name;
 use super::{Build, Entry};
 use crate::resolve::folder_of;
 
+/// The routes that one page loads.
+#[derive(Debug, Default)]
+pub(crate) struct PageRoutes {
+    /// What is always around it, outermost first.
+    pub(crate) layouts: Vec<PathBuf>,
+    /// What may be shown with it or in its place: a slot, a loading state, an error page.
+    pub(crate) companions: Vec<PathBuf>,
+}
+
 impl Entry {
-    /// This application on one route: that page, in its layouts.
-    pub(super) fn of_route(mut self, view: &View, page: &Path) -> Self {
-        let layouts = self.layouts_of(view, page);
-        self.modules.retain(|module| !is_layout(module) || page.starts_with(folder_of(module)));
-        self.modules.extend(layouts.into_iter().chain([page.to_path_buf()]));
-        self.routes = self.routes.iter().filter(|it| self.is_beside_pages(it)).cloned().collect();
-        let is_route = self.build != Build::Vite;
-        Self { path: page.to_path_buf(), is_route, ..self }
-    }
-
-    /// This application on the pages that show a component, given the routes and modules that
-    /// `load` it. Nothing, if it may be on any page.
-    pub fn showing(&self, view: &View, loads: impl Fn(&Path) -> bool) -> Option<Self> {
-        let pages: Vec<&PathBuf> = self.route_pages().collect();
-        let others = self.routes.iter().filter(|it| !pages.contains(it) && !self.is_layout(it));
-        if self.modules.iter().chain(others).any(|module| loads(module)) {
-            return None;
-        }
-        let way = |page: &PathBuf| [self.layouts_of(view, page), vec![page.clone()]].concat();
-        let ways = pages.iter().map(|page| way(page));
-        match &ways.filter(|way| way.iter().any(|route| loads(route))).collect::<Vec<_>>()[..] {
-            [] => None,
-            [only] => Some(self.clone().of_route(view, only.last()?)),
-            several => {
-                let is_kept = |route: &&PathBuf| {
-                    self.is_beside_pages(route) || several.iter().any(|way| way.contains(route))
-                };
-                Some(Self {
-                    routes: self.routes.iter().filter(is_kept).cloned().collect(),
-                    ..self.clone()
-                })
-            }
-        }
-    }
-
     /// The routes that are pages, of which one is shown at a time.
-    pub fn route_pages(&self) -> impl Iterator<Item = &PathBuf> {
-        self.routes.iter().filter(|route| match self.build {
-            Build::Next => stem(route) == "page" && !self.is_beside_pages(route),
+    pub(crate) fn route_pages(&self) -> impl Iterator<Item = &PathBuf> {
+        self.routes.iter().filter(|route| self.is_page(route))
+    }
+
+    fn is_page(&self, route: &Path) -> bool {
+        match self.build {
+            Build::Next if self.is_app_router() => {
+                stem(route) == "page" && self.slot_holder(route).is_none()
+            }
+            Build::Next | Build::Astro => true,
             Build::SvelteKit => {
                 stem(route).starts_with("+page")
-                    && route.extension().is_some_and(|it| it == "svelte")
+                    && paths::has_extension(route, &["svelte", "md", "svx"])
             }
-            Build::Nuxt => self.is_under(route, "pages"),
+            Build::Nuxt => self.folder_named(route, "pages").is_some(),
             _ => false,
-        })
-    }
-
-    /// Whether a route may be rendered on any page.
-    fn is_beside_pages(&self, route: &Path) -> bool {
-        let mut parts = route.strip_prefix(&self.folder).unwrap_or(route).iter();
-        match self.build {
-            // A slot is rendered beside the page.
-            Build::Next => parts.any(|part| part.as_encoded_bytes().starts_with(b"@")),
-            Build::SvelteKit => false,
-            // Nuxt imports components by their names alone.
-            Build::Nuxt => !self.is_under(route, "pages") && !self.is_layout(route),
-            _ => true,
         }
     }
 
-    fn is_under(&self, route: &Path, folder: &str) -> bool {
-        route.strip_prefix(&self.folder).unwrap_or(route).iter().any(|part| part == folder)
+    /// Whether it is an application of Next's app router, and not of its pages router.
+    pub(crate) fn is_app_router(&self) -> bool {
+        self.build == Build::Next && stem(&self.path) == "layout"
     }
 
-    fn is_layout(&self, route: &Path) -> bool {
-        if self.build == Build::Nuxt { self.is_under(route, "layouts") } else { is_layout(route) }
-    }
-
-    /// The layouts among the routes that are around a page, outermost first.
-    fn layouts_of(&self, view: &View, page: &Path) -> Vec<PathBuf> {
-        let mut layouts: Vec<_> =
-            self.routes.iter().filter(|it| self.is_layout(it)).cloned().collect();
+    pub(crate) fn routes_of(&self, view: &View, page: &Path) -> PageRoutes {
+        let others = self.routes.iter().filter(|route| !self.is_page(route)).cloned();
         if self.build == Build::Nuxt {
-            let text = view.read(page).map(|text| text.shared()).unwrap_or_default();
-            let named = nuxt_layout(&text);
-            layouts.retain(|layout| named.is_none_or(|name| stem(layout) == name));
-            return layouts;
+            return self.nuxt_routes_of(view, page, others);
         }
-        layouts.sort_by_key(|layout| std::cmp::Reverse(layout.iter().count()));
+        let is_own_layout = |route: &PathBuf| is_layout(route) && self.slot_holder(route).is_none();
+        let (mut layouts, mut companions): (Vec<_>, Vec<_>) = others.partition(is_own_layout);
+        companions
+            .retain(|route| page.starts_with(self.slot_holder(route).unwrap_or(folder_of(route))));
+        layouts.sort_by_key(|layout| {
+            std::cmp::Reverse((layout.iter().count(), stem(layout) == "template"))
+        });
         let mut innermost = resumes_at(page).to_path_buf();
         layouts.retain(|layout| {
             let is_around = innermost.starts_with(folder_of(layout));
@@ -98,8 +64,74 @@ impl Entry {
             is_around
         });
         layouts.reverse();
-        layouts
+        PageRoutes { layouts, companions }
     }
+
+    fn nuxt_routes_of(
+        &self,
+        view: &View,
+        page: &Path,
+        others: impl Iterator<Item = PathBuf>,
+    ) -> PageRoutes {
+        // `pages/users.vue` is around the pages in `pages/users/`.
+        let mut parents: Vec<PathBuf> = self
+            .route_pages()
+            .filter(|it| folder_of(page).starts_with(it.with_extension("")))
+            .cloned()
+            .collect();
+        parents.sort_by_key(|parent| parent.iter().count());
+        let texts: Vec<_> = parents
+            .iter()
+            .map(PathBuf::as_path)
+            .chain([page])
+            .filter_map(|it| view.read(it).ok())
+            .collect();
+        let named = texts
+            .iter()
+            .rev()
+            .map(|text| nuxt_layout(text))
+            .find(|name| *name != Some(DEFAULT_LAYOUT));
+        let mut routes = PageRoutes::default();
+        for route in others {
+            match (self.folder_named(&route, "layouts"), named.unwrap_or(Some(DEFAULT_LAYOUT))) {
+                (Some(folder), Some(name)) if kebab_name(folder, &route) == name => {
+                    routes.layouts.push(route);
+                }
+                (Some(_), Some(_)) => {}
+                _ => routes.companions.push(route),
+            }
+        }
+        routes.layouts.extend(parents);
+        routes
+    }
+
+    /// The folder beside whose pages a route in one of Next's slots (`@name`) is rendered.
+    fn slot_holder<'a>(&self, route: &'a Path) -> Option<&'a Path> {
+        let slots =
+            self.folders_above(route).filter(|folder| paths::file_name(folder).starts_with('@'));
+        slots.last().filter(|_| self.build == Build::Next)?.parent()
+    }
+
+    fn folder_named<'a>(&self, route: &'a Path, name: &str) -> Option<&'a Path> {
+        let outermost = self
+            .folders_above(route)
+            .filter(|it| ["components", "layouts", "pages"].contains(&paths::file_name(it)))
+            .last();
+        outermost.filter(|folder| folder.ends_with(name))
+    }
+
+    /// The folders between a route and the application's own, innermost first.
+    fn folders_above<'a>(&self, route: &'a Path) -> impl Iterator<Item = &'a Path> + use<'a> {
+        let depth = route.strip_prefix(&self.folder).map_or(0, |way| way.iter().count());
+        route.ancestors().take(depth).skip(1)
+    }
+}
+
+const DEFAULT_LAYOUT: &str = "default";
+
+/// A file's name up to its first dot.
+pub(super) fn stem(path: &Path) -> &str {
+    paths::file_name(path).split('.').next().unwrap_or_default()
 }
 
 /// Whether a route file wraps the routes in and below its folder.
@@ -122,7 +154,7 @@ fn nuxt_layout(page: &str) -> Option<&str> {
         return None;
     }
     let meta = page.split_once("definePageMeta").and_then(|(_, meta)| meta.split_once("layout:"));
-    let Some((_, value)) = meta else { return Some("default") };
+    let Some((_, value)) = meta else { return Some(DEFAULT_LAYOUT) };
     match value.trim_start() {
         value if value.starts_with("false") => Some(""),
         value => value.strip_prefix(['"', '\''])?.split(['"', '\'']).next(),

@@ -47,6 +47,9 @@ pub(super) fn read(
             "active-class" | "exact-active-class" | "routerLinkActive" => {
                 classes.add_words(value.text, value.line_at(0), false);
             }
+            _ if dialect == Dialect::Astro && attribute.value.starts_with("{...") => {
+                classes.is_open = true;
+            }
             _ if let Some(class) = toggled() => {
                 classes.add_words(class.trim_end_matches(']'), value.line_at(0), false);
             }

@@ -6,11 +6,12 @@ use super::Dialect;
 use super::tokens::{Tag, closing_bracket};
 use crate::script::{Excerpt, Flavor};
 use crate::sheet::Embedded;
-use crate::source::{Content, Load, Source, Style, VariableWrite};
+use crate::source::{Content, Load, Position, Source, Style, VariableWrite};
 
 /// Where a tag stands in its file.
 pub(super) struct Place {
     pub(super) offset: usize,
+    pub(super) in_head: bool,
     pub(super) in_body: bool,
     /// Whether no element holds it.
     pub(super) is_top: bool,
@@ -90,6 +91,19 @@ pub(super) fn read_sheet(
         }
         _ => None,
     };
+    let is_extracted = is_block
+        && match dialect {
+            Dialect::Html => false,
+            Dialect::Vue => true,
+            Dialect::Svelte => place.is_top,
+            Dialect::Astro => !tag.has("is:inline"),
+        };
+    let position = match (is_extracted, place.in_body) {
+        (true, _) => Position::Extracted,
+        (_, true) => Position::Body,
+        _ if dialect == Dialect::Html || place.in_head => Position::Head,
+        _ => Position::Unknown,
+    };
     let declared = tag.get("type").map(|kind| kind.trim_start_matches("text/"));
     let language = tag.get("lang").filter(|_| dialect != Dialect::Html).or(declared);
     // `media="print" onload="this.media='all'"` only keeps a sheet from blocking the page.
@@ -100,7 +114,7 @@ pub(super) fn read_sheet(
         media: tag.get("media").filter(|it| !it.is_empty() && !is_deferred).map(str::to_owned),
         scope,
         component: None,
-        in_body: place.in_body,
+        position,
         line,
     }));
 }

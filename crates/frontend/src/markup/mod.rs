@@ -40,5 +40,5 @@ impl Dialect {
 
 /// The name of the component that the tag `user-card` stands for.
 pub(crate) fn pascal_case(tag: &str) -> String {
-    crate::scoping::camel_case(&format!("-{tag}"))
+    crate::settings::camel_case(&format!("-{tag}"))
 }

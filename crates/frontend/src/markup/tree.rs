@@ -171,8 +171,13 @@ impl<'a> Tree<'a, '_> {
             blocks::read_script(tag, offset, self.excerpt, self.dialect, self.source);
         }
         if !is_inert {
-            let place =
-                blocks::Place { offset, in_body: self.in_body, is_top: self.open.is_empty() };
+            let in_head = self.open.iter().any(|open| open.name == "head");
+            let place = blocks::Place {
+                offset,
+                in_head,
+                in_body: self.in_body,
+                is_top: self.open.is_empty(),
+            };
             blocks::read_sheet(tag, &place, self.excerpt, self.dialect, self.source);
         }
         if matches!(tag.name, "script" | "style") {

@@ -11,6 +11,7 @@ use oxc_ast::ast::{
 };
 use oxc_ast_visit::Visit;
 use rustc_hash::FxHashMap;
+use serde_json::Value;
 use stylescope_project::limits::{MAX_BYTES, MAX_DEPTH};
 use stylescope_project::paths;
 
@@ -29,7 +30,7 @@ pub(crate) enum Literal {
     /// A spread that cannot be read is an `Unknown` under the key `...`.
     Object(Vec<(String, Literal)>),
     /// A boolean, a number or `null`.
-    Other,
+    Scalar(Value),
     Unknown,
 }
 
@@ -50,6 +51,21 @@ impl Literal {
             Self::Object(entries) => entries.iter().map(|(_, value)| value).collect(),
             other => vec![other],
         }
+    }
+
+    /// Nothing, if a part of it is unknown or is no JSON.
+    pub(crate) fn to_json(&self) -> Option<Value> {
+        Some(match self {
+            Self::Text(text) => text.as_str().into(),
+            Self::Scalar(value) => value.clone(),
+            Self::List(items) => items.iter().map(Self::to_json).collect::<Option<_>>()?,
+            Self::Object(entries) => {
+                let entries =
+                    entries.iter().map(|(key, value)| Some((key.clone(), value.to_json()?)));
+                Value::Object(entries.collect::<Option<_>>()?)
+            }
+            Self::Pattern(_) | Self::Unknown => return None,
+        })
     }
 
     fn path(path: &Path) -> Self {
@@ -190,7 +206,11 @@ impl<'a> Evaluator<'a> {
                     (object, key) => self.value(object, frame).get(key)?.clone(),
                 }
             }
-            other if other.is_literal() => Literal::Other,
+            Expression::BooleanLiteral(it) => Literal::Scalar(it.value.into()),
+            Expression::NumericLiteral(it) => {
+                Literal::Scalar(serde_json::from_str(&it.value.to_string()).ok()?)
+            }
+            other if other.is_literal() => Literal::Scalar(Value::Null),
             _ => return None,
         })
     }

@@ -1,5 +1,6 @@
 //! Parsing JavaScript and TypeScript. Scripts are read, never run.
 
+pub(crate) mod calls;
 mod depth;
 pub(crate) mod literal;
 pub(crate) mod mode;

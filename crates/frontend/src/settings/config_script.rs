@@ -14,32 +14,66 @@ use stylescope_project::lines::Lines;
 use stylescope_project::package::{Package, split_specifier};
 use stylescope_project::{Code, Diagnostic, View, paths};
 
-use super::BuildSettings;
+use super::{BuildSettings, ClassNames, declares_umi};
 use crate::script::literal::{Evaluator, Literal};
 use crate::script::{self, Excerpt, Flavor, last_name};
 
-const KEYS: [&str; 17] = [
+const KEYS: &[&str] = &[
     "additionalData",
+    "advancedChunks",
     "alias",
+    "codeSplitting",
+    "components",
     "css",
+    "cssCodeSplit",
+    "customMedia",
+    "exportLocalsConvention",
     "extends",
     "importer",
     "importers",
     "includePaths",
     "input",
+    "less",
+    "lessLoader",
+    "lessOptions",
     "link",
     "loadPaths",
+    "localsConvention",
+    "manualChunks",
+    "plugins",
+    "postcss",
+    "postcssOptions",
     "prependData",
     "preprocessorOptions",
     "publicDir",
     "resolve",
     "root",
+    "scopedStyleStrategy",
     "scss",
+    "splitChunks",
     "srcDir",
+    "styl",
+    "stylus",
+    "stylusOptions",
+    "tailwindcss",
+    "theme",
+    "transformer",
+    "unocss",
 ];
 
 /// The keys under which nothing concerns the styles of a production build.
-const OTHER_SECTIONS: [&str; 6] = ["test", "jest", "nitro", "less", "styl", "stylus"];
+const OTHER_SECTIONS: [&str; 3] = ["test", "jest", "nitro"];
+/// The keys that are taken whole, since what is under them does not concern Sass.
+const WHOLE_SECTIONS: [&str; 8] = [
+    "less",
+    "lessLoader",
+    "lessOptions",
+    "postcss",
+    "postcssOptions",
+    "styl",
+    "stylus",
+    "stylusOptions",
+];
 
 /// A build tool that a script configures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,6 +84,7 @@ pub(crate) enum Tool {
     Nuxt,
     Next,
     Webpack,
+    Umi,
 }
 
 impl Tool {
@@ -61,6 +96,7 @@ impl Tool {
             "astro.config" => Self::Astro,
             "nuxt.config" => Self::Nuxt,
             "next.config" => Self::Next,
+            ".umirc" => Self::Umi,
             "webpack.config" | "craco.config" | "config-overrides" | "vue.config" => Self::Webpack,
             _ => return None,
         };
@@ -74,7 +110,15 @@ pub(crate) struct Setting {
     /// The keys that lead to it, its own last.
     keys: Vec<String>,
     pub(crate) value: Literal,
+    /// The value as it is written.
+    pub(crate) text: String,
     pub(crate) line: u32,
+}
+
+impl Setting {
+    pub(crate) fn is(&self, key: &str) -> bool {
+        self.keys.last().is_some_and(|own| own == key)
+    }
 }
 
 /// The settings of one configuration script.
@@ -87,17 +131,28 @@ pub(crate) struct ConfigScript {
 
 impl ConfigScript {
     pub(crate) fn all_in(view: &View, folder: &Path) -> Vec<Arc<Self>> {
-        static SCRIPTS: Cache<PathBuf, ConfigScript> = Cache::new(256);
         let entries = view.list(folder).unwrap_or_default();
-        let scripts = entries.iter().filter_map(|entry| {
-            let (tool, file) = (Tool::of(&entry.name)?, folder.join(&entry.name));
-            Some(SCRIPTS.get(view, &file, |view| Self {
-                tool,
-                settings: read_settings(view, &file),
-                file: file.clone(),
-            }))
-        });
-        scripts.collect()
+        let named =
+            entries.iter().filter_map(|it| Some((Tool::of(&it.name)?, folder.join(&it.name))));
+        let umi = ["config/config.ts", "config/config.js"].map(|way| folder.join(way));
+        let umi = umi.into_iter().filter(|file| declares_umi(view, folder) && view.is_file(file));
+        let all = named.chain(umi.map(|file| (Tool::Umi, file)));
+        all.map(|(tool, file)| Self::at(view, tool, &file)).collect()
+    }
+
+    fn at(view: &View, tool: Tool, file: &Path) -> Arc<Self> {
+        static SCRIPTS: Cache<PathBuf, ConfigScript> = Cache::new(256);
+        let file = file.to_path_buf();
+        SCRIPTS.get(view, &file, |view| Self {
+            tool,
+            settings: read_settings(view, &file),
+            file: file.clone(),
+        })
+    }
+
+    /// The first setting that has one of `keys` as its own, wherever it stands.
+    pub(crate) fn find(&self, keys: &[&str]) -> Option<&Setting> {
+        self.settings.iter().flatten().find(|setting| keys.iter().any(|key| setting.is(key)))
     }
 
     fn folder(&self) -> &Path {
@@ -140,6 +195,12 @@ impl ConfigScript {
             }
             Err(problem) => settings.diagnostics.push(problem.clone()),
         }
+        if settings.class_names == ClassNames::Unknown
+            && self.find(&["localsConvention", "exportLocalsConvention"]).is_none()
+            && self.tool != Tool::Webpack
+        {
+            settings.class_names = ClassNames::AsWritten;
+        }
         let folder = self.folder();
         let is_kit = || Package::at(view, folder).is_some_and(|it| it.declares("@sveltejs/kit"));
         match self.tool {
@@ -154,6 +215,14 @@ impl ConfigScript {
                 }
                 settings.add_alias("assets", sources.join("assets"));
             }
+            Tool::Umi => settings.add_alias(
+                "@",
+                folder
+                    .parent()
+                    .filter(|_| folder.ends_with("config"))
+                    .unwrap_or(folder)
+                    .join("src"),
+            ),
             _ if paths::file_name(&self.file).starts_with("vue.") => {
                 settings.add_alias("@", folder.join("src"));
             }
@@ -211,6 +280,10 @@ impl ConfigScript {
                     set(|settings| &mut settings.scss_data)
                 }
             }
+            "localsConvention" | "exportLocalsConvention" => {
+                settings.class_names = ClassNames::under(value.text());
+                0
+            }
             "resolve" | "css" | "preprocessorOptions" | "scss" | "root" | "srcDir" => {
                 usize::from(*value == Literal::Unknown && self.tool != Tool::Webpack)
             }
@@ -240,7 +313,7 @@ fn alias_pairs(aliases: &Literal) -> Vec<Option<(String, &str)>> {
     match aliases {
         Literal::Object(entries) => entries
             .iter()
-            .filter(|(_, target)| *target != Literal::Other)
+            .filter(|(_, target)| !matches!(target, Literal::Scalar(_)))
             .map(|(prefix, target)| Some((prefix.clone(), target.text()?)))
             .collect(),
         Literal::List(items) => items
@@ -260,7 +333,7 @@ fn prefix_of(find: &Literal) -> Option<String> {
     (!pattern.contains(['(', '[', '*', '+', '?', '|'])).then(|| pattern.replace('\\', ""))
 }
 
-fn read_settings(view: &View, file: &Path) -> Result<Vec<Setting>, Diagnostic> {
+pub(crate) fn read_settings(view: &View, file: &Path) -> Result<Vec<Setting>, Diagnostic> {
     let text = view.read(file)?;
     let lines = Lines::new(&text);
     let excerpt = Excerpt::whole(&text, &lines);
@@ -283,7 +356,13 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn add(&mut self, keys: Vec<String>, value: &Expression<'a>) {
         let line = self.excerpt.line(value.span());
-        self.found.push(Setting { keys, value: self.evaluator.evaluate(self.alloc(value)), line });
+        let text = value.span().source_text(self.excerpt.text).to_owned();
+        self.found.push(Setting {
+            keys,
+            value: self.evaluator.evaluate(self.alloc(value)),
+            text,
+            line,
+        });
     }
 }
 
@@ -297,16 +376,18 @@ impl<'a> Visit<'a> for Search<'a> {
         if KEYS.contains(&&*key) {
             self.add(self.keys.clone(), &property.value);
         }
-        walk::walk_object_property(self, property);
+        if !WHOLE_SECTIONS.contains(&&*key) {
+            walk::walk_object_property(self, property);
+        }
         self.keys.pop();
     }
 
     fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
-        let aliases = call.arguments.first().and_then(|argument| argument.as_expression());
-        if let Some(aliases) =
-            aliases.filter(|_| last_name(&call.callee) == Some("addWebpackAlias"))
+        let argument = call.arguments.first().and_then(|argument| argument.as_expression());
+        if let Some(argument) =
+            argument.filter(|_| last_name(&call.callee) == Some("addWebpackAlias"))
         {
-            self.add(vec!["alias".to_owned()], aliases);
+            self.add(vec!["alias".to_owned()], argument);
         }
         walk::walk_call_expression(self, call);
     }

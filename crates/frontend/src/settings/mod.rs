@@ -1,6 +1,7 @@
 //! What a project's build is told: aliases, load paths and the Sass that comes before each entry.
 
 pub(crate) mod angular;
+mod class_names;
 pub(crate) mod config_script;
 mod sass_build;
 mod sass_command;
@@ -13,6 +14,7 @@ use stylescope_project::cache::Cache;
 use stylescope_project::package::Package;
 use stylescope_project::{Diagnostic, View};
 
+pub(crate) use self::class_names::{ClassNames, camel_case};
 use self::config_script::{ConfigScript, Tool};
 pub use self::sass_build::{SassBuild, SassTool};
 use self::sass_command::SassCommand;
@@ -31,6 +33,11 @@ pub struct BuildSettings {
     pub sass_data: Option<String>,
     /// The settings that could not be read.
     pub diagnostics: Vec<Diagnostic>,
+    /// The `paths` of a tsconfig that are no prefixes, each with its target. Both have a `*`.
+    patterns: Vec<(String, String)>,
+    /// Whether TypeScript keeps an import from which no value is used.
+    pub(crate) keeps_unused_imports: bool,
+    pub(crate) class_names: ClassNames,
 }
 
 /// The nearest folders that configure a folder's build and its compiler.
@@ -115,7 +122,12 @@ impl BuildSettings {
                 rest => Some((rest.len(), target.join(rest.strip_prefix('/')?))),
             }
         });
-        let mut matches: Vec<_> = matches.collect();
+        let filled = self.patterns.iter().filter_map(|(pattern, target)| {
+            let (start, end) = pattern.split_once('*')?;
+            let rest = specifier.strip_prefix(start)?;
+            Some((rest.len(), PathBuf::from(target.replace('*', rest.strip_suffix(end)?))))
+        });
+        let mut matches: Vec<_> = matches.chain(filled).collect();
         matches.sort_by_key(|(unmatched, _)| *unmatched);
         matches.into_iter().map(|(_, path)| path).collect()
     }
@@ -152,6 +164,10 @@ pub(crate) fn declares_react_scripts(view: &View, folder: &Path) -> bool {
     Package::at(view, folder).is_some_and(|package| package.declares("react-scripts"))
 }
 
+pub(crate) fn declares_umi(view: &View, folder: &Path) -> bool {
+    Package::at(view, folder).is_some_and(|it| it.declares("umi") || it.declares("@umijs/max"))
+}
+
 /// The load paths of the `sass` commands in the `package.json` of `folder`.
 fn command_load_paths(view: &View, folder: &Path) -> Vec<PathBuf> {
     let commands = Package::at(view, folder).map(|package| SassCommand::all_of(&package));
@@ -180,7 +196,8 @@ impl SettingSources {
             if has(angular::FILE_NAME)
                 || entries.iter().any(|entry| Tool::of(&entry.name).is_some())
                 || (has("_sass") && is_jekyll(view, folder))
-                || (has("package.json") && declares_react_scripts(view, folder))
+                || (has("package.json")
+                    && (declares_react_scripts(view, folder) || declares_umi(view, folder)))
             {
                 sources.build = Some(folder.to_path_buf());
             }

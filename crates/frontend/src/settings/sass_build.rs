@@ -79,10 +79,7 @@ impl SassBuild {
         if has_own_importer || has(&[Tool::Next]) || declared.iter().any(is_other) {
             return None;
         }
-        let major = |name: &str| -> Option<u32> {
-            let package = Package::find(view, name, home)?;
-            package.manifest.text("version")?.split('.').next()?.parse().ok()
-        };
+        let major = |name: &str| Package::major_version(view, name, home);
         let build = |tool, takes_tilde, takes_package_scheme, searches_home: bool| Self {
             tool,
             takes_tilde,

@@ -1,4 +1,4 @@
-//! `paths` and `baseUrl` in `tsconfig.json` and `jsconfig.json`.
+//! `paths`, `baseUrl` and `verbatimModuleSyntax` in `tsconfig.json` and `jsconfig.json`.
 
 use std::path::{Path, PathBuf};
 
@@ -32,6 +32,7 @@ struct Reference {
 struct CompilerOptions {
     base_url: Option<String>,
     paths: Option<IndexMap<String, Vec<String>>>,
+    verbatim_module_syntax: Option<bool>,
 }
 
 /// The options of one configuration, with what it extends.
@@ -41,6 +42,7 @@ struct Merged {
     /// With the folder of the file that gives them.
     paths: Option<(PathBuf, IndexMap<String, Vec<String>>)>,
     references: Vec<PathBuf>,
+    is_verbatim: bool,
 }
 
 pub(super) fn apply(view: &View, file: &Path, settings: &mut BuildSettings) {
@@ -85,17 +87,28 @@ impl Merged {
         if let Some(paths) = config.compiler_options.paths {
             self.paths = Some((folder.to_path_buf(), paths));
         }
+        self.is_verbatim =
+            config.compiler_options.verbatim_module_syntax.unwrap_or(self.is_verbatim);
         self.references =
             config.references.iter().map(|it| paths::normalize(&folder.join(&it.path))).collect();
     }
 
     fn apply(self, file: &Path, settings: &mut BuildSettings) {
+        settings.keeps_unused_imports |= self.is_verbatim;
         let config_folder = file.parent().unwrap_or(file).to_string_lossy();
         let (folder, patterns) = self.paths.unwrap_or_default();
         let base = self.base.as_ref().unwrap_or(&folder);
         for (pattern, targets) in patterns {
             for target in targets {
                 let target = target.replace("${configDir}", &config_folder);
+                let is_prefix = |text: &str| text == "*" || text.ends_with("/*");
+                if pattern.contains('*') && !(is_prefix(&pattern) && is_prefix(&target)) {
+                    let target = paths::normalize(&base.join(target));
+                    settings
+                        .patterns
+                        .push((pattern.clone(), target.to_string_lossy().into_owned()));
+                    continue;
+                }
                 let target = paths::normalize(&base.join(target.trim_end_matches('*')));
                 match pattern.trim_end_matches('*') {
                     "" => settings.add_load_path(target),

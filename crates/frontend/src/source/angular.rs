@@ -17,6 +17,7 @@ pub(crate) const INLINE_LANGUAGE: &str = "angular-inline";
 pub(crate) struct AngularComponent {
     /// As written. It also names the definition of an inline template.
     pub(crate) selector: String,
+    pub(crate) kind: ScopeKind,
     pub(crate) template_url: Option<String>,
     /// The classes of its own element.
     pub(crate) host_classes: Classes,
@@ -37,8 +38,11 @@ pub(super) fn read<'a>(
     };
     let is_compiled = get("minVersion").is_some();
     let selector = get("selector").and_then(plain_text).unwrap_or("ng-component");
-    let is_global = get("encapsulation").and_then(last_name) == Some("None");
-    let scope = (!is_global).then_some(ScopeKind::Angular);
+    let scope = match get("encapsulation").and_then(last_name) {
+        Some("None") => None,
+        Some(name) if name.ends_with("ShadowDom") => Some(ScopeKind::Shadow),
+        _ => Some(ScopeKind::Angular),
+    };
     let component = Some(source.components.len());
 
     // The compiler puts inline styles before those of files.
@@ -70,6 +74,7 @@ pub(super) fn read<'a>(
     }
     source.components.push(AngularComponent {
         selector: selector.to_owned(),
+        kind: scope.unwrap_or(ScopeKind::Angular),
         template_url: get("templateUrl").and_then(plain_text).map(relative),
         host_classes: get("host").map(|host| host_classes(host, excerpt)).unwrap_or_default(),
     });

@@ -3,15 +3,19 @@
 use oxc_ast::ast::{
     BindingPattern, CallExpression, ConditionalExpression, Expression, IdentifierReference,
     IfStatement, ImportExpression, JSXAttributeItem, JSXAttributeValue, JSXElement,
-    JSXOpeningElement, LogicalExpression, MemberExpression, ObjectProperty, StringLiteral,
-    TemplateElement, VariableDeclarator,
+    JSXOpeningElement, LogicalExpression, MemberExpression, ObjectExpression, ObjectProperty,
+    StringLiteral, TemplateElement, VariableDeclarator,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 
 use super::classes::{ClassName, ClassReader, JOINERS};
 use super::template::DEFAULT_EXPORT;
-use super::{Binding, Content, Import, Load, Source, Style, VariableWrite, angular, not_modelled};
+use super::{
+    Binding, Content, Import, Load, Position, Source, Style, VariableWrite, angular, not_modelled,
+};
+use crate::markup::pascal_case;
+use crate::resolve::is_font_sheet;
 use crate::script::literal::Constants;
 use crate::script::mode::in_production;
 use crate::script::{Excerpt, last_name, plain_text, starred};
@@ -33,10 +37,15 @@ impl<'a> Effects<'a, '_> {
     fn import(&mut self, specifier: &Expression<'a>, is_lazy: bool) {
         let (line, specifier) = (self.excerpt.line(specifier.span()), self.text(specifier));
         if !specifier.contains('*') {
-            let is_bare = false;
-            self.source.loads.push(Load::Import(Import { specifier, line, is_lazy, is_bare }));
+            self.source
+                .loads
+                .push(Load::Import(Import { is_lazy, ..Import::new(&specifier, line) }));
         } else if !specifier.starts_with('*') && specifier.contains('/') {
-            self.source.loads.push(Load::Glob { patterns: vec![specifier], is_lazy });
+            self.source.loads.push(Load::Glob {
+                patterns: vec![specifier],
+                is_lazy,
+                is_hoisted: false,
+            });
         }
     }
 
@@ -55,7 +64,11 @@ impl<'a> Effects<'a, '_> {
         };
         let is_eager = matches!(option("eager"), Some(Expression::BooleanLiteral(it)) if it.value);
         if option("query").or(option("as")).is_none() {
-            self.source.loads.push(Load::Glob { patterns, is_lazy: !is_eager });
+            self.source.loads.push(Load::Glob {
+                patterns,
+                is_lazy: !is_eager,
+                is_hoisted: is_eager,
+            });
         }
     }
 
@@ -114,6 +127,35 @@ impl<'a> Effects<'a, '_> {
         }
     }
 
+    fn link(&mut self, url: String, media: Option<String>, span: Span) {
+        let style = Style::new(Content::Link(url), self.excerpt.line(span));
+        self.source.loads.push(Load::Style(Style { media, position: Position::Unknown, ..style }));
+    }
+
+    /// Reads `{ rel: "stylesheet", href }`, as `useHead` and the `links` of a route take it.
+    fn link_object(&mut self, object: &ObjectExpression<'a>) {
+        let get = |name: &str| {
+            let mut all = object.properties.iter().filter_map(|property| property.as_property());
+            all.find(|property| property.key.is_specific_static_name(name)).map(|it| &it.value)
+        };
+        let Some(href) =
+            get("href").filter(|_| get("rel").and_then(plain_text) == Some("stylesheet"))
+        else {
+            return;
+        };
+        // A sheet that is imported for its URL is followed as that import.
+        let is_imported =
+            last_name(href).is_some_and(|name| self.source.bindings.contains_key(name));
+        match self.text(href) {
+            url if !url.contains('*') => {
+                self.link(url, get("media").and_then(plain_text).map(str::to_owned), object.span);
+            }
+            _ if is_imported => {}
+            url if is_font_sheet(&url) => {}
+            _ => self.unmodelled("A sheet whose URL is computed", object.span),
+        }
+    }
+
     fn link_element(&mut self, link: &JSXOpeningElement<'a>) {
         let get = |name: &str| {
             link.attributes.iter().find_map(|item| match item {
@@ -126,8 +168,7 @@ impl<'a> Effects<'a, '_> {
         };
         match (get("rel").as_deref(), get("href")) {
             (Some("stylesheet"), Some(url)) => {
-                let style = Style::new(Content::Link(url), self.excerpt.line(link.span));
-                self.source.loads.push(Load::Style(Style { media: get("media"), ..style }));
+                self.link(url, get("media"), link.span);
             }
             (Some("stylesheet"), None) => {
                 self.unmodelled("A sheet whose URL is computed", link.span);
@@ -181,6 +222,9 @@ impl<'a> Visit<'a> for Effects<'a, '_> {
             {
                 self.set_variable(name);
             }
+            ("resolveComponent", None, Some(name)) => {
+                self.source.resolved_components.extend(plain_text(name).map(pascal_case));
+            }
             ("useCssVar", None, Some(name)) => self.set_variable(name),
             ("setStyle" | "css" | "style", Some(_), _) | ("HostBinding", None, _) => {
                 let line = self.excerpt.line(call.span);
@@ -227,6 +271,11 @@ impl<'a> Visit<'a> for Effects<'a, '_> {
             let binding = Binding::new(&import.specifier, DEFAULT_EXPORT);
             self.source.bindings.insert(name.to_string(), binding);
         }
+    }
+
+    fn visit_object_expression(&mut self, object: &ObjectExpression<'a>) {
+        self.link_object(object);
+        walk::walk_object_expression(self, object);
     }
 
     fn visit_object_property(&mut self, property: &ObjectProperty<'a>) {

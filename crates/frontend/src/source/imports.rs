@@ -15,7 +15,7 @@ use crate::script::Excerpt;
 /// The name by which a whole module is imported.
 pub(crate) const NAMESPACE: &str = "*";
 
-/// With `drops_unused`, an import that gives only types loads nothing, as TypeScript has it.
+/// With `drops_unused`, an import whose names are never used as values is unused, as TypeScript has it.
 pub(super) fn read(
     program: &Program<'_>,
     excerpt: Excerpt<'_>,
@@ -27,15 +27,8 @@ pub(super) fn read(
         values.visit_program(program);
         values.0
     });
-    let load = |specifier: &StringLiteral<'_>, is_bare| {
-        let line = excerpt.line(specifier.span);
-        Load::Import(Import {
-            specifier: specifier.value.to_string(),
-            line,
-            is_lazy: false,
-            is_bare,
-        })
-    };
+    let import_of =
+        |specifier: &StringLiteral<'_>| Import::new(&specifier.value, excerpt.line(specifier.span));
     for statement in &program.body {
         match statement {
             Statement::ImportDeclaration(import) if import.import_kind.is_value() => {
@@ -43,8 +36,13 @@ pub(super) fn read(
                 let is_bare = import.specifiers.as_ref().is_none_or(|all| all.is_empty());
                 let is_used = |name| used.as_ref().is_none_or(|used| used.contains(name));
                 // `with { type: "css" }` gives a sheet that the script must adopt itself.
-                if (is_bare || names.into_iter().any(is_used)) && import.with_clause.is_none() {
-                    source.loads.push(load(&import.source, is_bare));
+                if import.with_clause.is_none() {
+                    let is_unused = !is_bare && !names.into_iter().any(is_used);
+                    source.loads.push(Load::Import(Import {
+                        is_bare,
+                        is_unused,
+                        ..import_of(&import.source)
+                    }));
                 }
             }
             Statement::ExportFromDeclaration(export) if export.export_kind.is_value() => {
@@ -53,9 +51,8 @@ pub(super) fn read(
                     let binding = Binding::new(&export.source.value, &item.local.name());
                     source.exports.insert(item.exported.name().to_string(), binding);
                 }
-                if values().next().is_some() {
-                    source.loads.push(load(&export.source, false));
-                }
+                let is_unused = values().next().is_none();
+                source.loads.push(Load::Import(Import { is_unused, ..import_of(&export.source) }));
             }
             Statement::ExportAllDeclaration(export) if export.export_kind.is_value() => {
                 match &export.exported {
@@ -65,7 +62,7 @@ pub(super) fn read(
                     }
                     None => source.forwards.push(export.source.value.to_string()),
                 }
-                source.loads.push(load(&export.source, false));
+                source.loads.push(Load::Import(import_of(&export.source)));
             }
             Statement::ExportNamedDeclaration(export) => {
                 for item in &export.specifiers {
@@ -142,10 +139,9 @@ pub(super) fn by_text(excerpt: Excerpt<'_>) -> impl Iterator<Item = Import> {
         let (specifier, _) =
             text[at + 1..].split_once(quote).filter(|(it, _)| !it.contains(char::is_whitespace))?;
         Some(Import {
-            specifier: specifier.to_owned(),
-            line: excerpt.line_at(at),
             is_lazy: keyword == "import(",
             is_bare: keyword == "import",
+            ..Import::new(specifier, excerpt.line_at(at))
         })
     })
 }

@@ -5,6 +5,7 @@ pub(crate) mod classes;
 mod effects;
 pub(crate) mod imports;
 mod jsx;
+mod markdown;
 pub(crate) mod template;
 pub(crate) mod variables;
 
@@ -42,6 +43,8 @@ pub(crate) enum Load {
     Glob {
         patterns: Vec<String>,
         is_lazy: bool,
+        /// Whether the bundler puts it above the imports.
+        is_hoisted: bool,
     },
     /// A `<script src>`.
     Script {
@@ -58,6 +61,20 @@ pub(crate) struct Import {
     pub(crate) is_lazy: bool,
     /// Whether it binds no name, and so is there for its effects.
     pub(crate) is_bare: bool,
+    /// Whether no value of it is used, so that TypeScript drops it unless told not to.
+    pub(crate) is_unused: bool,
+}
+
+impl Import {
+    fn new(specifier: &str, line: u32) -> Self {
+        Self {
+            specifier: specifier.to_owned(),
+            line,
+            is_lazy: false,
+            is_bare: false,
+            is_unused: false,
+        }
+    }
 }
 
 /// A sheet that a page or a component declares.
@@ -70,8 +87,19 @@ pub(crate) struct Style {
     pub(crate) scope: Option<ScopeKind>,
     /// The place in the file of the Angular component that it belongs to.
     pub(crate) component: Option<usize>,
-    pub(crate) in_body: bool,
+    pub(crate) position: Position,
     pub(crate) line: u32,
+}
+
+/// Where the element that has a sheet ends up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Position {
+    /// The build takes it out of its component.
+    Extracted,
+    Head,
+    Body,
+    /// It stays, wherever its component is rendered.
+    Unknown,
 }
 
 #[derive(Debug)]
@@ -86,7 +114,15 @@ pub(crate) enum Content {
 impl Style {
     fn new(content: Content, line: u32) -> Self {
         let language = "css".to_owned();
-        Self { content, language, media: None, scope: None, component: None, in_body: false, line }
+        Self {
+            content,
+            language,
+            media: None,
+            scope: None,
+            component: None,
+            position: Position::Extracted,
+            line,
+        }
     }
 }
 
@@ -124,6 +160,10 @@ pub struct Source {
     pub(crate) components: Vec<AngularComponent>,
     /// The classes that are named away from any element.
     pub(crate) loose_classes: Vec<ClassName>,
+    /// The components that Vue is asked for by name.
+    pub(crate) resolved_components: Vec<String>,
+    /// Whether it starts with `"use client"`.
+    pub(crate) is_client: bool,
     /// Where the strings of its scripts are.
     pub(crate) strings: Vec<Range<usize>>,
     /// Where its embedded sheets are.
@@ -151,6 +191,12 @@ impl Source {
         let mut source = Self::default();
         match Dialect::of(path) {
             Some(dialect) => markup::read(excerpt, dialect, None, &mut source),
+            None if FileKind::of(path) == FileKind::Markdown => {
+                return Self {
+                    loads: markdown::imports(text, path).map(Load::Import).collect(),
+                    ..source
+                };
+            }
             None => source.read_script(excerpt, Flavor::of(path), false),
         }
         let reads = variables::reads_in(text)
@@ -167,6 +213,7 @@ impl Source {
     pub(crate) fn read_script(&mut self, excerpt: Excerpt<'_>, flavor: Flavor, has_markup: bool) {
         let read = excerpt.parse(flavor, |program| {
             let constants = Constants::of(program);
+            self.is_client |= program.directives.iter().any(|it| it.directive == "use client");
             imports::read(program, excerpt, flavor != Flavor::Jsx && !has_markup, self);
             Effects { excerpt, constants: &constants, source: self }.visit_program(program);
             if flavor != Flavor::Ts && ["/>", "</"].iter().any(|end| excerpt.text.contains(end)) {

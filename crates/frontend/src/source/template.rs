@@ -4,7 +4,7 @@ use stylescope_cascade::Element;
 use stylescope_cascade::property::Property;
 
 use super::classes::Classes;
-use crate::scoping::camel_case;
+use crate::settings::ClassNames;
 
 /// The name of the definition that is a file's default export, or the whole file.
 pub(crate) const DEFAULT_EXPORT: &str = "default";
@@ -66,13 +66,19 @@ impl Node {
             self.classes.names.iter().any(|class| {
                 class.name == name
                     || (class.is_prefix && name.starts_with(&class.name))
-                    || (class.module.is_some() && class.name == camel_case(name))
+                    || (class.module.is_some() && ClassNames::Unknown.reaches(&class.name, name))
             })
         };
         let mut classes = subject.classes.iter().map(|class| has_class(&class.name));
         let has_classes =
             if may_come && classes.len() > 1 { classes.any(|it| it) } else { classes.all(|it| it) };
         has_tag && subject.id.iter().all(has_id) && has_classes
+    }
+
+    /// Whether this is an element with the tag of `subject` and no class of its own.
+    pub(crate) fn has_only_given_classes(&self, subject: &Element) -> bool {
+        let has_tag = |tag: &String| subject.tag.as_ref().is_none_or(|it| it == tag);
+        self.classes.names.is_empty() && matches!(&self.role, Role::Element(tag) if has_tag(tag))
     }
 
     /// Notes the properties that a `style` names, as declarations or as the keys of an object.

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use cssparser::{ParseError, Parser, ParserInput, Token};
 use indexmap::IndexSet;
+use stylescope_project::View;
 use stylescope_project::cache::Cache;
 use stylescope_project::limits::MAX_DEPTH;
 use stylescope_project::package::{Package, split_specifier};
-use stylescope_project::{View, paths};
 
-use super::generate::PACKAGE;
+use super::PACKAGE;
 use crate::Resolver;
 
 /// Those that need a compile. A sheet that only defines, with `@theme` or `@utility`, can be read as it is.
@@ -26,8 +26,6 @@ pub struct Role {
     pub has_utilities: bool,
     /// The sheets that Tailwind inlines into it.
     pub imports: IndexSet<PathBuf>,
-    /// The files and folders that `@source` adds to the templates.
-    pub sources: Vec<PathBuf>,
 }
 
 impl Role {
@@ -50,11 +48,10 @@ impl Role {
         let mut is_used = false;
         let mut pending = vec![(path.to_path_buf(), Arc::new(Directives::of(css)))];
         while let Some((importer, directives)) = pending.pop() {
-            let folder = importer.parent()?;
             // Other tools have an `@apply` too.
             is_used |= directives.names_tailwind || (is_expected && directives.has_syntax);
             role.has_utilities |= directives.has_utilities;
-            role.sources.extend(directives.sources.iter().map(|glob| fixed_part(folder, glob)));
+
             for imported in
                 directives.imports.iter().filter_map(|url| resolver.sheet(url, &importer).ok())
             {
@@ -81,12 +78,6 @@ pub fn with_theme_value(css: &str, name: &str, value: &str) -> Option<String> {
     Some(edited)
 }
 
-/// The path that a glob names before its first pattern.
-fn fixed_part(folder: &Path, glob: &str) -> PathBuf {
-    let parts = glob.split('/').take_while(|part| !part.contains(['*', '?', '{', '[']));
-    paths::normalize(&folder.join(parts.collect::<Vec<_>>().join("/")))
-}
-
 #[derive(Debug, Default)]
 struct Directives {
     /// Whether it has an `@tailwind`, or imports the package.
@@ -95,7 +86,7 @@ struct Directives {
     has_syntax: bool,
     has_utilities: bool,
     imports: Vec<String>,
-    sources: Vec<String>,
+
     /// Each variable of an `@theme`, with the bytes of its value.
     theme: Vec<(String, Range<usize>)>,
 }
@@ -150,7 +141,7 @@ impl Directives {
                 |parser: &mut Parser| parser.expect_ident().is_ok_and(|part| &**part != "base");
             self.has_utilities |= is_for_classes(parser);
         }
-        if name != "import" && name != "source" {
+        if name != "import" {
             return;
         }
         let Ok(url) = parser.try_parse(|parser| {
@@ -158,12 +149,8 @@ impl Directives {
         }) else {
             return;
         };
-        if name == "source" {
-            self.sources.push(url);
-        } else {
-            self.names_tailwind |= split_specifier(&url).0 == PACKAGE;
-            self.imports.push(url);
-        }
+        self.names_tailwind |= split_specifier(&url).0 == PACKAGE;
+        self.imports.push(url);
     }
 }
 

@@ -11,6 +11,7 @@ use stylescope_project::{View, paths};
 use crate::components::names::{definition_of, home_of};
 use crate::source::classes::Classes;
 use crate::source::template::{NodeId, Role};
+use crate::toolchain::Merger;
 use crate::{Resolver, Source};
 
 const MAX_COMPONENTS: usize = 16;
@@ -49,11 +50,11 @@ struct Entry {
     step: usize,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 enum Step {
     Joins,
-    Merges,
-    /// It is not known, or merges by rules of its own.
+    /// With `twMerge`, or with a merge of the project's own.
+    Merges(Option<Merger>),
     Unknown,
 }
 
@@ -73,9 +74,23 @@ impl Merges {
         Self(lists)
     }
 
+    /// The merge of the project's own that their classes reach first.
+    pub fn merger(&self) -> Option<&Merger> {
+        let mut steps = self.0.iter().flat_map(|list| &list.steps);
+        steps.find_map(|step| {
+            if let Step::Merges(merger) = step { Some(merger.as_ref()) } else { None }
+        })?
+    }
+
+    /// Whether no list of the file has the classes.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// What becomes of `class`, which a merge removes if `rival` follows it.
     pub fn verdict(&self, class: &str, rival: &str) -> Verdict {
-        let mut verdicts = self.0.iter().map(|list| list.verdict(class, rival));
+        let merge = Step::Merges(self.merger().cloned());
+        let mut verdicts = self.0.iter().map(|list| list.verdict(class, rival, &merge));
         let first = verdicts.next().unwrap_or(Verdict::Unknown);
         if verdicts.all(|other| other == first) { first } else { Verdict::Unknown }
     }
@@ -89,7 +104,7 @@ impl List {
         places.rev().min_by_key(|&at| self.entries[at].step)
     }
 
-    fn verdict(&self, class: &str, rival: &str) -> Verdict {
+    fn verdict(&self, class: &str, rival: &str, merge: &Step) -> Verdict {
         let given = self.entries.iter().position(|entry| entry.class.is_none());
         let Some((own, other)) = self.named(class).or(given).zip(self.named(rival).or(given))
         else {
@@ -106,7 +121,7 @@ impl List {
             Verdict::Unknown
         } else if own > other {
             Verdict::Kept
-        } else if steps.contains(&Step::Merges) {
+        } else if steps.contains(merge) {
             Verdict::Removed
         } else {
             Verdict::Unknown
@@ -175,7 +190,7 @@ impl Follower<'_> {
         }
         if let Some(binding) = Source::read(self.view, file).bindings.get(name) {
             match (split_specifier(&binding.specifier).0, &*binding.name) {
-                (MERGER, "twMerge") => return Step::Merges,
+                (MERGER, "twMerge") => return Step::Merges(None),
                 (MERGER, "twJoin") => return Step::Joins,
                 (package, _) if JOINERS.contains(&package) => return Step::Joins,
                 _ => {}
@@ -186,12 +201,15 @@ impl Follower<'_> {
                 .filter(|(home, _)| !paths::is_installed(home));
         let Some((home, name)) = home else { return Step::Unknown };
         let source = Source::read(self.view, &home);
+        if let Some(merger) = Merger::in_file(&home, &source, &name) {
+            return Step::Merges(Some(merger));
+        }
         let imported = source.bindings.values().filter(|binding| binding.specifier == MERGER);
         let names: Vec<_> =
             imported.map(|binding| &*binding.name).filter(|name| *name != "twJoin").collect();
         match names[..] {
             ["twMerge"] if self.view.read(&home).is_ok_and(|text| merges_in(&text, &name)) => {
-                Step::Merges
+                Step::Merges(None)
             }
             [] if source.bindings.values().all(|it| JOINERS.contains(&&*it.specifier)) => {
                 Step::Joins

@@ -12,11 +12,11 @@ use stylescope_project::lines::Lines;
 use stylescope_project::{Code, Diagnostic, FileKind, View, paths};
 
 use crate::markup::Dialect;
-use crate::resolve::Resolver;
-use crate::scoping::camel_case;
+use crate::resolve::{Resolver, folder_of};
+use crate::settings::{BuildSettings, ClassNames};
 use crate::sheet::{Language, is_stylesheet};
 use crate::source::{Content, Source};
-use crate::tailwind::candidates::is_template;
+use crate::toolchain::words::is_template;
 
 pub use self::packages::PackageScript;
 
@@ -105,7 +105,8 @@ impl Name<'_> {
                 |it: &&Diagnostic| it.code == Code::SyntaxError || it.code == Code::TooDeep;
             diagnostics.extend(source.diagnostics.iter().filter(is_fault).cloned());
             let is_parsed_script = diagnostics.is_empty() && Dialect::of(path).is_none();
-            self.search_source(&source, &text, is_parsed_script, &mut findings);
+            let class_names = BuildSettings::for_folder(view, folder_of(path)).class_names;
+            self.search_source(&source, &text, is_parsed_script, class_names, &mut findings);
             self.search_computed_keys(view, path, &source, &mut findings);
         } else if !text.contains('\0') {
             let lines = Lines::new(&text);
@@ -163,6 +164,7 @@ impl Name<'_> {
         source: &Source,
         text: &str,
         is_parsed_script: bool,
+        class_names: ClassNames,
         findings: &mut Findings,
     ) {
         for style in source.styles() {
@@ -178,7 +180,7 @@ impl Name<'_> {
                 if class.is_prefix && !class.name.is_empty() && name.starts_with(&class.name) {
                     findings.add(class.line, false, Confidence::Possible);
                 } else if class.name == name
-                    || (class.module.is_some() && class.name == camel_case(name))
+                    || (class.module.is_some() && class_names.reaches(&class.name, name))
                 {
                     findings.add(class.line, false, Confidence::Certain);
                 }

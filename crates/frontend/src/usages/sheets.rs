@@ -58,7 +58,7 @@ pub(super) fn search(
                 whole_words(text, property).for_each(|at| add(at, at == start, Certain));
                 prefixes(text, property).for_each(|at| add(at, at == start, Possible));
             }
-            Name::Member(member) if language != Language::Css => {
+            Name::Member(member) if matches!(language, Language::Scss | Language::Sass) => {
                 let is_defined = |at: usize| match text[..at].trim_end() {
                     "" => {
                         member.starts_with('$')

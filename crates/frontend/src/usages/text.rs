@@ -4,7 +4,7 @@ use stylescope_cascade::Confidence;
 
 use super::Name;
 use crate::source::variables::is_name_letter;
-use crate::tailwind::candidates::words;
+use crate::toolchain::words::words;
 
 /// How far back the attribute or the comment that holds a name is sought.
 const LOOK_BACK: usize = 2048;

@@ -1,8 +1,8 @@
 //! Finding the application.
 
-use stylescope_frontend::{Application, BuildSettings, Entries, Entry};
+use stylescope_frontend::{Entries, Entry};
 
-use crate::project::{sheets, view};
+use crate::project::{loaded_by, sheets, view};
 
 #[test]
 fn applications_are_found_below_the_root() {
@@ -35,8 +35,7 @@ fn a_route_as_the_entry_has_only_its_own_layouts() {
 //- app/b/page.js\nimport './b.css'\n//- app/b/b.css",
     );
     let entry = Entry::at(&view, &view.absolute("app/a/page.js"));
-    let application =
-        Application::load(&view, entry, &[], BuildSettings::for_folder(&view, view.root()));
+    let application = loaded_by(&view, &entry);
     assert_eq!(sheets(&view, &application), ["app/root.css", "app/a/a.css", "app/a/page.css"]);
 }
 

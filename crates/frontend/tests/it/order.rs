@@ -274,6 +274,6 @@ fn values_are_put_into_a_module_line_for_line() {
 //- a.module.css\n@value wide, gap as top from './b.module.css';\n@media wide { .top { top: top } }
 //- b.module.css\n@value unit: 4px;\n@value gap: calc(unit * 2);\n@value wide: (width > 9em);",
     );
-    let text = application(&view).sheets[1].embedded.clone().unwrap().text;
+    let text = application(&view).sheets[1].sheet.embedded.clone().unwrap().text;
     assert_eq!(text.lines().nth(1), Some("@media (width > 9em) { .top { top: calc(4px * 2) } }"));
 }

@@ -5,6 +5,6 @@ mod entries;
 mod unordered;
 mod writes;
 
-pub(crate) use self::choice::{application, application_with};
-pub(crate) use self::unordered::{sheets_of, sheets_under};
+pub(crate) use self::choice::{Choice, Subject, application};
+pub(crate) use self::unordered::{own_entries, sheets_of};
 pub(crate) use self::writes::variable_writes;

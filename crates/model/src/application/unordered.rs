@@ -1,10 +1,10 @@
 //! The sheets that no application orders: named ones, and those found by looking.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use stylescope_frontend::{Application, Entries, Source};
-use stylescope_project::cache::Cache;
+use rustc_hash::FxHashSet;
+use stylescope_frontend::{Application, Entries, Source, imported_parts};
+
 use stylescope_project::{FileKind, discovery};
 
 use super::entries::found_entries;
@@ -23,31 +23,21 @@ pub(crate) fn sheets_of(context: &Context, files: &[PathBuf], is_guessed: bool) 
     Application::of_files(&context.view, files, is_guessed, build_settings(context, folder))
 }
 
-/// Every stylesheet, and the `<style>` elements of the pages among `components`.
-pub(super) fn every_sheet(
-    context: &Context,
-    components: &[PathBuf],
-) -> Result<Arc<Application>, Error> {
-    static ALL: Cache<Vec<PathBuf>, Result<Arc<Application>, Error>> = Cache::new(8);
-    let is_page =
-        |file: &&PathBuf| FileKind::of(file) == FileKind::Html && context.view.is_file(file);
-    let pages: Vec<_> = components.iter().filter(is_page).cloned().collect();
-    let all = context.cached(&ALL, &pages, |context| {
-        let mut application = sheets_under(context, ".", &pages)?;
-        let entries = found_entries(context);
-        application.diagnostics.extend_from_slice(&entries.diagnostics);
+/// Every stylesheet, and the `<style>` elements of some `pages`.
+pub(super) fn every_sheet(context: &Context, pages: &[PathBuf]) -> Result<Application, Error> {
+    let mut application = sheets_under(context, ".", pages)?;
+    let entries = found_entries(context);
+    application.diagnostics.extend_from_slice(&entries.diagnostics);
 
-        let cause = match entries.main.len() {
-            ..=1 => "No application was found",
-            _ => "There are several applications",
-        };
-        application.note = Some(format!(
-            "{cause}, so every stylesheet that git does not ignore is used, in a guessed order. {}",
-            entry_advice(context, &entries)
-        ));
-        Ok(Arc::new(application))
-    });
-    (*all).clone()
+    let cause = match entries.main.len() {
+        ..=1 => "No application was found",
+        _ => "There are several applications",
+    };
+    application.note = Some(format!(
+        "{cause}, so every stylesheet that git does not ignore is used, in a guessed order. {}",
+        entry_advice(context, &entries)
+    ));
+    Ok(application)
 }
 
 fn entry_advice(context: &Context, entries: &Entries) -> String {
@@ -60,7 +50,7 @@ fn entry_advice(context: &Context, entries: &Entries) -> String {
             let links = || view.read(file).is_ok_and(|text| text.contains("stylesheet"));
             (FileKind::of(file) == FileKind::Html && links())
                 || (["app", "index", "main", "style", "styles"].iter().any(|it| stem == *it)
-                    && (Source::can_read(file) || FileKind::of(file).is_css_or_sass()))
+                    && (Source::can_read(file) || FileKind::of(file).is_stylesheet()))
         };
         likely.extend(
             discovery::files_under(view, view.root()).files.iter().filter(is_likely).cloned(),
@@ -75,8 +65,28 @@ fn entry_advice(context: &Context, entries: &Entries) -> String {
     format!("Pass `entry` for the real order; likely entries: {}.", named.join(", "))
 }
 
+/// The stylesheets under a folder, but for the Sass, Less and Stylus that is only a part of another.
+pub(crate) fn own_entries(context: &Context, folder: &Path) -> Vec<PathBuf> {
+    let found = discovery::files_under(&context.view, folder);
+    let others: Vec<&PathBuf> =
+        found.of_kind(|kind| kind.is_compiled() && !kind.is_sass()).collect();
+    let holders = others
+        .iter()
+        .copied()
+        .chain(found.of_kind(FileKind::is_markup).filter(|_| !others.is_empty()));
+    let parts: FxHashSet<PathBuf> =
+        holders.flat_map(|file| imported_parts(&context.view, file)).collect();
+    let whole = others.into_iter().filter(|file| !parts.contains(*file));
+    found
+        .of_kind(|kind| kind == FileKind::Css)
+        .chain(sass_entries(context, folder).iter())
+        .chain(whole)
+        .cloned()
+        .collect()
+}
+
 /// Every stylesheet under a folder, and then those of `pages`, in a guessed order.
-pub(crate) fn sheets_under(
+pub(super) fn sheets_under(
     context: &Context,
     folder: &str,
     pages: &[PathBuf],
@@ -89,14 +99,8 @@ pub(crate) fn sheets_under(
     }
     context.view.list(&path).map_err(|error| with_namesakes(context, error.into(), &path))?;
     let found = discovery::files_under(&context.view, &path);
-    let mut files: Vec<PathBuf> = found
-        .of_kind(|kind| {
-            (kind.is_stylesheet() && !kind.is_sass())
-                || (kind.is_markup() && kind != FileKind::Html)
-        })
-        .chain(sass_entries(context, &path).iter())
-        .cloned()
-        .collect();
+    let mut files = own_entries(context, &path);
+    files.extend(found.of_kind(|kind| kind.is_markup() && kind != FileKind::Html).cloned());
     files.sort();
     files.extend_from_slice(pages);
     let mut application = sheets_of(context, &files, true);

@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use stylescope_frontend::Source;
-use stylescope_project::{Code, Diagnostic, FileKind, paths};
+use stylescope_project::{Code, Diagnostic, paths};
 
 use super::history::{EarlierTexts, is_lock_file};
 use crate::themes::{TokenModel, page_styles};
 
 /// The tools that read their configuration from the disk, so that its earlier text is never run.
-const CONFIGS: [&str; 4] = ["tailwind.config.", "postcss.config.", ".postcssrc", "uno.config."];
+const CONFIGS: [&str; 5] =
+    ["tailwind.config.", "postcss.config.", ".postcssrc", "uno.config.", "unocss.config."];
 /// The packages that make CSS and have no sheet among the application's.
-const COMPILERS: [&str; 3] = ["sass", "sass-embedded", "tailwindcss"];
+const COMPILERS: [&str; 6] = ["less", "sass", "sass-embedded", "stylus", "tailwindcss", "unocss"];
 
 /// A doubt for each file among `earlier` that bears on styles in a way that the two models do not show.
 pub(super) fn unfollowed_changes(
@@ -26,15 +27,13 @@ pub(super) fn unfollowed_changes(
         pages.iter().flatten().flat_map(|page| page.sources.iter().map(AsRef::as_ref)).collect();
     let packages = style_packages(after, &sources);
     let doubt = |(file, text): (&String, &Option<String>)| {
-        let (path, kind) = (view.absolute(file), FileKind::of(file));
+        let path = view.absolute(file);
         let name = paths::file_name(&path);
         if name == "package.json" || is_lock_file(file) {
             return upgraded(&packages, text.as_deref()?, &view.read(&path).ok()?, file);
         }
         let cause = if CONFIGS.iter().any(|start| name.starts_with(start)) {
             "its earlier text is never run"
-        } else if kind.is_stylesheet() && !kind.is_css_or_sass() && !sources.contains(&*path) {
-            "its language is not read"
         } else if after.is_unread_token_file(&path) {
             "tokens in its format are not read"
         } else if Source::can_read(&path)

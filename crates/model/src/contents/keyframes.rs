@@ -73,7 +73,7 @@ pub(super) fn keyframes_in(
 
 fn written_keyframes(context: &Context, file: &Path) -> Result<Vec<(String, u32)>, Diagnostic> {
     let kind = FileKind::of(file);
-    if !(kind.is_css_or_sass() || kind.is_markup()) {
+    if !(kind.is_stylesheet() || kind.is_markup()) {
         return Ok(Vec::new());
     }
     let text = context.view.read(file)?;
@@ -87,6 +87,8 @@ fn written_keyframes(context: &Context, file: &Path) -> Result<Vec<(String, u32)
         }
     } else if kind.is_markup() {
         Ok(in_style_blocks(&text))
+    } else if kind.is_compiled() {
+        Ok(in_text(&text, |before| before.rfind("/*") <= before.rfind("*/")))
     } else {
         let sheet = stylescope_cascade::Sheet::parse(&context.view.display(file), &text);
         let rules: Vec<_> =
@@ -120,12 +122,17 @@ fn compiled_keyframes(
 }
 
 fn in_style_blocks(text: &str) -> Vec<(String, u32)> {
+    in_text(text, |before| {
+        let is_styled = before.rfind("<style") > before.rfind("</style");
+        is_styled && before.rfind("/*") <= before.rfind("*/").max(before.rfind("<style"))
+    })
+}
+
+/// The rules in a text that is not parsed. `is_css` tells from all that comes before one whether it counts.
+fn in_text(text: &str, is_css: impl Fn(&str) -> bool) -> Vec<(String, u32)> {
     let lines = Lines::new(text);
     let rules = text.match_indices(RULE).filter_map(|(at, _)| {
-        let before = &text[..at];
-        let is_styled = before.rfind("<style") > before.rfind("</style");
-        let is_comment = before.rfind("/*") > before.rfind("*/").max(before.rfind("<style"));
-        let name = name_after(&text[at + RULE.len()..]).filter(|_| is_styled && !is_comment)?;
+        let name = name_after(&text[at + RULE.len()..]).filter(|_| is_css(&text[..at]))?;
         // Svelte's mark of a name that is not scoped.
         Some((name.trim_start_matches("-global-").to_owned(), lines.line_of(at)))
     });

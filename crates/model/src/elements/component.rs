@@ -42,6 +42,16 @@ pub(super) fn place_in_component(
     }
     around.diagnostics.extend(package_doubts(styles, &scopes, &subject, writers));
 
+    if let Some(host) = file.as_ref().and_then(|file| scopes.shadow_host_around(file)) {
+        let message = format!(
+            "This component may be rendered in the shadow tree of `{host}`, which the page's own rules do not reach. `live_resolve` sees where it is."
+        );
+        around.diagnostics.push(
+            Diagnostic::of(Code::NotModelled, message)
+                .reaching(Reach::properties(Target::Subject, ["*"]))
+                .in_file(host),
+        );
+    }
     let query = match &file {
         Some(file) => query
             .describing_each(|element| scopes.own(element, file))

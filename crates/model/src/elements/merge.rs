@@ -1,12 +1,14 @@
 //! The utilities that `tailwind-merge` removes before a browser sees them.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use stylescope_cascade::internal::QueryBuilder;
 use stylescope_cascade::{Cascade, Element, Entry, Outcome, Query, Resolution};
-use stylescope_frontend::tailwind::{Clashes, Merges, Verdict};
+use stylescope_frontend::tailwind::{Merges, Verdict};
+use stylescope_frontend::toolchain::{Clashes, Merger};
 use stylescope_project::Diagnostic;
 use stylescope_project::cache::Cache;
 use stylescope_project::doubt::{Reach, Target};
@@ -14,7 +16,7 @@ use stylescope_project::package::Package;
 
 use crate::Context;
 use crate::settings::resolver_for;
-use crate::tailwind::Utilities;
+use crate::sheets::{Styles, Utilities, with_runner};
 
 type ClashTable = Result<Clashes, Diagnostic>;
 
@@ -32,15 +34,27 @@ pub(super) struct MergedClasses {
 /// The classes that the `subject` loses in `file`, and those that it may lose.
 pub(super) fn merge_classes(
     context: &Context,
-    utilities: &Utilities,
+    styles: &Styles,
     subject: &Element,
     file: Option<&Path>,
 ) -> MergedClasses {
     let mut merged = MergedClasses::default();
     let mut classes: Vec<String> = subject.classes.iter().map(|class| class.name.clone()).collect();
-    classes.retain(|class| utilities.names().any(|name| name == class));
     let folder = file.and_then(Path::parent).unwrap_or(context.view.root());
-    let table = if classes.len() < 2 { None } else { clash_table(context, folder, utilities) };
+    let holder = (classes.len() > 1 && styles.utilities.sheet().is_some())
+        .then(|| Package::holding(&context.view, folder))
+        .flatten();
+    let Some(holder) =
+        holder.filter(|it| Package::find(&context.view, "tailwind-merge", &it.folder).is_some())
+    else {
+        return merged;
+    };
+    let lists = file.map_or_else(Merges::default, |file| {
+        Merges::in_file(&context.view, &resolver_for(context, file), file, &classes)
+    });
+    let own_merge =
+        if lists.is_empty() { styles.application.merger() } else { lists.merger().cloned() };
+    let table = clash_table(context, holder.folder, own_merge, &styles.utilities);
     let table = match table.as_deref() {
         None => return merged,
         Some(Ok(table)) => table,
@@ -49,9 +63,7 @@ pub(super) fn merge_classes(
             return MergedClasses { doubt: Some(doubt), ..merged };
         }
     };
-    let lists = file.map_or_else(Merges::default, |file| {
-        Merges::in_file(&context.view, &resolver_for(context, file), file, &classes)
-    });
+    classes.retain(|class| table.knows(class));
     for class in &classes {
         let rivals = || classes.iter().filter(|rival| table.removes(rival, class));
         let rival_with = |verdict| rivals().find(|rival| lists.verdict(class, rival) == verdict);
@@ -64,18 +76,20 @@ pub(super) fn merge_classes(
     merged
 }
 
-/// Nothing where the project has no `tailwind-merge`.
-fn clash_table(context: &Context, folder: &Path, utilities: &Utilities) -> Option<Arc<ClashTable>> {
-    static CLASHES: Cache<(PathBuf, Arc<Vec<String>>), ClashTable> = Cache::new(16);
-
-    let holder = Package::holding(&context.view, folder)?.folder;
-    Package::find(&context.view, "tailwind-merge", &holder)?;
-    let mut names: Vec<&str> = utilities.names().collect();
-    names.sort_unstable();
-    names.dedup();
-    let asked: Arc<Vec<String>> = Arc::new(names.into_iter().map(str::to_owned).collect());
-    Some(CLASHES.get_alone(&context.view, &(holder.clone(), asked.clone()), |view| {
-        Clashes::ask(view, (context.node(), context.deadline()), &holder, &asked)
+/// What a merge does to each pair of the classes that the templates have.
+fn clash_table(
+    context: &Context,
+    folder: PathBuf,
+    merger: Option<Merger>,
+    utilities: &Utilities,
+) -> Option<Arc<ClashTable>> {
+    type Key = (PathBuf, Option<Merger>, (Vec<u64>, BTreeSet<String>));
+    static CLASHES: Cache<Key, ClashTable> = Cache::new(16);
+    let (sheet, key) = (utilities.sheet()?, (folder, merger, utilities.fingerprint()));
+    Some(CLASHES.get_alone(&context.view, &key, |view| {
+        with_runner(&context.through(view), sheet, |runner| {
+            runner.clashes(&key.0, key.1.as_ref(), &utilities.candidates())
+        })
     }))
 }
 

@@ -9,6 +9,7 @@ use stylescope_project::doubt::Doubts;
 use super::component::place_in_component;
 use super::merge::{MergedClasses, merge_classes};
 use super::question::ElementQuestion;
+use crate::application::Subject;
 use crate::sheets::{Selection, Styles, required_styles};
 use crate::{Context, Error};
 
@@ -34,13 +35,17 @@ pub fn place_element(
         None => Query::new(&question.selector),
     };
     let query = query?.with_environment(question.environment.clone());
-    let files = question.file.iter().chain(&question.component_files);
-    let components = files.map(|file| context.view.absolute(file)).collect();
-    let selection = Selection { components, ..question.selection.clone() };
+    let file = question.file.as_ref().map(|file| context.view.absolute(file));
+    let templates =
+        question.component_files.iter().map(|file| context.view.absolute(file)).collect();
+    let classes = query.subject().classes.into_iter().map(|class| class.name).collect();
+    let selection = Selection {
+        subject: Some(Subject { file: file.clone(), templates, classes }),
+        ..question.selection.clone()
+    };
     let styles = required_styles(context, &selection.with_classes_of(&query))?;
     let (query, notes) = place_in_component(context, &styles, QueryBuilder::new(query), question)?;
-    let file = question.file.as_ref().map(|file| context.view.absolute(file));
-    let merges = merge_classes(context, &styles.utilities, &query.subject(), file.as_deref());
+    let merges = merge_classes(context, &styles, &query.subject(), file.as_deref());
     let doubts = styles.doubts.clone().with(notes).with(merges.doubt.clone());
     let query = query
         .with_generated_lines(styles.utilities.directives.clone())

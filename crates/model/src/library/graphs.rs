@@ -122,7 +122,12 @@ fn starts_of(context: &Context, entry: Option<&str>) -> Result<IndexSet<CompileS
     let mut starts = IndexSet::new();
     // Most blocks only load what the others do, and one of each kind tells all.
     let mut loads = FxHashSet::default();
-    for sheet in application.sheets.iter().filter(|_| application.entry.is_some()) {
+    for sheet in application
+        .sheets
+        .iter()
+        .map(|placed| &placed.sheet)
+        .filter(|_| application.entry.is_some())
+    {
         let start = CompileStart::entry(view, &sheet.path);
         match &sheet.embedded {
             None if is_sass(&sheet.path) => _ = starts.insert(start),

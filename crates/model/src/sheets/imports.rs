@@ -1,16 +1,21 @@
 //! Following the `@import` rules of a sheet.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use stylescope_cascade::{Import, Link};
-use stylescope_frontend::{Language, Resolver, Sheet as Wanted, is_font_sheet, reach_of_sheet};
+use rustc_hash::FxHashSet;
+use stylescope_cascade::{Import, Link, Scoping};
+use stylescope_frontend::toolchain::{ImportRule, Toolchain};
+use stylescope_frontend::{PlacedSheet, Sheet as Wanted, is_font_sheet};
 use stylescope_project::doubt::Reach;
 use stylescope_project::limits::MAX_DEPTH;
-use stylescope_project::{Code, Diagnostic, FileKind, limits};
+use stylescope_project::{Code, Diagnostic, limits};
 
-use super::read::{ParsedSheet, parsed_sheet};
+use super::custom_media::CustomMedia;
+use super::parsed::{ParsedSheet, parsed_sheet};
+use super::tools::BuiltSheet;
 use crate::Context;
-use crate::settings::build_settings;
+use crate::settings::resolver_for;
 
 /// How many imports are followed from one sheet. Sheets that each import the next twice would have no end.
 const MOST_IMPORTS: usize = 4096;
@@ -21,20 +26,84 @@ pub(super) struct LoadedSheet {
     /// The chain of imports that is being followed.
     open: Vec<PathBuf>,
     imports: usize,
+    /// The sheets that a bundler will not import again here, where it drops repeats.
+    imported: Option<FxHashSet<ScopedFile>>,
+    media: CustomMedia,
+    texts: Vec<Arc<str>>,
     pub(super) files: Vec<String>,
     pub(super) sources: Vec<PathBuf>,
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
-pub(super) fn link_with_imports(
+type ScopedFile = (PathBuf, Option<Scoping>);
+
+/// Links the sheets of one page, in order.
+pub(super) struct Linker<'a> {
+    context: &'a Context,
+    /// What the sheets so far are sure to have imported, where the bundler does that once for the page.
+    on_page: FxHashSet<ScopedFile>,
+}
+
+impl<'a> Linker<'a> {
+    pub(super) fn new(context: &'a Context) -> Self {
+        Self { context, on_page: FxHashSet::default() }
+    }
+
+    /// A sheet with its imports: as the tools have `built` it, or else as it is written.
+    pub(super) fn link(
+        &mut self,
+        placed: &PlacedSheet,
+        built: Option<&BuiltSheet>,
+    ) -> (Link, LoadedSheet) {
+        let (context, wanted) = (self.context, &placed.sheet);
+        let toolchain = Toolchain::for_folder(&context.view, &wanted.built_in);
+        let rule = if wanted.is_bundled { toolchain.imports } else { ImportRule::Always };
+        let link_under = |media: CustomMedia| {
+            let imported = (rule != ImportRule::Always).then(|| self.on_page.clone());
+            let mut load = LoadedSheet { imported, media, ..LoadedSheet::default() };
+            let link = if let Some(built) = built {
+                load.files = built.inlined.iter().map(|path| context.view.display(path)).collect();
+                link_with_imports(
+                    context,
+                    wanted,
+                    built.parsed(&context.view.display(&wanted.path), wanted),
+                    &mut load,
+                )
+            } else {
+                link_with_imports(
+                    context,
+                    wanted,
+                    &parsed_sheet(context, wanted, &load.media),
+                    &mut load,
+                )
+            };
+            (link, load)
+        };
+        let (mut link, mut load) = link_under(CustomMedia::default());
+        let lowered =
+            load.texts.iter().filter(|_| wanted.is_bundled && toolchain.lowers_custom_media);
+        let media = CustomMedia::defined_in(lowered.map(AsRef::as_ref));
+        if !media.is_empty() {
+            (link, load) = link_under(media);
+        }
+        if rule == ImportRule::OncePerPage && placed.condition.is_none() && placed.media.is_none() {
+            self.on_page = load.imported.take().unwrap_or_default();
+        }
+        (link.media, link.condition) = (placed.media.clone(), placed.condition.clone());
+        (link.guess, link.places) = (placed.guess, placed.places.clone());
+        (link, load)
+    }
+}
+
+fn link_with_imports(
     context: &Context,
     wanted: &Wanted,
     parsed: &ParsedSheet,
     load: &mut LoadedSheet,
 ) -> Link {
-    load.diagnostics.extend_from_slice(&parsed.diagnostics);
-    load.sources.extend_from_slice(&parsed.sources);
-
+    load.diagnostics.extend_from_slice(&parsed.text.diagnostics);
+    load.sources.extend_from_slice(&parsed.text.sources);
+    load.texts.push(parsed.text.css.clone());
     let mut link = Link::from(parsed.sheet.clone());
     load.open.push(wanted.path.clone());
     for import in parsed.sheet.imports() {
@@ -42,12 +111,15 @@ pub(super) fn link_with_imports(
             load.diagnostics.push(diagnostic.at(&import.source));
             None
         });
-        link.imports.push(imported.map(|imported| {
-            link_with_imports(context, &imported, &parsed_sheet(context, &imported), load)
+        // Under a condition or in a layer, a sheet is another one to a bundler.
+        let outside = load.imported.take_if(|_| !import.is_plain());
+        link.imports.push(imported.map(|it| {
+            link_with_imports(context, &it, &parsed_sheet(context, &it, &load.media), load)
         }));
+        load.imported = outside.or(load.imported.take());
     }
     load.open.pop();
-    if !parsed.sources.is_empty() {
+    if !parsed.text.sources.is_empty() {
         load.files.push(parsed.sheet.name().to_owned());
     }
     link
@@ -80,37 +152,15 @@ fn imported_sheet(
         let reach = if is_font_sheet(url) { Reach::Nothing } else { Reach::Everything };
         return Err(Diagnostic::of(Code::RemoteImport, message).about([url]).reaching(reach));
     }
-    let resolver = Resolver::new(
-        &context.view,
-        build_settings(context, importer.path.parent().unwrap_or(&importer.path)),
-    );
+    let resolver = resolver_for(context, &importer.path);
     // Sass moves a partial's plain imports into the entry's CSS.
     let path = resolver.sheet(url, &importer.path).or_else(|missing| {
         resolver.sheet(url, &context.view.absolute(&*import.source.file)).or(Err(missing))
     })?;
-    if load.open.contains(&path) {
-        return Ok(None);
-    }
-    let mut wanted = importer.clone();
-    let kind = FileKind::of(&path);
-    if kind.is_stylesheet() && !kind.is_css_or_sass() {
-        let message =
-            format!("`{url}` is in a language that is not read, so its rules are missing.");
-        return Err(Diagnostic::of(Code::NotModelled, message).reaching(reach_of_sheet(
-            &context.view,
-            &path,
-            None,
-            kind,
-        )));
-    }
-    (wanted.language, wanted.path, wanted.embedded) = (language_of(&path), path, None);
-    Ok(Some(wanted))
-}
-
-fn language_of(path: &Path) -> Language {
-    match FileKind::of(path) {
-        FileKind::Scss => Language::Scss,
-        FileKind::IndentedSass => Language::Sass,
-        _ => Language::Css,
-    }
+    let is_repeated = import.is_plain()
+        && load
+            .imported
+            .as_mut()
+            .is_some_and(|seen| !seen.insert((path.clone(), importer.scope.clone())));
+    Ok((!is_repeated && !load.open.contains(&path)).then(|| importer.importing(path)))
 }

@@ -4,62 +4,80 @@ use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_cascade::{Cascade, Link};
-use stylescope_frontend::{Application, Sheet as Wanted};
+use stylescope_frontend::{Application, PlacedSheet, Sheet as Wanted};
 use stylescope_project::Diagnostic;
+use stylescope_project::doubt::Doubt;
 
-use super::imports::{LoadedSheet, link_with_imports};
-use super::read::{ParsedSheet, parse_ahead, parse_css, parsed_sheet};
+use super::candidates::{Request, Unseen, candidates_for};
+use super::custom_media::CustomMedia;
+use super::imports::{Linker, LoadedSheet};
+use super::parsed::{parsed_sheet, work_ahead};
 use super::styles::Styles;
-use crate::tailwind::{
-    TailwindInput, TailwindOutput, TailwindRequest, Utilities, tailwind_outputs,
-};
+use super::tools::{Built, built_sheets, generated_sheet, tool_inputs};
+use super::utilities::Utilities;
 use crate::{Context, doubts};
 
-/// Each sheet that Tailwind was asked for, with the files that it inlined.
-type GeneratedSheets = FxHashMap<Wanted, Result<(ParsedSheet, Vec<PathBuf>), Diagnostic>>;
+/// Whether the sheets go through PostCSS, Tailwind and UnoCSS.
+#[derive(Clone, Copy)]
+pub(super) enum Tools<'a> {
+    Skip,
+    Run { unseen: &'a Unseen, has_whole_theme: bool },
+}
 
-/// Without a `request`, Tailwind's sheets are read as they are written.
 pub(super) fn load_sheets(
     context: &Context,
     application: Arc<Application>,
-    request: Option<&TailwindRequest>,
+    tools: Tools<'_>,
 ) -> Styles {
-    parse_ahead(context, &application.sheets);
-    let (generated, utilities) =
-        request.map(|request| generated_sheets(context, &application, request)).unwrap_or_default();
-    let mut loads: Vec<(&Wanted, Link, LoadedSheet)> = Vec::new();
-    for wanted in application.sheets.iter().take_while(|_| !context.view.control().is_cancelled()) {
-        let mut load = LoadedSheet::default();
-        let mut link = match generated.get(wanted) {
-            Some(Ok((parsed, inlined))) => {
-                load.files = inlined.iter().map(|path| context.view.display(path)).collect();
-                load.sources.clone_from(inlined);
-                link_with_imports(context, wanted, parsed, &mut load)
-            }
-            failure => {
-                load.diagnostics.extend(failure.and_then(|it| it.as_ref().err()).cloned());
-                link_with_imports(context, wanted, &parsed_sheet(context, wanted), &mut load)
-            }
-        };
-        (link.media, link.guess) = (wanted.media.clone(), wanted.guess);
-        loads.push((wanted, link, load));
-    }
+    let (built, extra, mut diagnostics) = match tools {
+        Tools::Skip => Default::default(),
+        Tools::Run { unseen, has_whole_theme } => {
+            let request = Request { extra: unseen.new.clone(), has_whole_theme };
+            (
+                built_sheets(context, &application, &request),
+                request.extra,
+                on_classes(context, &application, unseen),
+            )
+        }
+    };
+    let plain: Vec<&Wanted> = application
+        .sheets
+        .iter()
+        .map(|it| &it.sheet)
+        .filter(|it| !built.contains_key(it))
+        .collect();
+    work_ahead(context, &plain, &|wanted| {
+        parsed_sheet(context, wanted, &CustomMedia::default());
+    });
+    let mut linker = Linker::new(context);
+    let placed = application.sheets.iter().take_while(|_| !context.view.control().is_cancelled());
+    let mut loads: Vec<_> = placed
+        .map(|placed| {
+            (
+                placed,
+                linker.link(placed, built.get(&placed.sheet).and_then(|it| it.as_deref().ok())),
+            )
+        })
+        .collect();
     if application.entry.is_none() {
         drop_imported(&mut loads);
     }
-    let all = || loads.iter().map(|(_, _, load)| load);
-    let mut diagnostics: Vec<Diagnostic> = application
-        .diagnostics
-        .iter()
-        .chain(all().flat_map(|load| &load.diagnostics))
-        .cloned()
-        .collect();
+    let all = || loads.iter().map(|(_, (_, load))| load);
+    let on_page: IndexMap<&Wanted, &Built> =
+        loads.iter().filter_map(|(placed, _)| built.get_key_value(&placed.sheet)).collect();
+    diagnostics.splice(
+        ..0,
+        application.diagnostics.iter().cloned().chain(failures(on_page.values().copied())),
+    );
+    diagnostics.extend(all().flat_map(|load| &load.diagnostics).cloned());
     Diagnostic::dedup(&mut diagnostics);
     let writes = application.variable_writes.iter().map(|write| write.diagnostic.clone());
-    let doubts = doubts(context).with(diagnostics.iter().cloned().chain(writes));
+    let generated = on_page
+        .iter()
+        .filter_map(|(wanted, built)| Some(((*wanted).clone(), built.as_ref().ok()?.clone())));
     Styles {
         entry: application
             .entry
@@ -77,64 +95,84 @@ pub(super) fn load_sheets(
             .into_iter()
             .cloned()
             .collect(),
-        cascade: Cascade::new(loads.into_iter().map(|(_, link, _)| link)),
+        utilities: Utilities::new(
+            generated.filter(|(_, built)| built.candidates.is_some()).collect(),
+            extra,
+        ),
+        cascade: Cascade::new(loads.into_iter().map(|(_, (link, _))| link)),
+        doubts: doubts(context).with(diagnostics.iter().cloned().chain(writes)),
         diagnostics,
-        doubts,
-        utilities,
         application,
     }
 }
 
-/// The sheets that Tailwind compiles. One that was found by looking may be part of another.
-pub(super) fn tailwind_inputs<'a>(
-    context: &Context,
-    application: &'a Application,
-) -> (Vec<&'a Wanted>, Vec<Arc<TailwindInput>>) {
-    let input = |wanted| Some((wanted, parsed_sheet(context, wanted).tailwind.clone()?));
-    let mut inputs: Vec<_> = application.sheets.iter().filter_map(input).collect();
-    let inlined: FxHashSet<PathBuf> =
-        inputs.iter().flat_map(|(_, input)| input.imports()).cloned().collect();
-    inputs.retain(|(wanted, _)| wanted.guess.is_none() || !inlined.contains(&wanted.path));
-    inputs.into_iter().unzip()
+/// The templates that the generators could not read, and the utilities that they miss.
+fn on_classes(context: &Context, application: &Application, unseen: &Unseen) -> Vec<Diagnostic> {
+    let request = Request {
+        extra: unseen.missed.iter().map(|(class, _)| class.clone()).collect(),
+        has_whole_theme: false,
+    };
+    let mut diagnostics = Vec::new();
+    for input in tool_inputs(context, application).iter().filter(|it| it.input.has_utilities) {
+        diagnostics.extend(
+            candidates_for(context, application, input)
+                .iter()
+                .flat_map(|it| it.diagnostics.clone()),
+        );
+        let Some(Ok(built)) = (!request.extra.is_empty())
+            .then(|| generated_sheet(context, application, input, &request))
+        else {
+            continue;
+        };
+        let is_utility =
+            |class: &String| built.utilities.iter().any(|utility| utility.name == *class);
+        // A safelist gives a class its rule all the same.
+        let listed = generated_sheet(context, application, input, &Request::default());
+        let is_listed = |class: &String| {
+            listed.iter().flat_map(|it| &it.utilities).any(|utility| utility.name == *class)
+        };
+        diagnostics.extend(
+            unseen
+                .missed
+                .iter()
+                .filter(|(class, _)| is_utility(class) && !is_listed(class))
+                .map(|(_, why)| why.clone()),
+        );
+    }
+    diagnostics
 }
 
-fn generated_sheets(
-    context: &Context,
-    application: &Application,
-    request: &TailwindRequest,
-) -> (GeneratedSheets, Utilities) {
-    let (wanted, inputs) = tailwind_inputs(context, application);
-    let (outputs, utilities) = tailwind_outputs(context, &inputs, request);
-    let parsed = |wanted: &Wanted, output: TailwindOutput| {
-        let plain = parsed_sheet(context, wanted);
-        let parsed = ParsedSheet {
-            sheet: parse_css(wanted, plain.sheet.name(), &output.css, &|line| output.origin(line)),
-            sources: plain.sources.clone(),
-            diagnostics: [&*plain.diagnostics, &output.diagnostics].concat(),
-            tailwind: None,
-        };
-        (parsed, output.inlined)
-    };
-    let sheets = wanted.into_iter().zip(outputs);
-    (
-        sheets
-            .map(|(wanted, output)| (wanted.clone(), output.map(|it| parsed(wanted, it))))
-            .collect(),
-        utilities,
-    )
+/// The failures of the tools. One that many sheets share is one doubt, which reaches them all.
+fn failures<'a>(built: impl Iterator<Item = &'a Built>) -> Vec<Diagnostic> {
+    let mut failures: Vec<Diagnostic> = Vec::new();
+    let mut places = FxHashMap::default();
+    for failure in built.filter_map(|built| built.as_ref().err()) {
+        let at = *places
+            .entry((&failure.message, &failure.file, failure.line))
+            .or_insert(failures.len());
+        match (failures.get(at).and_then(Doubt::of), Doubt::of(failure)) {
+            (Some(known), Some(new)) => {
+                failures[at] =
+                    failure.clone().reaching(known.reach.clone().union(new.reach.clone()));
+            }
+            _ if at == failures.len() => failures.push(failure.clone()),
+            _ => {}
+        }
+    }
+    failures
 }
 
 /// Among sheets that were found by looking, one that another loads has its place there, and not a second one.
-fn drop_imported(loads: &mut Vec<(&Wanted, Link, LoadedSheet)>) {
+fn drop_imported(loads: &mut Vec<(&PlacedSheet, (Link, LoadedSheet))>) {
     let mut widest_first: Vec<usize> = (0..loads.len()).collect();
-    widest_first.sort_by_key(|&index| Reverse(loads[index].2.sources.len()));
+    widest_first.sort_by_key(|&index| Reverse(loads[index].1.1.sources.len()));
     let mut loaded: FxHashSet<&PathBuf> = FxHashSet::default();
     let mut is_kept = vec![true; loads.len()];
     for index in widest_first {
-        let (wanted, _, load) = &loads[index];
-        is_kept[index] = wanted.guess.is_none() || !loaded.contains(&wanted.path);
-        if is_kept[index] && wanted.scope.is_none() {
-            loaded.extend(load.sources.iter().filter(|source| **source != wanted.path));
+        let (PlacedSheet { sheet, guess, .. }, (_, load)) = &loads[index];
+        is_kept[index] = guess.is_none() || !loaded.contains(&sheet.path);
+        if is_kept[index] && sheet.scope.is_none() {
+            loaded.extend(load.sources.iter().filter(|source| **source != sheet.path));
         }
     }
     let mut is_kept = is_kept.into_iter();

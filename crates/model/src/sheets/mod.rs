@@ -1,10 +1,20 @@
 //! The sheets as the build makes them.
+//!
+//! A sheet is first CSS [`text`], which Sass, Less or Stylus may have to compile. The build's other
+//! [`tools`] may then change it, and the result is [`parsed`]. [`load`] links those into a cascade.
 
+mod candidates;
+mod custom_media;
 mod imports;
 mod load;
-mod read;
+mod parsed;
 mod selection;
 mod styles;
+mod text;
+mod tools;
+mod utilities;
 
 pub use self::selection::{Selection, load_styles, required_styles, styles_of};
 pub use self::styles::Styles;
+pub(crate) use self::text::with_runner;
+pub(crate) use self::utilities::Utilities;

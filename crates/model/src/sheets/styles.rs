@@ -8,8 +8,8 @@ use stylescope_frontend::Application;
 use stylescope_project::doubt::{Doubts, Reach, UnreadRule};
 use stylescope_project::{Code, Diagnostic};
 
+use super::utilities::Utilities;
 use crate::Error;
-use crate::tailwind::Utilities;
 
 /// Some sheets, loaded.
 #[derive(Debug)]
@@ -28,11 +28,16 @@ pub struct Styles {
     pub diagnostics: Vec<Diagnostic>,
     /// Those diagnostics and the variables that scripts set, less what the user accepts.
     pub doubts: Doubts,
-    /// What Tailwind generated into them.
+    /// What Tailwind or UnoCSS generated into them.
     pub utilities: Utilities,
 }
 
 impl Styles {
+    /// What a summary should say about how these sheets were chosen and made.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        self.application.note.clone().into_iter().chain(self.utilities.note())
+    }
+
     /// Passes the `diagnostics` of an answer about the whole of the sheets through the gate.
     pub fn doubts_reaching(
         &self,

@@ -67,7 +67,7 @@ impl TokenModel {
     fn unread(&self, file: &str) -> Option<Diagnostic> {
         let context = self.context();
         let path = context.view.absolute(file);
-        let message = if FileKind::of(&path).is_css_or_sass() {
+        let message = if FileKind::of(&path).is_stylesheet() {
             let page = page_styles(context, self.entry.as_deref()).ok()?;
             let is_read = page.sources.contains(&path) || !page.diagnostics.is_empty();
             (!is_read).then(|| match &page.entry {

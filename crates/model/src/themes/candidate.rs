@@ -14,8 +14,9 @@ use stylescope_theme::{Problem, TokenSet};
 use super::model::{TokenModel, token_model_for};
 use super::sass::with_variable;
 use super::sources::{Family, TokenSources};
+use super::tailwind_value::with_theme_value;
 use crate::refract::{is_raw_theme, refract_with};
-use crate::tailwind::with_theme_value;
+
 use crate::{Context, Error};
 
 /// The file that errors in `css` and `theme` name.

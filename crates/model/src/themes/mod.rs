@@ -16,6 +16,7 @@ mod refract;
 mod sass;
 mod sources;
 mod stylesheets;
+mod tailwind_value;
 mod theme;
 mod token;
 mod validate;

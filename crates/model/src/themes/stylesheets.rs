@@ -13,19 +13,22 @@ use stylescope_theme::internal::Sheets;
 use super::discovery::{StylePackage, stands_alone, style_packages};
 use super::failures::{as_problem, is_failure};
 use super::sources::TokenSources;
-use crate::application::variable_writes;
+use crate::application::{own_entries, variable_writes};
 use crate::config::config;
-use crate::sass::sass_entries;
+
 use crate::sheets::{Selection, Styles, load_styles, styles_of};
-use crate::tailwind::TailwindRequest;
+
 use crate::{Context, Error};
 
 /// The sheets of an entry, or of the root's application, or failing that all of the project's.
 pub(crate) fn page_styles(context: &Context, entry: Option<&str>) -> Result<Arc<Styles>, Error> {
-    let tailwind = TailwindRequest { has_whole_theme: true, ..TailwindRequest::default() };
     load_styles(
         context,
-        &Selection { entry: entry.map(str::to_owned), tailwind, ..Selection::default() },
+        &Selection {
+            entry: entry.map(str::to_owned),
+            has_whole_theme: true,
+            ..Selection::default()
+        },
     )
 }
 
@@ -81,9 +84,7 @@ pub(super) fn unloaded_sheets(context: &Context, page: &Styles) -> Vec<PathBuf> 
         files.extend(sheets.filter(|path| stands_alone(view, path)).cloned());
     }
     if page.entry.is_some() {
-        let found = discovery::files_under(view, view.root());
-        files.extend(found.of_kind(|kind| kind == FileKind::Css).cloned());
-        files.extend(sass_entries(context, view.root()).iter().cloned());
+        files.extend(own_entries(context, view.root()));
     }
     let loaded: FxHashSet<&PathBuf> = page.sources.iter().collect();
     files.retain(|path| !loaded.contains(path));

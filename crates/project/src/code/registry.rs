@@ -57,6 +57,7 @@ super::codes! {
         WrittenByPackage "written_by_package" Doubt "A component of an installed package may write a class."
         InlineStyle "inline_style" Doubt "A template gives an element a `style` attribute."
         OrderGuessed "order_guessed" Doubt "The order in which two sheets load is not known."
+        ClassNotGenerated "class_not_generated" Error "The build has no rule for a utility, since no file that it scans spells the class out."
         NotLoaded "not_loaded" Note "The application is not seen to load a file."
         NotInComponents "not_in_components" Note "The templates that were named do not have the element."
     }

@@ -18,6 +18,8 @@ pub(super) struct Boundary {
     allowed: Mutex<BTreeSet<PathBuf>>,
     /// The folders whose `node_modules` have led out of the named places.
     installers: Mutex<BTreeSet<PathBuf>>,
+    /// The caches from which Yarn's archives have been read.
+    archive_caches: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Boundary {
@@ -27,6 +29,7 @@ impl Boundary {
             named: vec![top.to_path_buf()],
             allowed: Mutex::new(BTreeSet::from([top.to_path_buf()])),
             installers: Mutex::default(),
+            archive_caches: Mutex::default(),
         }
     }
 
@@ -37,7 +40,16 @@ impl Boundary {
 
     pub(super) fn places(&self) -> AllowedPlaces {
         let installers = lock(&self.installers).iter().cloned().collect();
-        AllowedPlaces { named: self.named.clone(), installers }
+        let caches = lock(&self.archive_caches).clone();
+        AllowedPlaces { named: self.named.iter().cloned().chain(caches).collect(), installers }
+    }
+
+    /// Whether an archive is in an allowed place, or in Yarn's own cache of packages.
+    pub(super) fn admit_archive(&self, archive: &Path) -> bool {
+        let Ok(real) = dunce::canonicalize(archive) else { return false };
+        let cache = real.parent().filter(|folder| folder.ends_with("berry/cache"));
+        lock(&self.archive_caches).extend(cache.map(Path::to_path_buf));
+        cache.is_some() || self.holds(&real)
     }
 
     /// The real path of `path`, if it may be read.

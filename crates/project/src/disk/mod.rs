@@ -5,6 +5,7 @@
     reason = "this is the one module that reads a project from disk"
 )]
 
+mod archives;
 mod boundary;
 mod stamp;
 
@@ -13,6 +14,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use self::archives::{Archives, Member, without_virtual_part};
 use self::boundary::Boundary;
 use self::stamp::Stamped;
 use crate::limits::MAX_BYTES;
@@ -29,6 +31,7 @@ pub struct Disk {
     boundary: Boundary,
     texts: Stamped<Text>,
     listings: Stamped<Arc<[Entry]>>,
+    archives: Archives,
 }
 
 impl Disk {
@@ -40,7 +43,14 @@ impl Disk {
         // An installed package is a project by itself, and no part of the one that installed it.
         let own_holders = root.ancestors().take_while(|folder| !folder.ends_with("node_modules"));
         let top = boundary::top_of(own_holders).unwrap_or(root.clone());
-        Ok(Self { root, top, boundary, texts: Stamped::default(), listings: Stamped::default() })
+        Ok(Self {
+            root,
+            top,
+            boundary,
+            texts: Stamped::default(),
+            listings: Stamped::default(),
+            archives: Archives::default(),
+        })
     }
 
     /// Lets one more folder, or one file, be read. Returns its real path.
@@ -54,6 +64,11 @@ impl Disk {
     #[doc(hidden)]
     pub fn is_too_wide(&self) -> bool {
         home::is_too_wide(&self.root)
+    }
+
+    /// The place of `path` in one of Yarn's archives, which scripts may then read too.
+    fn member(&self, path: &Path) -> Option<Member> {
+        Member::at(path).filter(|member| self.boundary.admit_archive(&member.archive))
     }
 
     /// What is at `path`, which must be of the `wanted` kind.
@@ -80,6 +95,9 @@ impl Files for Disk {
     }
 
     fn read(&self, path: &Path) -> Result<Text, ReadErrorKind> {
+        if let Some(member) = self.member(path) {
+            return self.archives.read(&member);
+        }
         let metadata = self.inspect(path, Kind::File)?;
         self.texts.get(path, &metadata, || {
             let real = self.boundary.check(path)?;
@@ -96,10 +114,18 @@ impl Files for Disk {
     }
 
     fn kind(&self, path: &Path) -> Option<Kind> {
-        kind_of(&fs::metadata(path).ok()?)
+        match self.member(path) {
+            Some(member) => self.archives.kind(&member),
+            None => {
+                kind_of(&fs::metadata(without_virtual_part(path).as_deref().unwrap_or(path)).ok()?)
+            }
+        }
     }
 
     fn list(&self, folder: &Path) -> Result<Arc<[Entry]>, ReadErrorKind> {
+        if let Some(member) = self.member(folder) {
+            return self.archives.list(&member);
+        }
         let metadata = self.inspect(folder, Kind::Folder)?;
         self.listings.get(folder, &metadata, || {
             let found =
@@ -113,11 +139,13 @@ impl Files for Disk {
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {
-        dunce::canonicalize(path).unwrap_or_else(|_| path.to_path_buf())
+        let path = without_virtual_part(path).unwrap_or_else(|| path.to_path_buf());
+        dunce::canonicalize(&path).unwrap_or(path)
     }
 
     fn stamp(&self, path: &Path) -> Option<u64> {
-        Some(stamp::number_of(&fs::metadata(path).ok()?))
+        let archive = self.member(path).map(|member| member.archive);
+        Some(stamp::number_of(&fs::metadata(archive.as_deref().unwrap_or(path)).ok()?))
     }
 
     fn allowed_places(&self) -> AllowedPlaces {

@@ -1,9 +1,10 @@
-//! npm packages: finding them as Node does, in npm, pnpm and workspace layouts.
+//! npm packages: finding them as Node does, in npm, pnpm, Plug'n'Play and workspace layouts.
 
 mod declared;
 mod exports;
 mod manager;
 mod manifest;
+pub(crate) mod plug_n_play;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -99,7 +100,8 @@ impl Package {
                     .find(|folder| view.is_folder(folder))
             };
             // Node searches from the real path, which is how pnpm gives a package its own dependencies.
-            let by_name = search(&from);
+            let by_name = search(&from)
+                .or_else(|| plug_n_play::locate(view, name, &from).filter(|it| view.is_folder(it)));
             let by_node = search(&view.real_path(&from)).or_else(|| by_name.clone())?;
             let real = view.real_path(&by_node);
             let is_source =
@@ -112,6 +114,17 @@ impl Package {
             Some(Self { name: name.to_owned(), ..Self::read(view, folder) })
         });
         (*found).clone()
+    }
+
+    /// The major version of `name` that the folder `from` has installed, or else declares.
+    pub fn major_version(view: &View, name: &str, from: &Path) -> Option<u32> {
+        let major =
+            |text: &str| text.split(|it: char| !it.is_ascii_digit()).find_map(|it| it.parse().ok());
+        let Some(installed) = Self::find(view, name, from) else {
+            let holder = Self::holding(view, from)?;
+            return major(holder.manifest.dependencies().iter().find(|it| it.0 == name)?.1);
+        };
+        major(installed.manifest.text("version")?)
     }
 
     fn read(view: &View, folder: PathBuf) -> Self {
@@ -226,8 +239,12 @@ impl Package {
             ..=SHOWN => format!("`{listed}` are"),
             count => format!("`{listed}` and {} more are", count - SHOWN),
         };
+        let state = match plug_n_play::manifest_for(view, &self.folder) {
+            Some(_) => "not where Yarn's Plug'n'Play says",
+            None => "not installed",
+        };
         let message = format!(
-            "{subject} declared but not installed, so this answer is partial. Run `{manager} install` in {place}."
+            "{subject} declared but {state}, so this answer is partial. Run `{manager} install` in {place}."
         );
         Diagnostic::of(Code::NotInstalled, message)
             .about(names)

@@ -1,9 +1,9 @@
-//! Children that wait a moment for another job. An application may have thousands of small ones,
+//! Children that wait for another job. An application may have thousands of small ones,
 //! each far quicker than the start of a process.
 
 use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
@@ -12,7 +12,8 @@ use super::footprint::Footprint;
 use crate::lock;
 
 const MOST: usize = 4;
-const WAIT: Duration = Duration::from_millis(250);
+/// How often the waiting children are looked over.
+const TICK: Duration = Duration::from_millis(250);
 
 /// A child, and what it has used so far.
 pub(super) struct Worker {
@@ -31,8 +32,8 @@ pub(super) struct Idle {
 
 #[derive(Default)]
 struct Waiting {
-    /// Each with whether it has already waited once.
-    workers: Vec<(u64, Worker, bool)>,
+    /// Each with the end of its wait.
+    workers: Vec<(u64, Worker, Instant)>,
     is_watched: bool,
 }
 
@@ -46,12 +47,12 @@ impl Idle {
         Some(workers.remove(at).1)
     }
 
-    pub(super) fn keep(self: &Arc<Self>, program: u64, worker: Worker) {
+    pub(super) fn keep(self: &Arc<Self>, program: u64, worker: Worker, wait: Duration) {
         let (mut waiting, idle) = (lock(&self.waiting), Arc::downgrade(self));
         waiting.is_watched = waiting.is_watched
             || thread::Builder::new().spawn(move || end_the_unused(&idle)).is_ok();
         if waiting.is_watched && waiting.workers.len() < MOST {
-            waiting.workers.push((program, worker, false));
+            waiting.workers.push((program, worker, Instant::now() + wait));
         }
     }
 
@@ -79,10 +80,10 @@ impl Drop for Turn<'_> {
 
 fn end_the_unused(idle: &Weak<Idle>) {
     loop {
-        thread::sleep(WAIT);
+        thread::sleep(TICK);
         let Some(idle) = idle.upgrade() else { return };
         let mut waiting = lock(&idle.waiting);
-        waiting.workers.retain_mut(|(.., has_waited)| !std::mem::replace(has_waited, true));
+        waiting.workers.retain(|(.., end)| Instant::now() < *end);
         waiting.is_watched = !waiting.workers.is_empty();
         if !waiting.is_watched {
             return;

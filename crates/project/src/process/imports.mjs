@@ -164,14 +164,14 @@ function asModule(path, unsaved) {
 }
 
 /**
- * Compiles with the project's TypeScript, else with Node's own.
+ * Compiles with the project's TypeScript, else with its Vite's compiler, else with Node's own.
  * @param {string} text
  * @param {string} path
  */
 function withoutTypes(text, path) {
   const typescript = compilerFor(path);
   if (!typescript) {
-    const strip = Reflect.get(modules, "stripTypeScriptTypes");
+    const strip = viteStripperFor(path) ?? Reflect.get(modules, "stripTypeScriptTypes");
     if (strip) return String(strip(text));
     throw new Error(`${path} needs TypeScript's compiler API. Install \`typescript\` 5, or Node.js 22.13 or later`);
   }
@@ -195,6 +195,30 @@ function compilerFor(path) {
     mention({ path: entry });
     const typescript = require(entry);
     return "transpileModule" in typescript ? typescript : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Vite compiles TypeScript with Rolldown from release 8, and with esbuild before.
+ * @param {string} path
+ * @returns {((text: string) => string) | undefined}
+ */
+function viteStripperFor(path) {
+  mention({ request: { specifier: "vite", folder: dirname(path) } });
+  try {
+    const require = modules.createRequire(modules.createRequire(path).resolve("vite/package.json"));
+    if (parseInt(require("./package.json").version) < 8) {
+      const esbuild = require("esbuild");
+      return (text) => esbuild.transformSync(text, { loader: "ts", sourcefile: path }).code;
+    }
+    const { transformSync } = require("rolldown/utils");
+    return (text) => {
+      const { code, errors } = transformSync(path, text, { tsconfig: false });
+      if (errors.length > 0) throw new SyntaxError(`${path}: ${errors[0].message}`);
+      return code;
+    };
   } catch {
     return undefined;
   }

@@ -26,6 +26,11 @@ const QUICK: Duration = Duration::from_millis(100);
 /// A job starts a process of its own after it has waited this long behind another.
 const PATIENCE: Duration = Duration::from_secs(2);
 
+/// How long a child waits for its next job.
+const WAIT: Duration = Duration::from_millis(250);
+/// The same, for one that is slow to start: long enough for the question after an edit.
+const LONG_WAIT: Duration = Duration::from_secs(30);
+
 /// A script's result.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -116,7 +121,8 @@ impl Job<'_> {
             Reuse::InTurns => is_repeatable,
         };
         if takes_another_job {
-            idle.keep(self.program, worker);
+            let wait = if self.reuse == Reuse::InTurns { LONG_WAIT } else { WAIT };
+            idle.keep(self.program, worker, wait);
         }
         let is_worth_storing = time >= WORTH_STORING || self.reuse != Reuse::IfQuick;
         let is_saved_state = !view.has_overlay() && !view.control().is_cancelled();

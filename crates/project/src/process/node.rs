@@ -17,6 +17,7 @@ use super::job::{Job, Ran, Reuse, encode};
 use super::program::NodeProgram;
 use super::store::version_of;
 use crate::limits::MAX_CHILD_BYTES;
+use crate::package::plug_n_play;
 use crate::{View, fingerprint};
 
 /// Runs embedded scripts in Node, where they can load the project's own packages.
@@ -126,6 +127,13 @@ impl Script<'_> {
     fn start(&self, node: &NodeProgram) -> Result<Running, RunError> {
         let heap = format!("--max-old-space-size={}", MAX_CHILD_BYTES >> 20);
         let prepare = |command: &mut Command| {
+            if let Some(manifest) = plug_n_play::manifest_for(self.view, self.folder) {
+                command.arg("--require").arg(&manifest);
+                let loader = manifest.with_file_name(".pnp.loader.mjs");
+                if self.view.is_file(&loader) {
+                    command.arg("--experimental-loader").arg(loader);
+                }
+            }
             command.args([&heap, "--no-warnings", "--eval", include_str!("runner.cjs")]);
             command.current_dir(self.folder).env("NO_COLOR", "1");
         };

@@ -66,13 +66,13 @@ impl Contests {
     pub fn build(framework: Framework, seed: u64, folder: &Path) -> Self {
         let plan = Plan::generate(seed, framework != Framework::Astro);
         let sources = Sources { plan: &plan, framework };
-        let seen = fs::read_to_string(folder.join(SEEN)).unwrap_or_else(|_| {
-            let seen = read_pages(&sources, &build_site(&sources, folder)).to_string();
-            fs::write(folder.join(SEEN), &seen).expect("the folder is writable");
-            seen
+        let json = fs::read_to_string(folder.join(SEEN)).unwrap_or_else(|_| {
+            let json = read_pages(&sources, &build_site(&sources, folder)).to_string();
+            fs::write(folder.join(SEEN), &json).expect("the folder is writable");
+            json
         });
-        let seen = serde_json::from_str(&seen).expect("each page has its winners");
-        Self { framework, plan, folder: folder.to_path_buf(), seen }
+        let winners = serde_json::from_str(&json).expect("each page has its winners");
+        Self { framework, plan, folder: folder.to_path_buf(), seen: winners }
     }
 
     /// Asks `binary` about each contest, as an element of the page or of its lazy component.
@@ -81,16 +81,24 @@ impl Contests {
         let mut server = Client::serve(binary, &self.folder, &["--max-bytes", "0"]);
         for ((page, section), seen) in self.plan.pages().zip(&self.seen) {
             let (entry, _) = sources.address(page, section);
-            let mut ask = |part: usize| {
+            let mut resolve = |part: usize| {
                 let question =
                     json!({"selector": ".probe", "entry": entry, "file": sources.file(part)});
                 server.call("resolve_styles", question)
             };
-            let lazy = self.plan.lazy_part_of(page);
-            let (of_page, of_lazy) = (ask(page), lazy.map(ask));
-            let lazy_sheets = lazy.map(|part| self.plan.sheets_of(part)).unwrap_or_default();
+            let lazy_part = self.plan.lazy_part_of(page);
+            let (of_page, of_lazy) = (resolve(page), lazy_part.map(resolve));
+            let lazy_sheets = lazy_part.map(|part| self.plan.sheets_of(part)).unwrap_or_default();
             let is_loaded = |sheet: usize| seen.contains_key(&contested(sheet, sheet));
-            for (one, other) in pairs(self.plan.sheets.len()) {
+            // Next sends a page the CSS Modules of others, whose real classes match nothing there.
+            let parts = [self.plan.root, page].into_iter().chain(section).chain(lazy_part);
+            let imported: Vec<usize> = parts.flat_map(|part| self.plan.sheets_of(part)).collect();
+            let is_stray = |sheet| {
+                is_loaded(sheet) && sources.framework.is_next() && !imported.contains(&sheet)
+            };
+            for (one, other) in pairs(self.plan.sheets.len())
+                .filter(|(one, other)| !is_stray(*one) && !is_stray(*other))
+            {
                 let is_lazy = lazy_sheets.contains(&one) || lazy_sheets.contains(&other);
                 let answer = of_lazy.as_ref().filter(|_| is_lazy).unwrap_or(&of_page);
                 let name = contested(one, other);

@@ -155,7 +155,7 @@ impl Sources<'_> {
                     pieces.markup.push(format!("<Part{other} />"));
                 }
                 Load::Lazy(other) if is_auto_imported => {
-                    pieces.markup.push(format!("<LazyPart{other} />"))
+                    pieces.markup.push(format!("<LazyPart{other} />"));
                 }
                 Load::Lazy(other) => self.add_lazy(&url(other), &mut pieces),
             }

@@ -78,13 +78,13 @@ impl Grammar<'_> {
                 draft.push(Simple::Slotted(owner()));
                 draft.extent = ScopeExtent::Onward;
             }
-            ("host", ScopeKind::Angular) => {
+            ("host", ScopeKind::Angular | ScopeKind::Shadow) => {
                 draft.push(Simple::Host(Some(owner())));
                 if is_function {
                     self.inline_argument(input, ScopeExtent::Global, draft)?;
                 }
             }
-            ("host-context", ScopeKind::Angular) if is_function => {
+            ("host-context", ScopeKind::Angular | ScopeKind::Shadow) if is_function => {
                 let around = in_block(input, |input| self.argument(draft).list(input))?;
                 let inside = around.iter().map(|member| {
                     let mut inside = member.clone();

@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 use stylescope_testkit::{Scratch, Site};
 
 use crate::binary::{Ran, command, serve};
-use site::Site;
 
 #[track_caller]
 fn assert_fails(answer: &Value, code: &str, advice: &str) {

@@ -1,14 +1,20 @@
 // Asks the project's own tailwind-merge which classes remove which.
-import { createRequire } from "node:module";
-import { join } from "node:path";
+import { pathToFileURL, requireIn } from "./node.mjs";
 
 /**
  * Classes that remove one another form a group, so only the first of each is compared with the others.
- * @param {{folder: string, classes: string[]}} input
+ * @param {{folder: string, merger: {extension: object} | {export: [file: string, name: string]} | null, classes: string[]}} input
+ * @param {Host} host
  */
-export default function clashes({ folder, classes }) {
-  /** @type {{twMerge(classes: string): string}} */
-  const { twMerge } = createRequire(join(folder, "_"))("tailwind-merge");
+export async function clashes({ folder, merger, classes }, host) {
+  const library = requireIn(folder)("tailwind-merge");
+  /** @type {(classes: string) => string} */
+  let twMerge = merger && "extension" in merger ? library.extendTailwindMerge(merger.extension) : library.twMerge;
+  if (merger && "export" in merger) {
+    await host.trackSources();
+    const [file, name] = merger.export;
+    twMerge = Reflect.get(await host.load(pathToFileURL(file).href), name);
+  }
   /** @type {(later: string, earlier: string) => boolean} */
   const removes = (later, earlier) => twMerge(`${earlier} ${later}`) === later;
   /** @type {Map<string, string[]>} */
@@ -17,7 +23,8 @@ export default function clashes({ folder, classes }) {
   const leaders = [];
   /** @type {[string, string][]} */
   const removals = [];
-  for (const name of classes) {
+  // A merge keeps both copies of a word that it does not know.
+  for (const name of classes.filter((name) => removes(name, name))) {
     // Classes clash only under the same variants.
     const variants = name.replace(/\[.*?\]|\(.*?\)/g, "").split(":").slice(0, -1).sort().join();
     const others = leadersByVariants.get(variants) ?? [];

@@ -1,14 +1,8 @@
-//! The words of templates that may be classes. As in Tailwind, templates are read as plain text.
+//! The words of a template that may be classes, where no scanner of the project's is there to say.
 
-use std::collections::BTreeSet;
-use std::hash::BuildHasher;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
-use stylescope_project::cache::Cache;
-use stylescope_project::{Diagnostic, FileKind, View, discovery, paths};
+use stylescope_project::paths;
 
 const TEMPLATES: &[&str] = &[
     "astro",
@@ -62,71 +56,17 @@ const TEMPLATES: &[&str] = &[
 const DOTTED_TEMPLATES: &[&str] = &["haml", "jade", "pug", "slim"];
 const MAX_CLASS_BYTES: usize = 512;
 
-/// What Tailwind is offered as classes. It ignores the words that are none of its own.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Candidates {
-    /// Every word.
-    pub words: BTreeSet<String>,
-    /// Stands for `words` in a cache key.
-    pub fingerprint: u64,
-    /// The templates that could not be read.
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl Candidates {
-    /// Those of the templates that git does not ignore, in and under `places`.
-    pub fn under(view: &View, places: &[PathBuf]) -> Arc<Self> {
-        static FOUND: Cache<Vec<PathBuf>, Candidates> = Cache::new(16);
-        static IN_FILE: Cache<PathBuf, Result<BTreeSet<String>, Diagnostic>> = Cache::new(65_536);
-        FOUND.get(view, &places.to_vec(), |view| {
-            let mut candidates = Self::default();
-            let mut files = Vec::new();
-            for place in places {
-                if view.is_folder(place) {
-                    let found = discovery::files_under(view, place);
-                    files.extend(
-                        found
-                            .files
-                            .iter()
-                            .filter(|file| is_template(file))
-                            .chain(found.of_kind(|kind| kind == FileKind::Css))
-                            .cloned(),
-                    );
-                    candidates.diagnostics.extend_from_slice(&found.diagnostics);
-                } else if view.is_file(place) {
-                    files.push(place.clone());
-                }
-            }
-            let read = |path: &PathBuf| {
-                IN_FILE.get(view, path, |view| {
-                    let is_dotted = paths::has_extension(path, DOTTED_TEMPLATES);
-                    // A sheet has no classes to offer, but Tailwind emits the theme's variables that it reads.
-                    let is_sheet = FileKind::of(path) == FileKind::Css;
-                    let text = view.read(path)?;
-                    let found =
-                        words(&text, is_dotted).filter(|word| !is_sheet || word.starts_with("--"));
-                    Ok(found.map(str::to_owned).collect())
-                })
-            };
-            let of_files: Vec<_> = files.par_iter().map(read).collect();
-            let mut all = BTreeSet::new();
-            for of_file in &of_files {
-                match &**of_file {
-                    Ok(words) => all.extend(words),
-                    Err(diagnostic) => candidates.diagnostics.push(diagnostic.clone()),
-                }
-            }
-            candidates.words = all.into_iter().cloned().collect();
-            candidates.fingerprint = FxBuildHasher.hash_one(&candidates.words);
-            candidates
-        })
-    }
-}
-
 /// Whether Tailwind reads the file at `path` for classes.
 pub(crate) fn is_template(path: &Path) -> bool {
     paths::has_extension(path, TEMPLATES) || paths::has_extension(path, DOTTED_TEMPLATES)
+}
+
+/// The words of the file at `path`.
+pub(super) fn words_of_file<'t>(
+    path: &Path,
+    text: &'t str,
+) -> impl Iterator<Item = &'t str> + use<'t> {
+    words(text, paths::has_extension(path, DOTTED_TEMPLATES))
 }
 
 pub(crate) fn words(text: &str, is_dotted: bool) -> impl Iterator<Item = &str> {

@@ -6,7 +6,7 @@ use crate::Context;
 
 /// The project with a new `value` for a variable that an `@theme` declares in `file`.
 /// Tailwind copies some of those values into its utilities, so they must be generated again.
-pub(crate) fn with_theme_value(
+pub(super) fn with_theme_value(
     context: &Context,
     file: &str,
     name: &str,
