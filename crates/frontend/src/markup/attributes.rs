@@ -6,7 +6,7 @@ use crate::script::Excerpt;
 use crate::script::literal::Constants;
 use crate::source::classes::{ClassName, ClassReader, Classes};
 use crate::source::template::{NodeId, Role};
-use crate::source::{Source, VariableWrite};
+use crate::source::{Source, VariableWrite, imports};
 
 /// The attributes that hold a whole inline style.
 const STYLES: [&str; 5] = ["style", ":style", "v-bind:style", "[style]", "[ngStyle]"];
@@ -69,6 +69,7 @@ pub(super) fn read(
                 && (!text.contains(':') || text.contains("..."));
             node.inline.extend(is_computed.then_some(("*", value.line_at(0))));
         }
+        source.loads.extend(imports::in_expression(value));
         let computed_keys: Vec<ClassName> = computed_keys(value, source).collect();
         source.loose_classes.extend(computed_keys);
         if dialect != Dialect::Html || name != "style" || value.text.contains("{{") {

@@ -7,8 +7,8 @@ use stylescope_project::{Code, Diagnostic};
 use super::tokens::{Tag, Token, Tokens};
 use super::{Dialect, attributes, blocks, pascal_case};
 use crate::script::{Excerpt, Flavor};
-use crate::source::Source;
 use crate::source::template::{DEFAULT_EXPORT, NodeId, Role};
+use crate::source::{Source, imports};
 
 const VOID: [&str; 14] = [
     "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source",
@@ -91,7 +91,12 @@ impl<'a> Tree<'a, '_> {
         match token {
             Token::Open(tag) => self.open_tag(&tag, offset),
             Token::Close(name) => self.close(name),
-            Token::Mustache(text) => self.mustache(text.trim(), offset),
+            Token::Mustache(text) => {
+                self.source.loads.extend(imports::in_expression(
+                    self.excerpt.slice(offset..offset + 1 + text.len()),
+                ));
+                self.mustache(text.trim(), offset);
+            }
             Token::OpenBrace => self.open_block(Role::Loop, offset),
             Token::CloseBrace if self.is_in(BLOCK) => self.close(BLOCK),
             Token::CloseBrace => {}

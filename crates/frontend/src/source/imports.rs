@@ -128,6 +128,13 @@ impl<'a> Visit<'a> for Values<'a> {
     fn visit_ts_class_implements(&mut self, _: &TSClassImplements<'a>) {}
 }
 
+/// The `import()` calls in an expression of a template.
+pub(crate) fn in_expression(expression: Excerpt<'_>) -> impl Iterator<Item = Load> {
+    let calls =
+        expression.text.contains("import(").then(|| by_text(expression)).into_iter().flatten();
+    calls.filter(|import| import.is_lazy).map(Load::Import)
+}
+
 /// The imports that the text of a script shows, for one that does not parse.
 pub(super) fn by_text(excerpt: Excerpt<'_>) -> impl Iterator<Item = Import> {
     let text = excerpt.text;

@@ -43,7 +43,7 @@ import './main.css'
 }
 
 #[test]
-fn lazy_chunks_come_last_and_what_they_share_before_them() {
+fn lazy_chunks_come_last_and_a_shared_chunk_with_no_script_after_them() {
     check(
         r"//- vite.config.js
 //- index.html
@@ -60,7 +60,7 @@ import '../shared.css'; import './b.css';
 //- pages/b.css
 //- parts/one.css
 //- shared.css",
-        &["parts/one.css", "shared.css ?0", "pages/a.css ?1", "pages/a2.css ?1", "pages/b.css ?2"],
+        &["parts/one.css", "pages/a.css ?0", "pages/a2.css ?0", "pages/b.css ?1", "shared.css ?2"],
     );
 }
 
@@ -102,25 +102,27 @@ import '../../unused.css';
 //- src/app/globals.css
 //- src/app/blog/blog.css
 //- src/unused.css",
-        &["src/app/globals.css", "src/app/blog/blog.css ?0"],
+        &["src/app/globals.css", "src/app/blog/blog.css"],
     );
     check(
         "//- next.config.js\n//- pages/_app.js\nimport '../a.css'\n//- pages/about.js\nimport '../b.css'\n//- a.css\n//- b.css",
-        &["a.css", "b.css ?0"],
+        &["a.css", "b.css"],
     );
 }
 
 #[test]
-fn nuxt_loads_its_listed_sheets_and_every_component() {
+fn nuxt_loads_its_listed_sheets_and_the_components_that_are_named() {
     check(
         r"//- nuxt.config.ts
 export default defineNuxtConfig({ css: ['~/assets/main.css'] })
 //- app/app.vue
-<script setup>import { useHead } from '#imports'</script><style>a {}</style>
+<script setup>import { useHead } from '#imports'</script><style>a {}</style><template><Tile /></template>
+//- app/components/Unused.vue
+<style>a {}</style>
 //- app/components/Tile.vue
 <style scoped>a {}</style>
 //- app/assets/main.css",
-        &["app/assets/main.css", "app/app.vue:1", "app/components/Tile.vue:1 Vue ?0"],
+        &["app/assets/main.css", "app/components/Tile.vue:1 Vue", "app/app.vue:1"],
     );
 }
 
@@ -143,7 +145,7 @@ fn svelte_kit_starts_at_its_page_and_root_layout() {
             "static/fonts.css",
             "src/lib/app.css",
             "src/routes/+layout.svelte:1 Svelte",
-            "src/routes/+page.svelte:1 Svelte ?0",
+            "src/routes/+page.svelte:1 Svelte",
         ],
     );
 }
@@ -183,7 +185,7 @@ import './home.css';
 //- app/app.css
 //- app/linked.css
 //- app/routes/home.css"#,
-        &["app/app.css", "app/linked.css ?0", "app/routes/home.css ?1"],
+        &["app/app.css ?0", "app/routes/home.css ?1", "app/linked.css ?2"],
     );
 }
 
@@ -193,11 +195,13 @@ fn plugins_name_inputs_and_import_components() {
         r#"//- package.json
 { "devDependencies": { "unplugin-vue-components": "28" } }
 //- vite.config.js
-export default { plugins: [laravel({ input: ['src/app.css'] })] }
+export default { plugins: [laravel({ input: ['src/app.css', 'src/App.vue'] })] }
+//- src/App.vue
+<template><Tile /></template>
 //- src/app.css
 //- src/components/Tile.vue
 <style>a {}</style>"#,
-        &["src/app.css", "src/components/Tile.vue:1 ?0"],
+        &["src/app.css", "src/components/Tile.vue:1"],
     );
 }
 
@@ -215,12 +219,12 @@ fn a_computed_link_leads_to_the_one_sheet_with_that_path() {
 }
 
 #[test]
-fn nuxt_puts_the_links_of_its_head_first() {
+fn a_link_of_nuxts_head_has_no_known_place() {
     check(
         "//- nuxt.config.ts
 export default { css: ['~/b.css'], app: { head: { link: [{ rel: 'stylesheet', href: '/a.css' }] } } }
 //- b.css\n//- public/a.css",
-        &["public/a.css", "b.css"],
+        &["b.css ?0", "public/a.css ?1"],
     );
 }
 
@@ -276,4 +280,14 @@ fn values_are_put_into_a_module_line_for_line() {
     );
     let text = application(&view).sheets[1].sheet.embedded.clone().unwrap().text;
     assert_eq!(text.lines().nth(1), Some("@media (width > 9em) { .top { top: calc(4px * 2) } }"));
+}
+
+#[test]
+fn an_import_in_a_template_is_followed() {
+    check(
+        "//- vite.config.js\n//- index.html\n<script type=module src=App.svelte></script>
+//- App.svelte\n{#await import('./Late.svelte') then late}<late.default />{/await}
+//- Late.svelte\n<style>a {}</style>",
+        &["Late.svelte:1 Svelte ?0"],
+    );
 }

@@ -86,7 +86,8 @@ mod needs_node {
             "postcss.config.cjs",
             "module.exports = { plugins: [require('autoprefixer')] };",
         ));
-        assert_eq!(winner(&mut serve(&project, &["--no-exec"]), "p", "top"), "0 at src/vars.css:2");
+        project.write("src/app.css", "p { top: 0 }");
+        assert_eq!(winner(&mut serve(&project, &["--no-exec"]), "p", "top"), "0 at src/app.css:1");
     }
 
     #[test]

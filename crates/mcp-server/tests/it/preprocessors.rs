@@ -81,7 +81,7 @@ mod needs_node {
             &[
                 ("src/main.js", "import './a.less'; import './b.styl'; import './c.less';"),
                 ("src/a.less", ".a {\n  color: @nothing;\n}"),
-                ("src/b.styl", ".b\n  top 0\n  color lighten(1px, 2%)"),
+                ("src/b.styl", ".b\n  top 0\n  color error('no ink')"),
                 ("src/c.less", ".c { color: red }"),
             ],
         );

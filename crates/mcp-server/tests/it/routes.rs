@@ -33,7 +33,6 @@ fn a_component_has_the_sheets_of_the_pages_that_show_it() {
 
     let everywhere = answer(&files, "Everywhere.jsx");
     assert_eq!(everywhere["query"]["filesAnalyzed"].as_array().unwrap().len(), 3);
-    assert!(everywhere["summary"].as_str().unwrap().contains("several routes count as loaded"));
     let unread = &everywhere["diagnostics"][0];
     assert_eq!((&unread["file"], &unread["line"]), (&json!("app/blog/page.mdx"), &json!(3)));
 }

@@ -143,18 +143,18 @@ mod needs_node {
     }
 
     #[test]
-    fn classes_already_seen_start_no_process_and_leave_no_trace() {
+    fn new_classes_share_one_process_and_leave_no_trace() {
         let project = project_4();
         project.write("app.css", format!("{SHEET_4}@plugin './count.mjs';"));
         project.write("count.mjs", "import fs from 'node:fs';\nfs.appendFileSync('../runs', '.');\nexport default () => {};");
         let mut server = serve(&project, &["--trust"]);
         let first = resolve(&mut server, ".mt-7", "margin-top");
         resolve(&mut server, r".\*\:mt-9", "margin-top");
-        assert_eq!(project.read("../runs"), "..");
+        assert_eq!(project.read("../runs"), ".");
         assert_eq!(resolve(&mut server, ".mt-7", "margin-top"), first);
         resolve(&mut server, r".mt-7.\*\:mt-9", "margin-top");
         resolve(&mut server, ".p-2.pt-4", "padding-top");
-        assert_eq!(project.read("../runs"), "..");
+        assert_eq!(project.read("../runs"), ".");
     }
 
     #[test]

@@ -10,7 +10,7 @@ use stylescope_project::Diagnostic;
 use stylescope_project::cache::Cache;
 
 use super::text::with_runner;
-use super::tools::{ToolInput, explained, tool_inputs};
+use super::tool_input::{ToolInput, explained, tool_inputs};
 use crate::Context;
 use crate::application::Choice;
 

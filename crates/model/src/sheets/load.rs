@@ -16,7 +16,8 @@ use super::custom_media::CustomMedia;
 use super::imports::{Linker, LoadedSheet};
 use super::parsed::{parsed_sheet, work_ahead};
 use super::styles::Styles;
-use super::tools::{Built, built_sheets, generated_sheet, tool_inputs};
+use super::tool_input::tool_inputs;
+use super::tools::{Built, built_sheets, generated_sheet};
 use super::utilities::Utilities;
 use crate::{Context, doubts};
 

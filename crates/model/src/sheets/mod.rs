@@ -11,6 +11,7 @@ mod parsed;
 mod selection;
 mod styles;
 mod text;
+mod tool_input;
 mod tools;
 mod utilities;
 

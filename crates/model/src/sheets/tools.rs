@@ -1,40 +1,23 @@
-//! The sheets that PostCSS, Tailwind or UnoCSS has a part in.
+//! What PostCSS, Tailwind and UnoCSS make of the sheets.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxHashMap, FxHashSet};
-use stylescope_frontend::tailwind::Role;
-use stylescope_frontend::toolchain::{Candidates, Input, Output, Toolchain, Utility};
+use rustc_hash::FxHashMap;
+
+use stylescope_frontend::toolchain::{Candidates, Input, Output, Utility};
 use stylescope_frontend::{Application, Language, Sheet as Wanted};
 use stylescope_project::cache::Cache;
 use stylescope_project::{Diagnostic, FileKind, Location};
 
 use super::candidates::{Request, candidates_for};
 use super::custom_media::CustomMedia;
-use super::parsed::{ParsedSheet, work_ahead};
-use super::text::{Origins, SheetText, sheet_text, with_runner, within_own_rules};
+use super::parsed::ParsedSheet;
+use super::text::{Origins, SheetText, sheet_text, with_runner};
+use super::tool_input::{ToolInput, explained, inputs_among, tool_inputs};
 use crate::Context;
-use crate::settings::resolver_for;
-
-/// A sheet for the build's tools.
-#[derive(Debug)]
-pub(super) struct ToolInput {
-    pub(super) wanted: Wanted,
-    pub(super) input: Input,
-    /// The sheets that Tailwind inlines into it.
-    inlined: IndexSet<PathBuf>,
-    has_uno: bool,
-}
-
-impl ToolInput {
-    /// Makes the value that is being cached depend on all that this was made from, which its key does not hold.
-    pub(super) fn depend(&self, context: &Context) {
-        tool_input(context, &self.wanted, self.has_uno);
-    }
-}
 
 /// What the tools made of a sheet.
 #[derive(Debug)]
@@ -58,57 +41,6 @@ impl BuiltSheet {
     pub(super) fn parsed(&self, name: &str, wanted: &Wanted) -> &ParsedSheet {
         self.parsed.get_or_init(|| ParsedSheet::new(name, wanted, self.text.clone(), &self.media))
     }
-}
-
-fn tool_input(context: &Context, wanted: &Wanted, has_uno: bool) -> Option<Arc<ToolInput>> {
-    static INPUTS: Cache<(Wanted, bool), Option<Arc<ToolInput>>> = Cache::new(16_384);
-    let input = context.cached(&INPUTS, &(wanted.clone(), has_uno), |context| {
-        let text = Some(sheet_text(context, wanted)).filter(|text| !text.sources.is_empty())?;
-        let role = Role::of(&context.view, &wanted.path, &text.css, &|| {
-            resolver_for(context, &wanted.path)
-        });
-        if role.is_none()
-            && !has_uno
-            && !Toolchain::for_folder(&context.view, &wanted.built_in).has_plugins()
-        {
-            return None;
-        }
-        let input = with_runner(context, wanted, |runner| {
-            runner.input(wanted, &text.css, role.as_ref(), has_uno)
-        })?;
-        Some(Arc::new(ToolInput {
-            wanted: wanted.clone(),
-            input,
-            has_uno,
-            inlined: role.map(|it| it.imports).unwrap_or_default(),
-        }))
-    });
-    (*input).clone()
-}
-
-/// Those of `sheets` that a tool has a part in. Among sheets that were found by looking, one may be a part of another.
-fn inputs_among<'a>(
-    context: &Context,
-    application: &Application,
-    sheets: impl Iterator<Item = &'a Wanted>,
-) -> Vec<Arc<ToolInput>> {
-    let has_uno = application.sheets_of_build().any(|sheet| sheet.language == Language::Uno);
-    let sheets = Vec::from_iter(sheets.collect::<IndexSet<_>>());
-    work_ahead(context, &sheets, &|wanted| drop(tool_input(context, wanted, has_uno)));
-    let mut inputs: Vec<_> =
-        sheets.into_iter().filter_map(|wanted| tool_input(context, wanted, has_uno)).collect();
-    if application.entry.is_none() && application.sheets.iter().any(|placed| placed.guess.is_some())
-    {
-        let inlined: FxHashSet<PathBuf> =
-            inputs.iter().flat_map(|input| &input.inlined).cloned().collect();
-        inputs.retain(|input| !inlined.contains(&input.wanted.path));
-    }
-    inputs
-}
-
-/// The sheets of an application that a tool has a part in.
-pub(super) fn tool_inputs(context: &Context, application: &Application) -> Vec<Arc<ToolInput>> {
-    inputs_among(context, application, application.sheets.iter().map(|placed| &placed.sheet))
 }
 
 /// What the tools make of each sheet of an application that they have a part in.
@@ -193,16 +125,6 @@ fn run_tools(
         };
         inputs.iter().zip(outputs).map(built).collect()
     })
-}
-
-/// A tool's failure at the line that was written, and with no more reach than the tool has.
-pub(super) fn explained(context: &Context, input: &ToolInput, failure: Diagnostic) -> Diagnostic {
-    let failure = sheet_text(context, &input.wanted).traced(context, &input.wanted, failure);
-    if input.input.is_for_plugins_alone() {
-        within_own_rules(context, &input.wanted, vec![failure]).remove(0)
-    } else {
-        failure
-    }
 }
 
 fn built_sheet(context: &Context, input: &ToolInput, mut output: Output) -> BuiltSheet {

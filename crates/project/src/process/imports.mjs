@@ -208,12 +208,12 @@ function compilerFor(path) {
 function viteStripperFor(path) {
   mention({ request: { specifier: "vite", folder: dirname(path) } });
   try {
-    const require = modules.createRequire(modules.createRequire(path).resolve("vite/package.json"));
-    if (parseInt(require("./package.json").version) < 8) {
-      const esbuild = require("esbuild");
+    const ofVite = modules.createRequire(modules.createRequire(path).resolve("vite/package.json"));
+    if (parseInt(ofVite("./package.json").version) < 8) {
+      const esbuild = ofVite("esbuild");
       return (text) => esbuild.transformSync(text, { loader: "ts", sourcefile: path }).code;
     }
-    const { transformSync } = require("rolldown/utils");
+    const { transformSync } = ofVite("rolldown/utils");
     return (text) => {
       const { code, errors } = transformSync(path, text, { tsconfig: false });
       if (errors.length > 0) throw new SyntaxError(`${path}: ${errors[0].message}`);

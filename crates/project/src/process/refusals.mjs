@@ -193,7 +193,9 @@ export function watchRefusals(send, givenVariables, isOwn) {
       replace(processes, name, (target, self, args) => {
         const onError = reachOut("run", args[0]);
         /** @type {OnError} */
-        const onFailure = (outcome) => (outcome.error ?? outcome).code !== "ENOENT" && onError(outcome);
+        const onFailure = (outcome) => {
+          if ((outcome.error ?? outcome).code !== "ENOENT") onError(outcome);
+        };
         const result = callObserved(target, self, args, onFailure);
         if (name === "spawnSync" && result.status !== 0) onFailure(result);
         return result;

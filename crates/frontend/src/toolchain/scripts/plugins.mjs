@@ -17,12 +17,14 @@ export async function chainOf({ postcssConfig }, host) {
   const chain = { before: [], after: [] };
   if (!postcssConfig) return chain;
   const { setting, folder } = postcssConfig;
-  const { postcssOptions, ...given } = await withTailwindOptionsKept(folder, () => valueOf(setting, host));
+  if ("run" in setting) standInForTailwind3(folder);
+  const { postcssOptions, ...given } = await valueOf(setting, host);
   const { plugins = [], parser, syntax } = postcssOptions ?? given;
   for (const entry of Array.isArray(plugins) ? plugins : Object.entries(plugins)) {
     const [named, options] = Array.isArray(entry) ? entry : [entry];
     if (!named || options === false) continue;
     const isKnown = [...TAILWIND_PLUGINS, ...IDLE_PLUGINS].includes(named);
+    /** @type {CssPlugin} */
     const plugin = isKnown ? { postcssPlugin: named, tailwindOptions: options } : created(await loadNamed(named, folder, host), options);
     const name = plugin.plugins?.some((part) => part.postcssPlugin?.startsWith("cssnano")) ? "cssnano" : (plugin.postcssPlugin ?? "");
     chain.hasImportPlugin ||= name === "postcss-import";
@@ -65,20 +67,17 @@ function created(plugin, options) {
 }
 
 /**
- * Tailwind 3's plugin hides its options, so a config that loads it gets a stand-in which shows them.
- * @template T
+ * Tailwind 3's plugin hides its options, so a config that imports it gets a stand-in which shows them.
  * @param {string} folder
- * @param {() => Promise<T>} load
  */
-async function withTailwindOptionsKept(folder, load) {
-  const require = requireIn(folder);
-  if (!attempt(() => require("tailwindcss/package.json").version.startsWith("3."))) return load();
-  const real = require("tailwindcss");
-  const module = require.cache[require.resolve("tailwindcss")] ?? { exports: real };
+function standInForTailwind3(folder) {
+  const own = requireIn(folder);
+  const path = attempt(() => own.resolve("tailwindcss/lib/plugin"));
+  if (!path) return;
+  const real = own(path);
+  const module = own.cache[path] ?? { exports: real };
   module.exports = Object.assign((/** @type {unknown} */ tailwindOptions) => ({ postcssPlugin: "tailwindcss", tailwindOptions }), { postcss: true });
-  try {
-    return await load();
-  } finally {
-    module.exports = real;
-  }
+  // The package's entry exports that module, and keeps what it first got.
+  own("tailwindcss");
+  module.exports = real;
 }

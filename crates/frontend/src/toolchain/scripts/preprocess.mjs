@@ -15,6 +15,7 @@ import { valueOf } from "./settings.mjs";
  * @property {object} defaults The bundler's own options.
  * @property {Setting | null} options
  * @property {Setting | null} variables
+ * @typedef {{filename?: string, line?: number, lineno?: number, message: string, stylusStack?: string}} CompileError
  */
 
 /**
@@ -36,10 +37,12 @@ export async function preprocess(source, host) {
     const lines = await (source.language === "less" ? compileLess : compileStylus)({ ...source, text }, options, host);
     return { ...lines, origins: lines.origins.map((origin) => origin && written(origin)) };
   } catch (error) {
-    const { filename, line, lineno, message } = /** @type {{filename?: string, line?: number, lineno?: number, message: string}} */ (error);
-    const number = line ?? lineno;
-    if (!filename || !number) throw error;
-    const [file, own] = written([resolve(filename), number]);
+    const { filename, line, lineno, message, stylusStack = "" } = /** @type {CompileError} */ (error);
+    // An error in one of Stylus's own functions belongs to the call.
+    const calls = [...stylusStack.matchAll(/\((.+):(\d+):\d+\)$/gm)].map(([, file, line]) => [file, line]);
+    const place = [[filename, line ?? lineno], ...calls].find(([file, line]) => file && line && !resolve(String(file)).startsWith(source.compiler));
+    if (!place) throw error;
+    const [file, own] = written([resolve(String(place[0])), Number(place[1])]);
     // Stylus puts an excerpt before its message, and a stack after it.
     const reason = message.split("\n\n")[source.language === "less" ? 0 : 1]?.split("\n")[0] ?? message;
     throw Object.assign(/** @type {Error} */ (error), { file, line: own, reason });

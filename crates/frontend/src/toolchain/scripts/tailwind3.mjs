@@ -37,7 +37,7 @@ export function sourcesOf3({ require, config, file, base }) {
   if (files.length === 0) return { files: [], patterns: [{ base, pattern: "." }] };
   const globs = files.filter((/** @type {unknown} */ entry) => typeof entry === "string");
   // Tailwind takes parentheses and brackets in a pattern's fixed part as they stand.
-  const fastGlob = require("fast-glob");
+  const fastGlob = require(require.resolve("fast-glob"));
   /** @type {(glob: string) => string} */
   const escaped = (glob) => glob.replace(/^(!?)([^*{?]*\/)/, (_, sign, fixed) => sign + fastGlob.escapePath(fixed));
   return { files: fastGlob.sync(globs.map(escaped), { cwd: relative && file ? dirname(file) : base, absolute: true }).map((/** @type {string} */ path) => resolve(path)), patterns: [] };
@@ -81,5 +81,5 @@ export function pluginOf3({ require, config }, postcss, root, classes, job) {
     root.append(postcss.atRule({ name: "tailwind", params: "variants", source: utilities.source }));
   }
   const content = { files: [{ raw: classes.join("\n") }], extract: (/** @type {string} */ line) => [line] };
-  return require("./")({ config: { ...config, content, job } });
+  return require("./lib/plugin")({ config: { ...config, content, job } });
 }

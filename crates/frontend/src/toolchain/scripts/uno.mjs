@@ -21,8 +21,11 @@ import { runConfig } from "./settings.mjs";
  * @typedef {{context: UnoContext, require: NodeJS.Require, generated: string[]}} Uno
  */
 
-/** Stands for an option that was not read. As an empty list, it is harmless under any key. */
-const UNREAD = Object.freeze([]);
+/**
+ * Stands for an option that was not read. As an empty list, it is harmless under any key.
+ * @type {never[]}
+ */
+const UNREAD = [];
 /** @type {Map<string, Promise<Uno>>} */
 const unoBySetup = new Map();
 
