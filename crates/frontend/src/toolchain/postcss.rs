@@ -15,6 +15,7 @@ use crate::settings::{angular, declares_react_scripts};
 /// The plugins that change no winner, and Tailwind's, which runs wherever a sheet asks for it.
 const HARMLESS: [&str; 5] =
     ["@tailwindcss/postcss", "autoprefixer", "cssnano", "postcss-import", "tailwindcss"];
+pub(super) const NO_POSTCSS: &str = "PostCSS's plugins were not applied";
 /// The keys under which bundlers take a configuration of their own.
 const INLINE_KEYS: &[&str] = &["postcss", "postcssOptions"];
 
@@ -63,6 +64,17 @@ impl PostcssConfig {
         let files = folders.flat_map(|above| config_files(view, above));
         let files = files.filter(|file| !takes_only_json || FileKind::of(file) == FileKind::Json);
         files.into_iter().find_map(|file| Self::in_file(view, &file).transpose())
+    }
+
+    /// What is lost where there is no PostCSS to run it.
+    pub(super) fn loss(&self) -> String {
+        match &self.setting {
+            Setting::Read(config) => format!(
+                "PostCSS's plugins (`{}`) were not applied",
+                names_in(&config["plugins"]).join("`, `")
+            ),
+            Setting::Run { .. } => NO_POSTCSS.to_owned(),
+        }
     }
 
     fn in_file(view: &View, file: &Path) -> Result<Option<Self>, Diagnostic> {

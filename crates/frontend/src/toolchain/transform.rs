@@ -10,7 +10,7 @@ use stylescope_project::{Code, Diagnostic};
 
 use super::ImportRule;
 use super::output::Output;
-use super::postcss::PostcssConfig;
+use super::postcss::{NO_POSTCSS, PostcssConfig};
 use super::runner::{Runner, Task};
 use super::uno::UnoSetup;
 use crate::resolve::folder_of;
@@ -23,7 +23,6 @@ const CONFIG_EXTENSIONS: [&str; 6] = ["js", "cjs", "mjs", "ts", "cts", "mts"];
 const UNO_DIRECTIVES: [&str; 6] = ["@apply", "--at-apply", "--uno", "@screen", "theme(", "icon("];
 const NO_TAILWIND: &str = "Tailwind's utilities and `@apply` are unknown";
 const NO_UNO: &str = "UnoCSS's utilities and directives are unknown";
-const NO_POSTCSS: &str = "PostCSS's plugins were not applied";
 
 /// A sheet, and the tools that have a part in it. It is the `Sheet` of the scripts.
 #[derive(Debug, Serialize)]
@@ -198,11 +197,11 @@ impl Runner<'_> {
         let missing = |name| self.tool(name, input.loss()).err();
         let config = self.toolchain.postcss.as_ref().filter(|_| input.takes_plugins);
         let of_postcss = || {
-            config?
-                .as_ref()
-                .err()
-                .cloned()
-                .or_else(|| missing("postcss").filter(|_| input.tailwind.is_none()))
+            config?.as_ref().err().cloned().or_else(|| {
+                self.tool("postcss", &config?.as_ref().ok()?.loss())
+                    .err()
+                    .filter(|_| input.tailwind.is_none())
+            })
         };
         let of_uno = || {
             ((input.is_uno || input.has_uno_directives) && self.uno_plugin().is_none())

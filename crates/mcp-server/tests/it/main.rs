@@ -17,6 +17,7 @@ mod doctor;
 mod init;
 mod live;
 mod members;
+mod plug_n_play;
 mod postcss;
 mod preprocessors;
 mod protocol;

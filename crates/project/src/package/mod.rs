@@ -102,7 +102,8 @@ impl Package {
             // Node searches from the real path, which is how pnpm gives a package its own dependencies.
             let by_name = search(&from)
                 .or_else(|| plug_n_play::locate(view, name, &from).filter(|it| view.is_folder(it)));
-            let by_node = search(&view.real_path(&from)).or_else(|| by_name.clone())?;
+            let by_node = search(&view.real_path(&from)).or_else(|| by_name.clone());
+            let by_node = by_node.or_else(|| Self::in_workspace(view, name, &from))?;
             let real = view.real_path(&by_node);
             let is_source =
                 real.strip_prefix(view.top()).is_ok_and(|way| !paths::is_installed(way));
@@ -114,6 +115,19 @@ impl Package {
             Some(Self { name: name.to_owned(), ..Self::read(view, folder) })
         });
         (*found).clone()
+    }
+
+    /// The folder of a package that `from` asks for as `workspace:`. That needs no install to be known.
+    fn in_workspace(view: &View, name: &str, from: &Path) -> Option<PathBuf> {
+        let is_asked = |(declared, range, _): &(&str, &str, bool)| {
+            *declared == name && range.starts_with("workspace:")
+        };
+        Self::holding(view, from)
+            .filter(|holder| holder.manifest.dependencies().iter().any(is_asked))?;
+        Self::below_root(view)
+            .iter()
+            .find(|package| package.name == name)
+            .map(|package| package.folder.clone())
     }
 
     /// The major version of `name` that the folder `from` has installed, or else declares.

@@ -21,7 +21,8 @@ pub(super) fn locate(view: &View, name: &str, from: &Path) -> Option<PathBuf> {
         crate::cache::Cache::new(4);
     let path = manifest_for(view, from)?;
     let manifest = MANIFESTS.get(view, &path, |view| {
-        view.read(&path).ok()?;
+        // It may be larger than any file that the view reads.
+        view.stamp(&path)?;
         pnp::load_pnp_manifest(&path).ok()
     });
     match pnp::resolve_to_unqualified_via_manifest((*manifest).as_ref()?, name, &from.join("_")) {
