@@ -8,6 +8,7 @@ use oxc_ast::ast::{
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
+use stylescope_cascade::property::Property;
 
 use super::classes::{ClassName, ClassReader, JOINERS};
 use super::template::DEFAULT_EXPORT;
@@ -24,6 +25,8 @@ pub(super) struct Effects<'a, 'r> {
     pub(super) excerpt: Excerpt<'r>,
     pub(super) constants: &'r Constants<'a>,
     pub(super) source: &'r mut Source,
+    /// The calls that make a `<style>` element.
+    pub(super) made_styles: Vec<Span>,
 }
 
 impl<'a> Effects<'a, '_> {
@@ -116,14 +119,29 @@ impl<'a> Effects<'a, '_> {
     fn style_element(&mut self, span: Span) {
         let text = span.source_text(self.excerpt.text);
         self.source.variable_writes.extend(VariableWrite::all_in(text, self.excerpt.line(span)));
-        let sets_property = text.split(['{', ';']).any(|clause| {
-            let Some((name, value)) = clause.trim_start().split_once(':') else { return false };
-            name.starts_with(|first: char| first.is_ascii_lowercase())
-                && name.chars().all(|letter| letter.is_ascii_lowercase() || letter == '-')
-                && !value.is_empty()
-        });
-        if sets_property || !text.contains("--") {
+        if sets_property(text) || !text.contains("--") {
             self.unmodelled("A `<style>` that a script renders", span);
+        }
+    }
+
+    /// Reads the `<style>` elements that the script makes. Their text is taken to come from its strings.
+    pub(super) fn finish(mut self) {
+        let start = self.excerpt.extent().start;
+        let ranges = self.source.strings.iter().filter(|_| !self.made_styles.is_empty());
+        let strings: Vec<&str> = ranges
+            .filter_map(|it| self.excerpt.text.get(it.start.checked_sub(start)?..it.end - start))
+            .collect();
+        let sets_only_variables =
+            strings.iter().any(|it| it.trim_start_matches(['"', '\'']).starts_with("--"))
+                && !strings.iter().any(|it| sets_property(it));
+        for span in std::mem::take(&mut self.made_styles) {
+            if sets_only_variables {
+                self.source
+                    .variable_writes
+                    .push(VariableWrite::in_made_sheet(self.excerpt.line(span)));
+            } else {
+                self.unmodelled("A `<style>` that a script makes", span);
+            }
         }
     }
 
@@ -176,6 +194,14 @@ impl<'a> Effects<'a, '_> {
             _ => {}
         }
     }
+}
+
+/// Whether some text declares a property that is no custom one.
+fn sets_property(text: &str) -> bool {
+    let declarations = text
+        .split(['{', ';', '`', '"', '\''])
+        .filter_map(|clause| clause.trim_start().split_once(':'));
+    declarations.into_iter().any(|(name, _)| Property::from_name(name.trim_end()).is_some())
 }
 
 impl<'a> Visit<'a> for Effects<'a, '_> {
@@ -237,7 +263,7 @@ impl<'a> Visit<'a> for Effects<'a, '_> {
                 self.unmodelled("A rule that a script inserts", call.span);
             }
             ("createElement", Some(_), Some(tag)) if plain_text(tag) == Some("style") => {
-                self.unmodelled("A `<style>` that a script makes", call.span);
+                self.made_styles.push(call.span);
             }
             (
                 "Component" | "ɵɵngDeclareComponent",

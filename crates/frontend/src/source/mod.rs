@@ -215,7 +215,10 @@ impl Source {
             let constants = Constants::of(program);
             self.is_client |= program.directives.iter().any(|it| it.directive == "use client");
             imports::read(program, excerpt, flavor != Flavor::Jsx && !has_markup, self);
-            Effects { excerpt, constants: &constants, source: self }.visit_program(program);
+            let mut effects =
+                Effects { excerpt, constants: &constants, source: self, made_styles: Vec::new() };
+            effects.visit_program(program);
+            effects.finish();
             if flavor != Flavor::Ts && ["/>", "</"].iter().any(|end| excerpt.text.contains(end)) {
                 jsx::read(program, excerpt, &constants, self);
             }

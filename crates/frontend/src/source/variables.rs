@@ -19,6 +19,17 @@ impl VariableWrite {
         Self { name, diagnostic }
     }
 
+    /// Any variable, in a sheet that a script makes from a theme. Such a sheet is for the root.
+    pub(crate) fn in_made_sheet(line: u32) -> Self {
+        let write = Self::new("--*".to_owned(), line);
+        Self {
+            diagnostic: write
+                .diagnostic
+                .reaching(Reach::properties(Target::Tag("html".to_owned()), ["--*"])),
+            ..write
+        }
+    }
+
     /// The doubt on an answer that depends on `name`, if this may set it.
     pub fn warning_for(&self, name: &str) -> Option<Diagnostic> {
         if self.name == name {

@@ -12,6 +12,7 @@ mod contents;
 mod contests;
 mod contrast;
 mod css_is_awesome;
+mod design_systems;
 mod docs;
 mod doctor;
 mod init;
