@@ -1,5 +1,6 @@
 //! `check_contrast`: how readable text is on its background.
 
+use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use stylescope_cascade::internal::may_set;
@@ -30,7 +31,7 @@ pub struct CheckContrast {
     pub file: Option<String>,
     /// The page, script or stylesheet whose styles count.
     pub entry: Option<String>,
-    /// A theme's name, or `*` for every theme.
+    /// A theme, `a+b`, or `*` for every theme and combination.
     pub theme: Option<String>,
     /// The level that passes. Default AA.
     pub min_wcag: Option<MinWcag>,
@@ -132,33 +133,47 @@ pub(crate) fn check_contrast(
     let wanted = Level::from(args.min_wcag.unwrap_or_default());
     let mut diagnostics = Vec::new();
     let themes: Vec<Option<String>> = if args.has_every_theme() {
-        let (combined, note) = model.combinations();
-        diagnostics.extend(note);
-        [None]
-            .into_iter()
-            .chain([model.theme_names(), combined].concat().into_iter().map(Some))
-            .collect()
+        diagnostics.extend(model.combinations().1);
+        [None].into_iter().chain(model.every_theme().into_iter().map(Some)).collect()
     } else {
         vec![args.theme.clone()]
     };
 
     let (mut pairings, mut gaps) = (Vec::new(), Vec::new());
+    let mut listed = FxHashSet::default();
     for theme in &themes {
         for measure in measurements(&model, args, theme.as_deref(), &mut diagnostics)? {
-            match (measure, theme) {
-                (Ok(mut pairing), _) => {
-                    pairing.judge(wanted);
-                    pairing.theme.clone_from(theme);
-                    pairings.push(pairing);
+            let mut pairing = match measure {
+                Ok(pairing) => pairing,
+                Err(gap) => {
+                    gaps.push((gap, theme));
+                    continue;
                 }
-                // A library may set its tokens in its themes alone.
-                (Err(gap), None) if themes.len() > 1 && gap.code == Code::Unset => {}
-                (Err(gap), _) => gaps.push(gap),
+            };
+            // Of a combination, only what no other theme has is listed.
+            let is_new = listed.insert(
+                [&pairing.label, &pairing.foreground, &pairing.background].map(String::clone),
+            );
+            if is_new
+                || !(args.has_every_theme() && theme.as_ref().is_some_and(|it| it.contains('+')))
+            {
+                pairing.judge(wanted);
+                pairing.theme.clone_from(theme);
+                pairings.push(pairing);
             }
         }
     }
+    let is_open = |(gap, theme): &(Diagnostic, &Option<String>)| {
+        // A library may set its tokens in its themes alone.
+        let is_measured = || listed.iter().any(|[label, ..]| gap.subjects().contains(label));
+        themes.len() > 1
+            && ((theme.is_none() && gap.code == Code::Unset)
+                || (model.leaves_tokens_open(theme.as_deref()) && is_measured()))
+    };
+    gaps.retain(|gap| !is_open(gap));
+    let mut gaps: Vec<Diagnostic> = gaps.into_iter().map(|(gap, _)| gap).collect();
     if args.finds() {
-        pairings.sort_by_key(|pairing| (pairing.level >= wanted, pairing.pass));
+        pairings.sort_by_key(|pairing| (!pairing.is_below(wanted), pairing.pass));
         diagnostics.extend(model.unloaded_rules());
     }
     Diagnostic::dedup(&mut gaps);
@@ -173,7 +188,7 @@ pub(crate) fn check_contrast(
 
     let stale = model.is_stale();
     let is_error = |gap: &Diagnostic| Doubt::of(gap).is_none();
-    let fails = |it: &Pairing| it.level < wanted && it.doubt.is_none();
+    let fails = |it: &Pairing| it.is_below(wanted) && it.doubt.is_none();
     let has_failed = stale
         || gaps.iter().any(is_error)
         || pairings.iter().any(fails)
@@ -217,14 +232,17 @@ fn measurements(
 
 fn summary(pairings: &[Pairing], gaps: &[Diagnostic], wanted: Level) -> String {
     let bar = format!("{wanted} ({}:1)", wanted.min_ratio());
-    let failing = pairings.iter().filter(|pairing| pairing.level < wanted).count();
+    let failing = pairings.iter().filter(|pairing| pairing.is_below(wanted)).count();
     let doubted = pairings.iter().filter(|pairing| pairing.doubt.is_some()).count();
-    let lowest = pairings.iter().min_by(|first, second| first.ratio.total_cmp(&second.ratio));
+    let lowest = pairings.iter().min_by(|first, second| {
+        first.exempt.cmp(&second.exempt).then(first.ratio.total_cmp(&second.ratio))
+    });
     let measured = lowest.map(|lowest| {
         let theme = lowest.theme.as_ref().map(|name| format!(" in `{name}`")).unwrap_or_default();
-        let figure = format!("`{}`{theme}, at {}", lowest.label, lowest.rounded_ratio());
+        let figure = format!("`{}`{theme}, at {}", lowest.full_label(), lowest.rounded_ratio());
         match (pairings.len(), failing) {
-            (1, _) if doubted == 1 => format!("{figure}, may be otherwise: see its `doubt`."),
+            _ if lowest.exempt => format!("{figure}, is exempt, as a disabled control."),
+(1, _) if doubted == 1 => format!("{figure}, may be otherwise: see its `doubt`."),
 (all, 0) if doubted > 0 => format!("{doubted} of {all} pairings may be otherwise (see `doubt`), and none is known to fail {bar}. The lowest is {figure}."),
 (1, 0) => format!("{figure}, passes {bar}."),
             (1, _) => format!("{figure}, fails {bar}."),

@@ -73,8 +73,8 @@ pub use stylescope_model::names::Usage;
 pub use stylescope_model::refract::{RecipeClass, RecipeCss, RecipeId};
 pub use stylescope_model::sass::run_sass_worker;
 pub use stylescope_model::themes::{
-    Candidate, GetToken, Referrer, TargetVerdict, ThemeItem, TokenDefinition, TokenDetail,
-    TokenItem,
+    Candidate, GetToken, Referrer, TargetVerdict, ThemeFormat, ThemeItem, TokenDefinition,
+    TokenDetail, TokenItem,
 };
 pub use stylescope_model::{Error, Options, PROJECT_ORIGIN};
 pub use stylescope_project::{
@@ -89,7 +89,8 @@ pub use stylescope_theme::{ChangeKind, ClassChange, Problem, TokenChange};
 #[doc(hidden)]
 pub mod internal {
     pub use stylescope_model::config::{
-        Config, DoubtsConfig, Layout, SassConfig, SassEngine, SizeConfig, VerifyConfig,
+        Config, ContrastConfig, DoubtsConfig, Layout, SassConfig, SassEngine, SizeConfig,
+        VerifyConfig,
     };
     pub use stylescope_model::refract::{RawRefract, RawToken, RawTrial, RawVerdict};
 

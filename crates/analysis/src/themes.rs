@@ -3,7 +3,9 @@
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use stylescope_model::themes::{ThemeItem, TokenModel, token_model};
+use stylescope_model::themes::{
+    Candidate, Family, ThemeFormat, ThemeItem, TokenModel, abridge, token_model,
+};
 use stylescope_model::{Context, Error};
 use stylescope_project::Diagnostic;
 
@@ -24,8 +26,13 @@ pub struct ListThemes {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct GetTheme {
-    /// The theme's name, such as `dark`.
+    /// The theme's name, such as `dark`, `sea+dark` or `default`.
     pub name: String,
+    /// Adds `text`: all its values as a file.
+    pub format: Option<ThemeFormat>,
+    /// An edit, after which the theme is read.
+    #[serde(flatten)]
+    pub candidate: Candidate,
 }
 
 /// The arguments of [`Snapshot::search_themes`].
@@ -48,6 +55,12 @@ pub struct ThemeDetail {
     pub item: ThemeItem,
     /// What its own block or files set, with `light-dark()` kept.
     pub tokens: IndexMap<String, Option<String>>,
+    /// With `format`, all the values that it has, as a file that reads back to the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    /// With `format`, the tokens that a contract requires and that `text` lacks.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
     /// Whether a broken source is represented by its last good tokens.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stale: bool,
@@ -82,12 +95,18 @@ pub(crate) fn search_themes(
 }
 
 pub(crate) fn get_theme(context: &Context, args: &GetTheme) -> Result<ThemeDetail, Error> {
-    let model = token_model(context)?;
-    let Some((item, tokens)) = model.theme(&args.name) else {
-        let error = Error::not_found("theme", &args.name, model.theme_names());
-        return Err(error.with_diagnostics(model.diagnostics()));
-    };
-    Ok(ThemeDetail { item, tokens, stale: model.is_stale(), diagnostics: model.diagnostics() })
+    let model = TokenModel::of_candidate(context, &args.candidate)?;
+    let (item, tokens) = model.theme_or_combination(&args.name)?;
+    let exported = args.format.map(|format| model.export(&args.name, format)).transpose()?;
+    let mut diagnostics = model.diagnostics();
+    let (text, missing) = exported.map(|it| (Some(it.text), it.missing)).unwrap_or_default();
+    if text.is_some() {
+        // A token with no value is not in the text.
+        let values = model.values_or_default(Some(&args.name));
+        values.in_families(&Family::THEMED).for_each(drop);
+        diagnostics.extend(abridge(values.problems()));
+    }
+    Ok(ThemeDetail { item, tokens, text, missing, stale: model.is_stale(), diagnostics })
 }
 
 fn theme_listing(

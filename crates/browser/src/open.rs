@@ -79,12 +79,8 @@ fn emulate(tab: &mut Tab<'_>, environment: &Environment) -> Result<(), Error> {
         "mobile": false,
     });
     tab.run("Emulation.setDeviceMetricsOverride", &metrics)?;
-    let is_dark = environment.theme.as_deref() == Some("dark");
-    let scheme = environment.color_scheme.unwrap_or(if is_dark {
-        ColorScheme::Dark
-    } else {
-        ColorScheme::Light
-    });
+    let scheme =
+        environment.color_scheme.unwrap_or(ColorScheme::of_theme(environment.theme.as_deref()));
     let motion = if environment.reduced_motion == Some(true) { "reduce" } else { "no-preference" };
     let features = json!([
         { "name": "prefers-color-scheme", "value": scheme },

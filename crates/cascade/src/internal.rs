@@ -7,6 +7,7 @@ pub use crate::question::gate::{doubts_on, may_set};
 pub use crate::question::prose::{count, some};
 pub use crate::question::report::part_of;
 pub use crate::sheet::excerpt;
+pub use crate::style::MinimalStyles;
 use crate::{Cascade, Diagnostic};
 
 /// Fails for a name that is no property, with the nearest that are.
@@ -26,14 +27,9 @@ pub struct ThemeMark {
 
 /// The changes, in order, that switch a page to one of the cascade's themes.
 pub fn theme_marks(cascade: &Cascade, name: &str) -> Result<Vec<ThemeMark>, Diagnostic> {
-    let themes = cascade.themes();
-    let wanted = crate::Theme::named(themes, name)?;
-    let others = themes
-        .iter()
-        .flat_map(|theme| &theme.marks)
-        .flat_map(|mark| [(mark, false, false), (mark, true, false)]);
-    let own =
-        wanted.into_iter().flat_map(|theme| &theme.marks).map(|mark| (mark, mark.is_on_body, true));
+    let [lost, gained] = cascade.known_themes().switches(name)?;
+    let others = lost.into_iter().flat_map(|mark| [(mark, false, false), (mark, true, false)]);
+    let own = gained.into_iter().map(|mark| (mark, mark.is_on_body, true));
     let marks = others.chain(own).map(|(mark, is_on_body, is_wanted)| ThemeMark {
         attribute: mark.attribute.clone(),
         value: mark.value.clone(),

@@ -43,13 +43,14 @@ mod question;
 mod selector;
 mod sheet;
 mod style;
+mod theme;
 #[doc(hidden)]
 pub mod value;
 
 pub use answer::{Confidence, Entry, Outcome, Reason, Resolution};
+pub use cascade::{Cascade, Link};
 #[doc(hidden)]
-pub use cascade::Places;
-pub use cascade::{Cascade, Link, Theme};
+pub use cascade::{PageRoots, Places};
 #[doc(hidden)]
 pub use element::{Class, Element};
 pub use query::Query;
@@ -66,4 +67,5 @@ pub use selector::{ScopeKind, Scoping, Selector, Specificity};
 pub use sheet::{Declaration, Import, Keyframes, ParseOptions, Rule, Sheet};
 pub use style::{Computed, Style};
 pub use stylescope_project::{Control, Diagnostic, Location as Source};
+pub use theme::Theme;
 pub use value::Failure;

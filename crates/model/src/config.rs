@@ -28,8 +28,19 @@ pub struct Config {
     pub size: SizeConfig,
     /// What `verify-package` expects.
     pub verify: VerifyConfig,
+    /// The pairings that no name or rule suggests.
+    pub contrast: ContrastConfig,
     /// The doubts that the user takes on.
     pub doubts: DoubtsConfig,
+}
+
+/// The `[contrast]` table.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ContrastConfig {
+    /// Each a foreground and its background, as token names or CSS colours.
+    pub pairs: Vec<[String; 2]>,
 }
 
 /// The `[doubts]` table.

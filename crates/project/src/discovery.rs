@@ -22,6 +22,9 @@ const ANY_NAME: &str = "\u{10ffff}";
 pub struct Found {
     /// Absolute paths, depth first and by name.
     pub files: Vec<PathBuf>,
+    /// The links that were not followed, as their targets are found anyway.
+    #[doc(hidden)]
+    pub links: Vec<PathBuf>,
     /// The folders that could not be listed.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -126,7 +129,11 @@ impl Walk<'_> {
             let path = folder.join(&entry.name);
             let is_left_out =
                 self.rules.as_ref().is_some_and(|rules| is_ignored(rules, &path, entry.kind));
-            if is_left_out || (entry.is_link && !self.follows(&path)) {
+            if is_left_out {
+                continue;
+            }
+            if entry.is_link && !self.follows(&path) {
+                self.found.links.push(path);
                 continue;
             }
             match entry.kind {

@@ -56,6 +56,7 @@ impl Project {
             snapshot: Arc::new(snapshot),
             overlay: None,
             removed: None,
+            runs_overlay: false,
             overlaid: None,
             recorder: None,
             id: next_id(),
@@ -83,6 +84,8 @@ pub struct View {
     overlay: Option<Arc<MemoryFiles>>,
     /// The files that the overlay takes away.
     removed: Option<Arc<FxHashSet<PathBuf>>>,
+    /// Whether the scripts of the overlay may be run.
+    runs_overlay: bool,
     /// The values that were made from the overlay. They live as long as it does.
     overlaid: Option<Arc<Tables>>,
     recorder: Option<Arc<Mutex<Record>>>,
@@ -218,7 +221,7 @@ impl View {
             overlay.insert(path, text);
         }
         let (overlay, overlaid) = (Some(Arc::new(overlay)), Some(Arc::default()));
-        Self { overlay, overlaid, id: next_id(), ..self.clone() }
+        Self { overlay, overlaid, runs_overlay: false, id: next_id(), ..self.clone() }
     }
 
     /// This view with some files taken away, as a part of its overlay.
@@ -227,6 +230,19 @@ impl View {
         let mut removed = self.removed.as_deref().cloned().unwrap_or_default();
         removed.extend(files.into_iter().map(|path| self.absolute(path)));
         Self { removed: Some(Arc::new(removed)), ..self.with_overlay::<P, Text>([]) }
+    }
+
+    /// This view, where the overlay is the project's own history and no caller's text, so that its scripts may be run.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn of_history(&self) -> Self {
+        Self { runs_overlay: true, ..self.with_overlay::<&Path, Text>([]) }
+    }
+
+    /// Whether a script that is unsaved is run as it is here. Otherwise the saved one is.
+    #[doc(hidden)]
+    pub fn runs_overlay(&self) -> bool {
+        self.runs_overlay
     }
 
     fn is_removed(&self, path: &Path) -> bool {

@@ -28,10 +28,12 @@
 //! ```
 
 pub mod color;
+mod combinations;
 mod contract;
 pub mod contrast;
 mod css;
 mod diff;
+mod export;
 mod graph;
 mod json;
 mod notation;
@@ -45,7 +47,7 @@ mod token;
 pub use contract::Contract;
 pub use diff::{ChangeKind, ClassChange, TokenChange, diff};
 #[doc(hidden)]
-pub use json::is_token_file;
+pub use json::{TokenFiles, is_token_file};
 pub use notation::{holds_color, same_value};
 pub use problem::Problem;
 #[doc(hidden)]
@@ -59,6 +61,8 @@ pub use token::{Definition, Token, Tokens};
 /// What the other stylescope crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::css::{RuleComparison, Sheets, StyledRule, custom_value, scheme_of};
+    pub use crate::css::{RuleComparison, Sheets, StyledRule, custom_value, kind_of, scheme_of};
+    pub use crate::export::{Format, custom_property_of, export};
+    pub use crate::json::line_of_key;
     pub use crate::sass::{is_map, is_map_entry};
 }

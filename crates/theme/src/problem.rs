@@ -75,7 +75,13 @@ pub(crate) fn cycle(name: &str, members: &[impl AsRef<str>]) -> Diagnostic {
 }
 
 pub(crate) fn invalid(name: &str, why: &str) -> Diagnostic {
-    Diagnostic::of(Code::InvalidValue, format!("The value of `{name}` is invalid: {why}."))
+    Diagnostic::of(
+        Code::InvalidValue,
+        format!(
+            "The value of `{name}` is invalid: {why}{}",
+            if why.ends_with('?') { "" } else { "." }
+        ),
+    )
 }
 
 pub(crate) fn too_large(name: &str) -> Diagnostic {

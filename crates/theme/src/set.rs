@@ -1,7 +1,7 @@
 //! One source of tokens, with its themes.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,12 +10,12 @@ use stylescope_project::cache::Cache;
 use stylescope_project::{Code, Diagnostic, MemoryFiles, View, suggest};
 
 use crate::css::Sheets;
-use crate::json::{Layers, Plan};
+use crate::json::{Layers, Plan, Scripts, TokenFiles};
 use crate::read_log::ReadLog;
-use crate::{Definition, Problem, Theme, Tokens, theme};
+use crate::{Definition, Problem, Theme, Tokens, combinations, theme};
 
 /// The most choices of themes whose values a set keeps.
-const MAX_KEPT: usize = 64;
+const MAX_KEPT: usize = 96;
 
 /// One source of tokens, with its themes. A theme is evaluated when it is first asked for.
 ///
@@ -26,6 +26,7 @@ pub struct TokenSet {
     themes: Vec<Theme>,
     log: ReadLog,
     evaluated: Mutex<FxHashMap<Vec<usize>, Arc<Tokens>>>,
+    combinations: OnceLock<(Vec<String>, bool)>,
 }
 
 #[derive(Debug)]
@@ -37,13 +38,13 @@ enum Format {
 }
 
 impl TokenSet {
-    fn of_plan(view: &View, plan: &Plan) -> Self {
-        let (layers, themes, log) = plan.read(view);
+    fn of_plan(view: &View, plan: &Plan, scripts: &Scripts) -> Self {
+        let (layers, themes, log) = plan.read(view, scripts);
         Self::new(Format::Json(layers), themes, log)
     }
 
     fn new(format: Format, themes: Vec<Theme>, log: ReadLog) -> Self {
-        Self { format, themes, log, evaluated: Mutex::default() }
+        Self { format, themes, log, evaluated: Mutex::default(), combinations: OnceLock::new() }
     }
 
     /// The tokens of one JSON document: DTCG, a self-contained resolver, Tokens Studio or Style Dictionary.
@@ -51,21 +52,42 @@ impl TokenSet {
         const FILE: &str = "tokens.json";
         let view = View::from(MemoryFiles::from([(FILE, text)]));
         let path = view.absolute(FILE);
-        Self::of_plan(&view, &Plan::of_file(&view, &path).unwrap_or(Plan::Loose(vec![path])))
+        let plan = Plan::of_file(&view, &path)
+            .unwrap_or(Plan::Loose { base: Vec::new(), files: vec![path] });
+        Self::of_plan(&view, &plan, &Scripts::new())
     }
 
     /// The sources that some JSON files make: each resolver, each Tokens Studio export, and all
     /// the other files together. Each is cached apart, and a file that stops parsing keeps its
     /// last good tokens.
     pub fn from_files(view: &View, files: &[PathBuf]) -> Vec<Arc<Self>> {
-        static SETS: Cache<Plan, TokenSet> = Cache::new(64);
-        let read = |plan: &Plan| SETS.get(view, plan, |view| Self::of_plan(view, plan));
-        let mut files: Vec<PathBuf> = files.iter().map(|path| view.absolute(path)).collect();
-        let mut sets: Vec<_> = Plan::ordered_among(view, &files).iter().map(read).collect();
-        let claimed: FxHashSet<&PathBuf> = sets.iter().flat_map(|set| set.files()).collect();
-        files.retain(|file| !claimed.contains(file));
-        if !files.is_empty() {
-            sets.push(read(&Plan::Loose(files)));
+        Self::from_found(view, &TokenFiles { found: files.to_vec(), ..TokenFiles::default() })
+    }
+
+    /// As [`from_files`](Self::from_files), with the files that configs and packages name.
+    #[doc(hidden)]
+    pub fn from_found(view: &View, files: &TokenFiles) -> Vec<Arc<Self>> {
+        static SETS: Cache<(Plan, Scripts), TokenSet> = Cache::new(64);
+        let read = |plan: Plan| {
+            let key = (plan, files.scripts.clone());
+            SETS.get(view, &key, |view| Self::of_plan(view, &key.0, &key.1))
+        };
+        let named: Vec<PathBuf> = files.configured.iter().flatten().cloned().collect();
+        let mut loose: Vec<PathBuf> = files.found.iter().map(|path| view.absolute(path)).collect();
+        let ordered = Plan::ordered_among(view, &[&named[..], &loose].concat());
+        let mut sets: Vec<_> = ordered.into_iter().map(read).collect();
+        let claimed: FxHashSet<PathBuf> =
+            sets.iter().flat_map(|set| set.files()).cloned().collect();
+        let unclaimed = |files: &[PathBuf]| -> Vec<PathBuf> {
+            files.iter().filter(|it| !claimed.contains(*it)).cloned().collect()
+        };
+        let configured =
+            files.configured.iter().map(|it| unclaimed(it)).filter(|it| !it.is_empty());
+        sets.extend(configured.map(|base| read(Plan::Loose { base, files: Vec::new() })));
+        loose.retain(|file| !claimed.contains(file) && !named.contains(file));
+        if !loose.is_empty() || !files.of_packages.is_empty() {
+            let base = [&files.of_packages[..], &unclaimed(&named)].concat();
+            sets.push(read(Plan::Loose { base, files: loose }));
         }
         sets
     }
@@ -96,22 +118,59 @@ impl TokenSet {
         &self.themes
     }
 
+    /// A name for the axis of one of its themes, if it has several: its modifier's, else its first themes'.
+    #[doc(hidden)]
+    pub fn axis_of(&self, theme: &Theme) -> Option<String> {
+        self.themes.iter().find(|other| other.axis != theme.axis)?;
+        let names: Vec<&str> =
+            self.themes.iter().filter(|it| it.axis == theme.axis).map(|it| &*it.name).collect();
+        let of_themes = || {
+            format!(
+                "{}{}",
+                names[..names.len().min(2)].join("|"),
+                if names.len() > 2 { "|..." } else { "" }
+            )
+        };
+        Some(theme.axis_name().map_or_else(of_themes, str::to_owned))
+    }
+
     /// The first choices of several themes that are no defaults, such as `dark+coarse`, and whether there are more.
     #[doc(hidden)]
     pub fn combinations(&self) -> (Vec<String>, bool) {
-        theme::combinations(&self.themes)
+        self.combinations.get_or_init(|| combinations::of(self)).clone()
+    }
+
+    /// The tokens that a theme sets, alone or together with others.
+    pub(crate) fn names_set_by(&self, theme: &Theme) -> Vec<String> {
+        match &self.format {
+            Format::Css(sheets) => sheets.names_set_by(&theme.name),
+            _ => self.own_values(&theme.name).into_iter().flat_map(IndexMap::into_keys).collect(),
+        }
     }
 
     /// Whether `name`, or a part of a combination such as `dark+coarse`, is one of its themes.
     pub fn has_theme(&self, name: &str) -> bool {
-        self.theme_in(name).is_some()
+        [name]
+            .into_iter()
+            .chain(name.split('+').map(str::trim))
+            .any(|name| self.themes.iter().any(|theme| theme.is_named(name)))
     }
 
-    /// `name` if it is one of its themes, else the first part of a combination that is.
+    /// Those parts of a combination that are its own themes.
     #[doc(hidden)]
-    pub fn theme_in<'a>(&self, name: &'a str) -> Option<&'a str> {
-        let mut names = [name].into_iter().chain(name.split('+').map(str::trim));
-        names.find(|name| self.themes.iter().any(|theme| theme.is_named(name)))
+    pub fn own_part_of(&self, name: &str) -> Option<String> {
+        self.name_of(&theme::asked(&self.themes, Some(name)).ok()?)
+    }
+
+    fn name_of(&self, themes: &[usize]) -> Option<String> {
+        let names: Vec<&str> = themes.iter().map(|&at| &*self.themes[at].name).collect();
+        (!names.is_empty()).then(|| names.join("+"))
+    }
+
+    /// The themes to evaluate for a name. A page has its own defaults.
+    fn in_force(&self, name: Option<&str>) -> Result<Vec<usize>, Diagnostic> {
+        let choose = if self.sheets().is_some() { theme::asked } else { theme::choose };
+        choose(&self.themes, name)
     }
 
     /// The default values.
@@ -124,7 +183,7 @@ impl TokenSet {
         if !self.has_theme(theme) {
             return Err(not_found("theme", theme, self.themes.iter().map(|theme| &theme.name)));
         }
-        Ok(self.evaluate(theme::choose(&self.themes, Some(theme))?))
+        Ok(self.evaluate(self.in_force(Some(theme))?))
     }
 
     /// What a theme's own block or files set, resolved in that theme, with `light-dark()` kept.
@@ -146,12 +205,17 @@ impl TokenSet {
         }
     }
 
-    /// Every place that gives a token a value: in JSON under `theme`, in CSS under any theme or condition.
+    /// Every place that gives a token a value: in any theme and under any condition. In JSON, those of `theme` come last.
     pub fn definitions(&self, name: &str, theme: Option<&str>) -> Vec<Definition> {
         match &self.format {
             Format::Json(layers) => {
                 let themes = theme::choose(&self.themes, theme).unwrap_or_default();
-                let definition = |(value, source)| Definition { value, selector: None, source };
+                let definition = |(value, source, theme): (_, _, Option<usize>)| Definition {
+                    value,
+                    selector: None,
+                    theme: theme.map(|at| self.themes[at].name.clone()),
+                    source,
+                };
                 layers.definitions(name, &themes).into_iter().map(definition).collect()
             }
             Format::Css(sheets) => sheets.definitions(name),
@@ -187,7 +251,7 @@ impl TokenSet {
     }
 
     /// Every error at once: of its files, of its default values, and those particular to a theme or to
-    /// one of the first 32 combinations of themes.
+    /// a combination of themes.
     pub fn validate(&self) -> Vec<Problem> {
         let mut problems = [&self.log.errors, self.tokens().problems()].concat();
         let identity = |it: &Problem| (it.code.clone(), it.token.clone(), it.file.clone(), it.line);
@@ -223,7 +287,7 @@ impl TokenSet {
     }
 
     fn default_themes(&self) -> Vec<usize> {
-        theme::choose(&self.themes, None).unwrap_or_default()
+        self.in_force(None).unwrap_or_default()
     }
 
     fn evaluate(&self, themes: Vec<usize>) -> Arc<Tokens> {
@@ -234,9 +298,7 @@ impl TokenSet {
         let first = themes.first().copied();
         let tokens = match &self.format {
             Format::Json(layers) => Arc::new(layers.evaluate(&themes)),
-            Format::Css(sheets) => {
-                Arc::new(sheets.evaluate(first.map(|at| &*self.themes[at].name)))
-            }
+            Format::Css(sheets) => Arc::new(sheets.evaluate(self.name_of(&themes).as_deref())),
             Format::Resolved(default, all) => return first.map_or(default, |at| &all[at]).clone(),
         };
         let mut evaluated = evaluated();

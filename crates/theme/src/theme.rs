@@ -16,19 +16,34 @@ pub struct Theme {
     pub source: Location,
     /// Themes on one axis exclude one another.
     #[serde(skip)]
-    axis: usize,
+    pub(crate) axis: usize,
     /// `modifier:context`, which always names it.
     #[serde(skip)]
     full_name: Option<String>,
     #[serde(skip)]
     is_default: bool,
+    /// Whether it is a user's preference too, which goes with any other theme of its axis.
+    #[serde(skip)]
+    pub(crate) is_preference: bool,
+    /// Whether it may change more than tokens, as `.dark a { color: white }` does.
+    #[serde(skip)]
+    pub(crate) styles_elements: bool,
 }
 
 impl Theme {
     /// A theme that excludes the others of its source.
     pub fn new(name: impl Into<String>, source: Location) -> Self {
         let (name, description) = (name.into(), String::new());
-        Self { name, description, source, axis: 0, full_name: None, is_default: false }
+        Self {
+            name,
+            description,
+            source,
+            axis: 0,
+            full_name: None,
+            is_default: false,
+            is_preference: false,
+            styles_elements: false,
+        }
     }
 
     /// Whether `name` is its name, with or without its modifier's.
@@ -40,6 +55,14 @@ impl Theme {
     /// Whether it is in force when no theme is asked for.
     pub fn is_default(&self) -> bool {
         self.is_default
+    }
+
+    pub(crate) fn axis_name(&self) -> Option<&str> {
+        Some(self.full_name.as_ref()?.split_once(':')?.0)
+    }
+
+    pub(crate) fn excludes(&self, other: &Self) -> bool {
+        self.axis == other.axis && self.is_preference == other.is_preference
     }
 
     pub(crate) fn on_axis(self, axis: usize, axis_name: &str, is_default: bool) -> Self {
@@ -59,51 +82,36 @@ impl Theme {
     }
 }
 
-/// The themes in force, by their places: those that `name` asks for, and the default of each other axis.
+/// The themes that `name` asks for, by their places.
 ///
 /// A part of `name` that is none of `themes` is passed over: it may be another source's.
-pub(crate) fn choose(themes: &[Theme], name: Option<&str>) -> Result<Vec<usize>, Diagnostic> {
+pub(crate) fn asked(themes: &[Theme], name: Option<&str>) -> Result<Vec<usize>, Diagnostic> {
     let find = |name: &str| themes.iter().position(|theme| theme.is_named(name));
     let mut chosen: Vec<usize> = match name.map(|name| (name, find(name))) {
         None => Vec::new(),
         Some((_, Some(whole))) => vec![whole],
         Some((name, None)) => name.split('+').filter_map(|part| find(part.trim())).collect(),
     };
-    chosen.sort_unstable_by_key(|&place| (themes[place].axis, place));
+    chosen.sort_unstable_by_key(|&place| (themes[place].axis, themes[place].is_preference, place));
     chosen.dedup();
     if let Some([one, other]) =
-        chosen.array_windows().find(|[a, b]| themes[*a].axis == themes[*b].axis)
+        chosen.array_windows().find(|[a, b]| themes[*a].excludes(&themes[*b]))
     {
         let (one, other) = (&themes[*one].name, &themes[*other].name);
         let message =
             format!("The themes `{one}` and `{other}` cannot be combined. Name one of them.");
         return Err(Diagnostic::of(Code::InvalidArgument, message));
     }
+    Ok(chosen)
+}
+
+/// The themes in force, by their places: those that `name` asks for, and the default of each other axis.
+pub(crate) fn choose(themes: &[Theme], name: Option<&str>) -> Result<Vec<usize>, Diagnostic> {
+    let mut chosen = asked(themes, name)?;
     let is_open = |theme: &Theme| chosen.iter().all(|&place| themes[place].axis != theme.axis);
     let defaults: Vec<usize> =
         (0..themes.len()).filter(|&at| themes[at].is_default && is_open(&themes[at])).collect();
     chosen.extend(defaults);
     chosen.sort_unstable();
     Ok(chosen)
-}
-
-/// The first choices of two or more themes that are not their axes' defaults, and whether there are more.
-pub(crate) fn combinations(themes: &[Theme]) -> (Vec<String>, bool) {
-    const MOST: usize = 32;
-    let defaults = choose(themes, None).unwrap_or_default();
-    let others = themes.iter().enumerate().filter(|(at, _)| !defaults.contains(at));
-    let (mut singles, mut several): (Vec<Vec<&Theme>>, Vec<Vec<&Theme>>) = Default::default();
-    for (_, theme) in others {
-        let fitting = singles
-            .iter()
-            .chain(&several)
-            .filter(|it| it.iter().all(|other| other.axis != theme.axis));
-        let longer: Vec<_> =
-            fitting.take(MOST + 1 - several.len()).map(|it| [it, &[theme][..]].concat()).collect();
-        several.extend(longer);
-        singles.push(vec![theme]);
-    }
-    let name =
-        |choice: &Vec<&Theme>| choice.iter().map(|it| &*it.name).collect::<Vec<_>>().join("+");
-    (several.iter().take(MOST).map(name).collect(), several.len() > MOST)
 }

@@ -18,6 +18,9 @@ pub struct Definition {
     /// For a custom property, the selector of its rule, after any conditions.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selector: Option<String>,
+    /// For a token of a file, the theme that has this definition.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub theme: Option<String>,
     /// Where it is.
     #[serde(flatten)]
     pub source: Location,
@@ -83,7 +86,7 @@ pub struct Tokens {
 impl Tokens {
     /// The token of that name.
     pub fn get(&self, name: &str) -> Option<&Token> {
-        self.by_name.get(name)
+        self.by_name.get(name.strip_suffix(".$root").unwrap_or(name))
     }
 
     /// The resolved value of the token of that name.

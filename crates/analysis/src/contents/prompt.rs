@@ -273,7 +273,7 @@ fn write_component(context: &Context, name: &str, draft: &mut Draft) -> Result<(
 }
 
 fn write_theme(context: &Context, name: &str, draft: &mut Draft) -> Result<(), Error> {
-    let theme = get_theme(context, &GetTheme { name: name.to_owned() })?;
+    let theme = get_theme(context, &GetTheme { name: name.to_owned(), ..GetTheme::default() })?;
     draft.say(format!("# The theme `{}`, in `{}`", theme.item.name, theme.item.path));
     draft.say(&theme.item.description);
     let tokens = theme.tokens.iter();

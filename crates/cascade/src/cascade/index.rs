@@ -104,10 +104,21 @@ impl Index {
 
     /// The selectors that can match an element with what it is known to have, in order.
     pub(crate) fn selectors_for(&self, element: &Element) -> Vec<IndexedSelector> {
-        let attributes =
-            element.attributes.iter().map(|(name, _)| name.as_str()).chain(["class", "id"]);
+        let attributes = element
+            .attributes
+            .iter()
+            .map(|(name, _)| name)
+            .chain(&element.unsettled_attributes)
+            .map(String::as_str)
+            .chain(["class", "id"]);
         let keys = (element.id.iter().map(|id| (KeyKind::Id, id.as_str())))
-            .chain(element.classes.iter().map(|class| (KeyKind::Class, class.name.as_str())))
+            .chain(
+                element
+                    .classes
+                    .iter()
+                    .chain(&element.unsettled_classes)
+                    .map(|class| (KeyKind::Class, class.name.as_str())),
+            )
             .chain(attributes.map(|name| (KeyKind::Attribute, name)))
             .chain(element.tag.iter().map(|tag| (KeyKind::Tag, tag.as_str())));
         let mut postings = self.unfiled.clone();

@@ -4,7 +4,6 @@ mod guess;
 mod index;
 mod layers;
 mod registry;
-mod theme;
 
 use std::sync::{Arc, OnceLock};
 
@@ -15,11 +14,12 @@ pub(crate) use guess::Guess;
 pub use guess::Places;
 pub(crate) use index::IndexedSelector;
 pub(crate) use layers::{LayerId, Ranks};
-pub use theme::Theme;
 
+use crate::element::Element;
 use crate::property::Property;
 use crate::selector::Selector;
 use crate::sheet::{Declaration, Group, Rule, Sheet};
+use crate::theme::Themes;
 use index::Index;
 use layers::Layers;
 use registry::Registry;
@@ -35,8 +35,18 @@ pub struct Cascade {
     /// Whether just one sheet is scoped, so that every element is taken to be its component's.
     pub(crate) has_one_owner: bool,
     diagnostics: Vec<Diagnostic>,
-    themes: OnceLock<Vec<Theme>>,
+    pub(crate) page: PageRoots,
+    pub(crate) themes: OnceLock<Themes>,
     by_name: OnceLock<FxHashMap<Name, Vec<Position>>>,
+}
+
+/// The `<html>` and the `<body>` of a page.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct PageRoots {
+    /// The root.
+    pub root: Element,
+    /// The body.
+    pub body: Element,
 }
 
 /// A sheet as a page loads it.
@@ -98,6 +108,7 @@ impl Cascade {
             registry: Registry::default(),
             has_one_owner: false,
             diagnostics: Vec::new(),
+            page: PageRoots::default(),
             themes: OnceLock::new(),
             by_name: OnceLock::new(),
         };
@@ -182,9 +193,24 @@ impl Cascade {
         &self.diagnostics
     }
 
-    /// The themes that the sheets' selectors and media queries name, in order of appearance.
-    pub fn themes(&self) -> &[Theme] {
-        self.themes.get_or_init(|| theme::find(&self.placed))
+    /// These sheets in a page whose root and body have some classes and attributes.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn on_page(self, page: PageRoots) -> Self {
+        Self { page, ..self }
+    }
+
+    /// What the page's root and body have.
+    #[doc(hidden)]
+    pub fn page(&self) -> &PageRoots {
+        &self.page
+    }
+
+    /// Other sheets in the same page.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_links(&self, links: impl IntoIterator<Item = Link>) -> Self {
+        Self::new(links).on_page(self.page.clone())
     }
 
     /// The cascade as it would be if one of its own declarations had another value.
@@ -197,7 +223,7 @@ impl Cascade {
             .find(|position| std::ptr::eq(self.declaration(**position), declaration))
         {
             Some(&position) => self.with_declaration(position, declaration.with_value(value)),
-            None => Self::new(self.links.clone()),
+            None => self.with_links(self.links.clone()),
         }
     }
 
@@ -220,7 +246,7 @@ impl Cascade {
         for link in &mut links {
             replace(link, old, &new);
         }
-        Self::new(links)
+        self.with_links(links)
     }
 
     pub(crate) fn rule(&self, sheet: usize, rule: usize) -> &Rule {

@@ -24,7 +24,7 @@ pub struct Environment {
     /// `prefers-reduced-motion`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reduced_motion: Option<bool>,
-    /// Marks the root with this theme.
+    /// Marks the root with this theme. `a+b` combines two.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub theme: Option<String>,
 }

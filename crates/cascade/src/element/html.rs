@@ -10,7 +10,8 @@ use stylescope_project::limits::{self, MAX_DEPTH};
 use stylescope_project::{Code, Diagnostic, Location};
 
 use super::{Links, Node, Tree};
-use crate::sheet::Declaration;
+use crate::cascade::Link;
+use crate::sheet::{Declaration, ParseOptions, Sheet};
 
 /// Sibling selectors cost the square of this.
 const MOST_ELEMENTS: usize = 20_000;
@@ -20,7 +21,8 @@ const FILE: &str = "<html>";
 
 const DOCUMENT: usize = 0;
 
-pub(crate) fn parse(html: &str) -> Result<Tree, Diagnostic> {
+/// The elements of some markup, and the text of each `<style>` as a sheet.
+pub(crate) fn parse(html: &str) -> Result<(Tree, Vec<PageStyle>), Diagnostic> {
     let mut parser = html5ever::parse_document(Sink::new(), ParseOpts::default());
     // Without a doctype, a fragment would be parsed in quirks mode.
     parser.process("<!doctype html>".into());
@@ -39,8 +41,30 @@ pub(crate) fn parse(html: &str) -> Result<Tree, Diagnostic> {
         }
     }
     let mut tree = Tree { nodes: Vec::new(), subject: 0, is_whole: true };
-    copy_children(&parser.finish(), DOCUMENT, None, &mut tree)?;
-    Ok(tree)
+    let items = parser.finish();
+    copy_children(&items, DOCUMENT, None, &mut tree)?;
+    Ok((tree, items.iter().filter(|item| !item.css.trim().is_empty()).map(PageStyle::of).collect()))
+}
+
+/// A `<style>` in some markup.
+#[derive(Debug, Clone)]
+pub(crate) struct PageStyle {
+    pub(crate) css: String,
+    pub(crate) link: Link,
+}
+
+impl PageStyle {
+    fn of(item: &Item) -> Self {
+        let origin = |line: u32| Some(Location::new(FILE, item.line + line.checked_sub(1)?));
+        let options = ParseOptions { origin: Some(&origin), ..ParseOptions::default() };
+        let mut link = Link::from(Sheet::parse_with(FILE, &item.css, &options));
+        link.media = item
+            .attributes
+            .iter()
+            .find(|it| &*it.name.local == "media")
+            .map(|it| it.value.to_string());
+        Self { css: item.css.clone(), link }
+    }
 }
 
 /// A parser drops the parts of a table outside one, so a fragment that starts with such a part gets its table.
@@ -90,6 +114,8 @@ struct Item {
     parent: Option<usize>,
     children: Vec<usize>,
     has_text: bool,
+    /// The text of a `<style>`.
+    css: String,
     line: u32,
 }
 
@@ -115,6 +141,7 @@ impl Sink {
             parent: None,
             children: Vec::new(),
             has_text: false,
+            css: String::new(),
             line: self.line.get(),
         });
         items.len() - 1
@@ -126,7 +153,11 @@ impl Sink {
 
     fn insert(&self, parent: usize, before: Option<usize>, child: &NodeOrText<usize>) {
         let child = match *child {
-            NodeOrText::AppendText(_) => return self.items.borrow_mut()[parent].has_text = true,
+            NodeOrText::AppendText(ref text) => {
+                let item = &mut self.items.borrow_mut()[parent];
+                item.has_text = true;
+                return item.css.push_str(if &*item.name.local == "style" { text } else { "" });
+            }
             NodeOrText::AppendNode(DOCUMENT) => return,
             NodeOrText::AppendNode(child) => child,
         };

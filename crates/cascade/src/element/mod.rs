@@ -23,6 +23,12 @@ pub struct Element {
     pub classes: Vec<Class>,
     /// Its other attributes, with their names in lower case.
     pub attributes: Vec<(String, String)>,
+    /// The classes that it may gain or lose. As it stands, it has those that are in `classes` too.
+    #[doc(hidden)]
+    pub unsettled_classes: Vec<Class>,
+    /// The attributes that it may gain or lose, or that may get other values.
+    #[doc(hidden)]
+    pub unsettled_attributes: Vec<String>,
     /// The owners of the scoped sheets whose mark it has.
     pub scopes: Vec<String>,
     /// The owners of the scoped sheets whose mark it may have.
@@ -84,7 +90,8 @@ impl Element {
         self.tag.as_deref().is_some_and(|tag| tags.contains(&tag))
     }
 
-    pub(crate) fn attribute(&self, name: &str) -> Option<&str> {
+    /// The value of an attribute, other than its id and its classes.
+    pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(other, _)| other == name).map(|(_, value)| value.as_str())
     }
 
@@ -139,6 +146,10 @@ impl Tree {
         }
         self.nodes.push(node);
         index
+    }
+
+    pub(crate) fn body(&self) -> Option<usize> {
+        self.nodes.iter().position(|node| node.element.is(&["body"]))
     }
 
     /// A node and its known ancestors, nearest first.

@@ -1,7 +1,7 @@
 //! Matching one simple selector.
 
 use super::{Anchors, ElementRef, Matcher, Owners, Verdict};
-use crate::element::Element;
+use crate::element::{Class, Element};
 use crate::selector::{Attribute, List, Simple};
 
 impl Matcher<'_> {
@@ -84,7 +84,14 @@ impl Matcher<'_> {
             .filter(|class| class.name == name)
             .peekable();
         let has_name = namesakes.peek().is_some();
+        let is_meant = |class: &Class| {
+            class.name == name
+                && (self.owners == Owners::Ignored || class.module.as_deref() == module)
+        };
         match self.owners {
+            _ if self.tree.nodes[node].element.unsettled_classes.iter().any(is_meant) => {
+                Verdict::currently(has_name)
+            }
             Owners::Ignored => self.feature(node, has_name),
             _ if namesakes.any(|class| class.module.as_deref() == module) => Verdict::Always,
             Owners::Unknown if has_name => Verdict::If,
@@ -104,6 +111,9 @@ impl Matcher<'_> {
             "id" => element.id.as_deref(),
             name => element.attribute(name),
         };
+        if element.unsettled_attributes.iter().any(|name| **name == *test.name) {
+            return Verdict::currently(value.is_some_and(|value| test.accepts(value)));
+        }
         value.map_or_else(|| self.feature(node, false), |value| test.accepts(value).into())
     }
 

@@ -9,6 +9,7 @@ use stylescope_project::doubt::Doubts;
 use stylescope_project::limits::Syntax;
 use stylescope_project::{Code, Control, Diagnostic, Location, limits, suggest};
 
+use crate::cascade::{Cascade, Link};
 use crate::condition::Environment;
 use crate::element::minimal::Step;
 use crate::element::{Element, Tree, html, minimal};
@@ -33,6 +34,8 @@ pub struct Query {
     pub(crate) generated: Vec<Location>,
     /// What was not read of the element's application.
     pub(crate) doubts: Doubts,
+    /// The `<style>` elements of its markup.
+    page_styles: Vec<html::PageStyle>,
     shape: Shape,
 }
 
@@ -89,7 +92,7 @@ impl Query {
     /// selector names, such as `:hover`, are taken to hold.
     pub fn in_html(html: &str, selector: &str) -> Result<Self, Diagnostic> {
         let list = parse(selector)?;
-        let mut tree = html::parse(html)?;
+        let (mut tree, page_styles) = html::parse(html)?;
         let found = list.iter().filter_map(|member| Some((subject::find(&tree, member)?, member)));
         let Some((subject, member)) = found.min_by_key(|(subject, _)| *subject) else {
             let classes = tree
@@ -109,7 +112,7 @@ impl Query {
             return Err(Diagnostic::of(Code::NoMatch, message).suggesting(near));
         };
         subject::select(&mut tree, subject, member);
-        Ok(Self::with_shape(member.clone(), Shape::Markup(tree)))
+        Ok(Self { page_styles, ..Self::with_shape(member.clone(), Shape::Markup(tree)) })
     }
 
     fn with_shape(selector: Selector, shape: Shape) -> Self {
@@ -118,6 +121,7 @@ impl Query {
             merged_away: Vec::new(),
             generated: Vec::new(),
             doubts: Doubts::default(),
+            page_styles: Vec::new(),
             control: Control::default(),
             selector,
             is_owner_known: false,
@@ -129,6 +133,26 @@ impl Query {
     #[must_use]
     pub fn with_environment(self, environment: Environment) -> Self {
         Self { environment, ..self }
+    }
+
+    /// Takes out the `<style>` elements of its markup, and gives a `cascade` followed by those whose
+    /// text it does not have yet.
+    #[doc(hidden)]
+    pub fn move_styles_after(
+        &mut self,
+        cascade: &Cascade,
+        is_loaded: impl Fn(&str) -> bool,
+    ) -> Option<Cascade> {
+        let styles = std::mem::take(&mut self.page_styles).into_iter();
+        let own: Vec<Link> =
+            styles.filter(|style| !is_loaded(&style.css)).map(|style| style.link).collect();
+        (!own.is_empty()).then(|| cascade.with_links(cascade.links().iter().cloned().chain(own)))
+    }
+
+    /// Whether its markup has a `<style>`.
+    #[doc(hidden)]
+    pub fn has_styles(&self) -> bool {
+        !self.page_styles.is_empty()
     }
 
     /// The classes of all the elements that it names or shows, sorted.

@@ -7,6 +7,7 @@ use super::prose::{count, some};
 use super::report::Reporter;
 use crate::answer::{Entry, Outcome, Resolution};
 use crate::cascade::Name;
+use crate::condition::ColorScheme;
 use crate::selector::Simple;
 use crate::sheet::excerpt;
 
@@ -189,7 +190,7 @@ fn unknown_classes(reporter: &Reporter<'_, '_>) -> impl Iterator<Item = String> 
 /// Any sheets can be asked about in the dark, but these may switch to it in a way that names no theme.
 fn no_dark_theme(reporter: &Reporter<'_, '_>) -> Option<String> {
     let page = &reporter.evaluation.page;
-    let is_missing = page.environment.theme.as_deref() == Some("dark")
+    let is_missing = ColorScheme::of_theme(page.environment.theme.as_deref()) == ColorScheme::Dark
         && page.cascade.themes().iter().all(|theme| theme.name != "dark");
     is_missing.then(|| {
         "No selector or media query names a dark theme, so only the user's preference was set."

@@ -18,16 +18,19 @@ use crate::value::WideKeyword;
 impl Cascade {
     /// The winner, the losers and the conditional declarations of some properties of an element, or of all if none is named.
     pub fn resolve(&self, query: &Query, properties: &[&str]) -> Result<Resolution, Diagnostic> {
+        if query.has_styles() {
+            let mut query = query.clone();
+            return query
+                .move_styles_after(self, |_| false)
+                .as_ref()
+                .unwrap_or(self)
+                .resolve(&query, properties);
+        }
         let asked = properties.iter().map(|text| Ok(((*text).to_owned(), property_named(text)?)));
         let asked: IndexMap<String, Name> = asked.collect::<Result<_, Diagnostic>>()?;
         let evaluation = Evaluation::new(self, query)?;
         let tree = &evaluation.page.tree;
-        let own = self
-            .diagnostics()
-            .iter()
-            .cloned()
-            .chain(unread_style(tree))
-            .chain(unknown_direction(tree));
+        let own = self.diagnostics().iter().cloned().chain(unknown_direction(tree));
         let doubts = query.doubts.clone().with(own);
         let (mut reporter, mut gate) =
             (Reporter::new(&evaluation, &query.selector), Gate::new(&evaluation, &doubts));
@@ -75,12 +78,6 @@ fn unknown_direction(tree: &Tree) -> Option<Diagnostic> {
     direction
         .eq_ignore_ascii_case("auto")
         .then(|| Diagnostic::of(Code::NotModelled, message).reaching(reach))
-}
-
-fn unread_style(tree: &Tree) -> Option<Diagnostic> {
-    let message = "A `<style>` in `html` is not read, so its rules count only if that page is also the `entry`.";
-    let has_style = tree.nodes.iter().any(|node| node.element.is(&["style"]) && node.has_text);
-    has_style.then(|| Diagnostic::of(Code::NotModelled, message))
 }
 
 /// The outcome of a property that was asked for, unless it is certain that nothing sets it.

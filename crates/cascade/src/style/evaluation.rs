@@ -14,7 +14,7 @@ use crate::property::{Flow, Property};
 use crate::query::Query;
 use crate::value::{self, Failure, Substitution, WideKeyword};
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Evaluation<'c> {
     pub(crate) page: Rc<Page<'c>>,
     pub(super) elements: Vec<Rc<Evaluated<'c>>>,

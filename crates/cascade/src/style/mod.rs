@@ -3,6 +3,7 @@
 mod contest;
 mod evaluation;
 mod page;
+mod paint;
 mod precedence;
 mod rivals;
 mod shared_root;
@@ -18,6 +19,7 @@ pub(crate) use contest::{Contender, Contest};
 pub(crate) use evaluation::{Evaluation, Resolved};
 pub(crate) use page::Candidate;
 pub(crate) use rivals::{Reference, Rival};
+pub use shared_root::MinimalStyles;
 pub(crate) use shared_root::SharedRoot;
 
 use crate::cascade::{Cascade, Name};

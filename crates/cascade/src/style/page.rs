@@ -9,9 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_project::Diagnostic;
 
 use super::precedence::Precedence;
-use crate::cascade::{Cascade, IndexedSelector, Name, Position, Ranks, Theme};
+use crate::cascade::{Cascade, IndexedSelector, Name, Position, Ranks};
 use crate::condition::{self, ColorScheme, Environment};
-use crate::element::Tree;
+use crate::element::{Element, Tree};
 use crate::matching::{Matcher, Owners, SelectorMatch, Verdict};
 use crate::property::Property;
 use crate::query::Query;
@@ -21,12 +21,14 @@ use crate::value::WideKeyword;
 
 /// A query's tree under a cascade. Its elements are numbered as the tree's nodes are, and a
 /// pseudo-element comes after them.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Page<'c> {
     pub(crate) cascade: &'c Cascade,
     pub(crate) tree: Tree,
     pub(crate) environment: Environment,
     pub(crate) pseudo_element: Option<Box<PseudoElement>>,
+    /// The node whose pseudo-element that is.
+    pseudo_host: usize,
     merged_away: Vec<String>,
     owners: Owners,
     pub(super) ranks: Ranks,
@@ -76,16 +78,18 @@ impl<'c> Page<'c> {
     pub(crate) fn new(cascade: &'c Cascade, query: &Query) -> Result<Self, Diagnostic> {
         query.environment.check()?;
         let (mut tree, mut environment) = (query.tree(), query.environment.clone());
-        if let Some(name) = &query.environment.theme {
-            let themes = cascade.themes();
-            if let Some(theme) = Theme::named(themes, name)? {
-                theme.mark(themes, &mut tree);
+        for (node, of_page) in [(Some(0), &cascade.page.root), (tree.body(), &cascade.page.body)] {
+            let Some(element) = node.map(|node| &mut tree.nodes[node].element) else { continue };
+            // Markup that says anything of its root or its body says all of it.
+            let is_own =
+                tree.is_whole && !(element.attributes.is_empty() && element.classes.is_empty());
+            if !is_own && *of_page != Element::default() {
+                cascade.known_themes().furnish(element, of_page);
             }
-            environment.color_scheme.get_or_insert(if name == "dark" {
-                ColorScheme::Dark
-            } else {
-                ColorScheme::Light
-            });
+        }
+        if let Some(name) = &query.environment.theme {
+            cascade.known_themes().mark(name, &mut tree)?;
+            environment.color_scheme.get_or_insert(ColorScheme::of_theme(Some(name)));
         }
         let owners = match (query.is_owner_known, cascade.has_one_owner) {
             (true, _) => Owners::Known,
@@ -96,6 +100,7 @@ impl<'c> Page<'c> {
             cascade,
             ranks: cascade.layers.ranks(&environment),
             elements: std::iter::repeat_with(Rc::default).take(tree.nodes.len() + 1).collect(),
+            pseudo_host: tree.subject,
             tree,
             environment,
             pseudo_element: query.selector.pseudo_element.clone(),
@@ -105,6 +110,15 @@ impl<'c> Page<'c> {
         })
     }
 
+    /// The same page, with a pseudo-element of a node as its subject.
+    pub(super) fn with_pseudo_element(&self, node: usize, name: &str) -> Self {
+        let pseudo_element =
+            Some(Box::new(PseudoElement { name: name.to_owned(), states: String::new() }));
+        let mut page = Self { pseudo_element, pseudo_host: node, ..self.clone() };
+        page.elements[self.tree.nodes.len()] = Rc::default();
+        page
+    }
+
     /// The element that the query is about.
     pub(crate) fn subject(&self) -> usize {
         if self.pseudo_element.is_some() { self.tree.nodes.len() } else { self.tree.subject }
@@ -112,11 +126,11 @@ impl<'c> Page<'c> {
 
     /// The node that an element is, or that it is a pseudo-element of.
     pub(crate) fn node(&self, element: usize) -> usize {
-        if element == self.tree.nodes.len() { self.tree.subject } else { element }
+        if element == self.tree.nodes.len() { self.pseudo_host } else { element }
     }
 
     pub(crate) fn parent(&self, element: usize) -> Option<usize> {
-        self.tree.nodes.get(element).map_or(Some(self.tree.subject), |node| node.links.parent)
+        self.tree.nodes.get(element).map_or(Some(self.pseudo_host), |node| node.links.parent)
     }
 
     /// An element and those that it inherits from, nearest first.

@@ -102,7 +102,8 @@ impl<'c> Evaluation<'c> {
             |selector: &&Selector| selector.pseudo_element.is_none() && !selector.is_root();
         let selector = cascade.rule(sheet, rule).selectors().iter().find(is_other)?;
         // A theme that the environment has chosen is not in question.
-        let is_settled = self.page.environment.theme.is_some() && selector.theme().is_some();
+        let is_settled =
+            self.page.environment.theme.is_some() && !cascade.themes_of(selector).is_empty();
         (!is_settled && self.page.conditions(cascade.groups(sheet, rule)) != Verdict::Never)
             .then_some(selector)
     }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 use stylescope_project::Diagnostic;
 
+use super::Style;
 use super::evaluation::Evaluation;
 use super::page::{Page, RuleMatch};
 use crate::cascade::{Cascade, IndexedSelector};
@@ -26,6 +27,34 @@ pub(crate) struct SharedRoot<'c> {
     /// The selectors for the root or the body that depend on what is inside.
     inward: FxHashSet<IndexedSelector>,
     rules: Option<Rc<FxHashSet<(usize, usize)>>>,
+}
+
+/// The styles of the minimal elements of many selectors, in one environment.
+pub struct MinimalStyles<'c>(SharedRoot<'c>);
+
+impl<'c> MinimalStyles<'c> {
+    /// Fails if the environment names an unknown theme.
+    pub fn new(cascade: &'c Cascade, environment: &Environment) -> Result<Self, Diagnostic> {
+        SharedRoot::new(cascade, environment).map(Self)
+    }
+
+    /// The style of a selector's minimal element; the root's, where it has none.
+    pub fn of(&self, selector: &Selector) -> Style<'c> {
+        let (evaluation, element) = match self.0.evaluate(selector) {
+            Some(own) => {
+                let subject = own.page.subject();
+                (own, subject)
+            }
+            None => (self.0.evaluation.clone(), 0),
+        };
+        Style { evaluation: Rc::new(evaluation), element }
+    }
+}
+
+impl std::fmt::Debug for MinimalStyles<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("MinimalStyles").finish_non_exhaustive()
+    }
 }
 
 impl<'c> SharedRoot<'c> {

@@ -295,13 +295,13 @@ fn the_note_does_not_call_a_contested_or_inherited_property_free_to_edit() {
 #[test]
 fn what_the_question_assumes_in_vain_is_said() {
     let cascade = Cascade::from_css("p { top: 0 } @media (--narrow) { p { top: 1px } }");
-    let mut query = Query::in_html("<style>p { top: 2px }</style><p dir=auto>", "p").unwrap();
+    let mut query = Query::in_html("<p dir=auto>", "p").unwrap();
     query.environment.theme = Some("dark".to_owned());
     let answer = cascade.resolve(&query, &["top"]).unwrap();
     assert_eq!(brief(&answer), "top: 0, ?1px (@media (--narrow))");
     assert!(answer.agent_note.starts_with("No selector or media query names a dark theme"));
-    assert!(answer.diagnostics[0].message.starts_with("A `<style>` in `html` is not read"));
-    assert!(answer.diagnostics[1].message.contains("taken as left to right"));
+
+    assert!(answer.diagnostics[0].message.contains("taken as left to right"));
 }
 
 #[test]

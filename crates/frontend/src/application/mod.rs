@@ -9,6 +9,7 @@ mod order;
 mod packages;
 mod placing;
 mod reader;
+mod roots;
 mod site;
 mod visits;
 mod walk;

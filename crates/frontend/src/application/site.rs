@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
+use stylescope_cascade::PageRoots;
 use stylescope_project::doubt::Reach;
 use stylescope_project::package::Package;
 use stylescope_project::{Code, Diagnostic, Location, View};
@@ -14,6 +15,7 @@ use super::order::Ordering;
 use super::packages;
 use super::placing::{Loaded, place, place_files};
 use super::reader::Reader;
+use super::roots::page_roots;
 use super::visits::Visits;
 use crate::entry::{Build, Entry};
 use crate::settings::BuildSettings;
@@ -55,6 +57,8 @@ pub struct Application {
     pub diagnostics: Vec<Diagnostic>,
     /// What an answer's summary should say about how these sheets were chosen.
     pub note: Option<String>,
+    /// What its entry or its root layout gives `<html>` and `<body>`.
+    pub page: PageRoots,
     pub(crate) graph: Arc<ModuleGraph>,
 }
 
@@ -167,6 +171,7 @@ impl Site {
         let mut application = Application::of_modules(view, graph.clone(), &loaded.modules);
         application.sheets = place(graph, &self.ordering, visits, &loaded);
         let Some(mut entry) = graph.entry.clone() else { return application };
+        application.page = page_roots(graph, &loaded.modules);
         let pages: IndexSet<usize> = visits.all.iter().filter_map(|visit| visit.page).collect();
         if let Some(&page) =
             pages.first().filter(|_| pages.len() == 1).and_then(|it| graph.pages[*it].roots.last())

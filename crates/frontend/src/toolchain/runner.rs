@@ -33,6 +33,7 @@ static SCRIPT: LazyLock<String> = LazyLock::new(|| {
         include_str!("scripts/tailwind4.mjs"),
         include_str!("scripts/uno.mjs"),
         include_str!("scripts/merge.mjs"),
+        include_str!("scripts/tokens.mjs"),
         include_str!("scripts/transform.mjs"),
         include_str!("scripts/main.mjs"),
     ];
@@ -61,6 +62,16 @@ pub struct Runner<'a> {
 #[serde(tag = "task", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(super) enum Task<'a> {
     Preprocess(Source<'a>),
+    Exports {
+        files: &'a [PathBuf],
+    },
+    Tailwind3Theme {
+        folder: &'a Path,
+        config: &'a Path,
+    },
+    UnoTheme {
+        tools: Tools<'a>,
+    },
     Sources {
         tools: Tools<'a>,
         sheet: &'a Input,

@@ -233,6 +233,12 @@ impl Runner<'_> {
         }
     }
 
+    /// What UnoCSS alone needs.
+    pub(super) fn uno_tools(&self) -> Option<Tools<'_>> {
+        let uno = Some(Uno { plugin: self.uno_plugin()?, setup: &self.toolchain.uno });
+        Some(Tools { postcss: None, postcss_config: None, inlines_first: false, uno })
+    }
+
     fn uno_plugin(&self) -> Option<PathBuf> {
         let module =
             |(name, subpath)| self.toolchain.package(self.view, name)?.export(subpath, &["import"]);

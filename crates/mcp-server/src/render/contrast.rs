@@ -20,6 +20,7 @@ fn row(pairing: &Pairing) -> String {
     let advice =
         pairing.suggestion.as_ref().map(|color| format!("; {color} passes")).unwrap_or_default();
     let page = if pairing.assumes_white { " over white" } else { "" };
+    let advice = if pairing.exempt { advice + "; exempt" } else { advice };
     let advice = if pairing.doubt.is_some() { advice + "; in doubt" } else { advice };
     let mark = match pairing {
         Pairing { doubt: Some(_), .. } => WARNING,
@@ -30,7 +31,7 @@ fn row(pairing: &Pairing) -> String {
     format!(
         "{sample} {} {} {}\n",
         paint(mark, figures),
-        paint(NAME, format_args!("{}{theme}", pairing.label)),
+        paint(NAME, format_args!("{}{theme}", pairing.full_label())),
         paint(DIM, format_args!(" {foreground} on {background}{page}, Lc {apca:.0}{advice}")),
     )
 }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use anstyle::{RgbColor, Style};
+use stylescope_analysis::ThemeDetail;
 use stylescope_analysis::{
     ChangeKind, Color, ContrastFigures, Snapshot, TargetVerdict, ThemeDiff, TokenItem, Validation,
 };
@@ -153,4 +154,14 @@ fn targets(targets: &[TargetVerdict]) -> String {
 
 fn verdict(ok: bool, summary: &str) -> String {
     paint(if ok { BOLD } else { BAD }, summary) + "\n"
+}
+
+/// A theme's `text` stands alone, so that it can be saved.
+pub(crate) fn theme(theme: &ThemeDetail, _: &Snapshot) -> String {
+    let Some(text) = &theme.text else {
+        return super::outline::outline(&serde_json::to_value(theme).unwrap_or_default());
+    };
+    let missing = format!("\nThe token contract still needs {}.\n", theme.missing.join(", "));
+    paint(anstyle::Style::new(), text)
+        + &if theme.missing.is_empty() { String::new() } else { paint(BAD, missing) }
 }

@@ -15,7 +15,7 @@ pub(super) fn family_tools() -> Vec<Tool> {
     let themes = Family {
         noun: "theme",
         all: "the themes: the names that `theme` arguments take",
-        one: "its file and the tokens that it sets",
+        one: "its file and the tokens that it sets; with `format`, all its values as a file",
         searched: "name or description",
     };
     let tokens = tokens.tools(
@@ -25,7 +25,7 @@ pub(super) fn family_tools() -> Vec<Tool> {
     );
     let themes = themes.tools(
         paged(Snapshot::list_themes),
-        answer(Snapshot::get_theme),
+        answer(Snapshot::get_theme).layout(render::theme),
         paged(Snapshot::search_themes),
     );
     tokens.into_iter().chain(themes).collect()

@@ -41,7 +41,8 @@ mod needs_node {
             .current_dir(project.root());
         let installed = install.output().unwrap();
         assert!(
-            installed.status.success() && !project.path("node_modules").exists(),
+            installed.status.success()
+                && std::fs::symlink_metadata(project.path("node_modules")).is_err(),
             "{installed:?}"
         );
 

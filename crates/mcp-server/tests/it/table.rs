@@ -23,7 +23,9 @@ fn the_listing_is_small_read_only_and_portable() {
     assert!(tools.len() <= 42, "{} tools", tools.len());
     assert!(text.len() <= 30_000, "{} bytes", text.len());
     for keyword in ["$ref", "$schema", "oneOf", "anyOf", "allOf", "format", "outputSchema"] {
-        assert!(!text.contains(&format!("\"{keyword}\":")), "{keyword}");
+        // An argument may be called `format`. The keyword has a text as its value.
+        let written = format!("\"{keyword}\":{}", if keyword == "format" { "\"" } else { "" });
+        assert!(!text.contains(&written), "{keyword}");
     }
     assert!(tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == true
         && tool["inputSchema"]["type"] == "object"));

@@ -176,7 +176,7 @@ fn a_diff_says_what_it_cannot_see() {
     }
 }
 
-fn git(folder: &Path, arguments: &str) {
+pub(crate) fn git(folder: &Path, arguments: &str) {
     let identity = "-c user.name=Test -c user.email=test@example.invalid -c commit.gpgsign=false";
     let output = Command::new("git")
         .current_dir(folder)

@@ -153,7 +153,7 @@ fn an_empty_or_doubtful_answer_says_why() {
     for (files, tool, arguments, codes) in [
         (&[][..], "list_tokens", json!({}), &["no_tokens"][..]),
         (
-            &[("tokens/a.yaml", "a:\n  value: 1")],
+            &[("tokens/a.toml", "a.value = 1")],
             "list_tokens",
             json!({}),
             &["unsupported_format", "no_tokens"],

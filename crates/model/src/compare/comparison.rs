@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
+use stylescope_cascade::Selector;
 use stylescope_theme::internal::RuleComparison;
 use stylescope_theme::{ChangeKind, ClassChange, TokenChange, same_value};
 
@@ -16,6 +17,8 @@ use crate::themes::{Family, TokenModel, page_styles};
 pub(super) struct Comparison<'a> {
     models: [&'a TokenModel; 2],
     theme_names: [IndexSet<String>; 2],
+    /// The combinations of themes that either model tells apart.
+    combinations: IndexSet<String>,
     /// The families that the edit can reach.
     families: Vec<Family>,
     rules: Option<RuleComparison<'a>>,
@@ -36,6 +39,7 @@ impl<'a> Comparison<'a> {
         Self {
             models,
             theme_names: models.map(|model| model.theme_names().into_iter().collect()),
+            combinations: models.iter().flat_map(|model| model.combinations().0).collect(),
             rules: sheets.map(|(before, after)| RuleComparison::new(before, after)),
             utilities: (models.iter().filter(|_| sheets.is_some()))
                 .filter_map(|model| page_styles(model.context(), None).ok())
@@ -59,30 +63,34 @@ impl<'a> Comparison<'a> {
                 .map(|(name, kind)| ThemeChange { name: name.clone(), kind })
                 .collect(),
         };
-        let known_tokens: FxHashSet<&TokenChange> = default.tokens.iter().collect();
         let known_classes: FxHashSet<&str> = default.classes.iter().map(|it| &*it.name).collect();
-
         let mut all = default.clone();
-        for name in new_names.union(old_names) {
-            let theme = Some(name.clone());
-            let mut tokens = self.tokens(Some(name));
-            let classes = self.classes(Some(name), &known_classes);
-            if !(tokens.is_empty() && classes.is_empty() && default.classes.is_empty()) {
-                let mut contrast = self.contrast(Some(name))?;
-                contrast.retain(|change| !default.contrast.contains(change));
-                all.contrast.extend(
-                    contrast.into_iter().map(|it| ContrastChange { theme: theme.clone(), ..it }),
-                );
+        let mut by_theme: FxHashMap<&str, Changes> = FxHashMap::default();
+        for name in new_names.union(old_names).chain(&self.combinations) {
+            let mut own = Changes {
+                tokens: self.tokens(Some(name)),
+                classes: self.classes(Some(name), &known_classes),
+                ..Changes::default()
+            };
+            if !(own.tokens.is_empty() && own.classes.is_empty() && default.classes.is_empty()) {
+                own.contrast = self.contrast(Some(name))?;
             }
-            tokens.retain(|change| !known_tokens.contains(change));
-            for mut change in tokens {
-                change.theme.clone_from(&theme);
-                all.tokens.push(change);
+            // A combination is listed for what none of its parts shows.
+            for known in name.split('+').filter_map(|part| by_theme.get(part)).chain([&default]) {
+                let tokens: FxHashSet<&TokenChange> = known.tokens.iter().collect();
+                own.tokens.retain(|change| !tokens.contains(change));
+                own.classes.retain(|change| !known.classes.contains(change));
+                own.contrast.retain(|change| !known.contrast.contains(change));
             }
-            for mut change in classes {
-                change.theme.clone_from(&theme);
-                all.classes.push(change);
-            }
+            let start = (all.tokens.len(), all.classes.len(), all.contrast.len());
+            all.tokens.extend_from_slice(&own.tokens);
+            all.classes.extend_from_slice(&own.classes);
+            all.contrast.extend_from_slice(&own.contrast);
+            let themes = (all.tokens[start.0..].iter_mut().map(|it| &mut it.theme))
+                .chain(all.classes[start.1..].iter_mut().map(|it| &mut it.theme))
+                .chain(all.contrast[start.2..].iter_mut().map(|it| &mut it.theme));
+            themes.for_each(|theme| *theme = Some(name.clone()));
+            by_theme.insert(name, own);
         }
         Ok(all)
     }
@@ -126,17 +134,32 @@ impl<'a> Comparison<'a> {
     fn contrast(&self, theme: Option<&str>) -> Result<Vec<ContrastChange>, Error> {
         // Components may have selectors that read alike, which are matched in order.
         let figures = |side: usize| -> Result<IndexMap<(String, usize), ContrastFigures>, Error> {
-            let theme = theme.filter(|name| self.theme_names[side].contains(*name));
+            let is_own = |name: &&str| self.theme_names[side].contains(*name);
+            let own: Vec<&str> = theme.filter(is_own).map_or_else(
+                || theme.iter().flat_map(|it| it.split('+')).filter(is_own).collect(),
+                |whole| vec![whole],
+            );
+            let own = (!own.is_empty()).then(|| own.join("+"));
+            // The default values show what the order of rules does, which is the same in each theme.
+            let is_reached = |selector: &Selector| {
+                self.rules
+                    .as_ref()
+                    .is_some_and(|rules| theme.is_none() || rules.may_recolor(selector))
+            };
             let mut counts: FxHashMap<String, usize> = FxHashMap::default();
             let keyed = |it: Pairing| {
-                let count = counts.entry(it.label.clone()).or_default();
+                let label = it.full_label();
+                let count = counts.entry(label.clone()).or_default();
                 *count += 1;
                 (
-                    (it.label, *count),
+                    (label, *count),
                     ContrastFigures { ratio: it.ratio, level: it.level, pass: it.pass },
                 )
             };
-            Ok(found_pairings(self.models[side], theme)?.into_iter().map(keyed).collect())
+            Ok(found_pairings(self.models[side], own.as_deref(), &is_reached)?
+                .into_iter()
+                .map(keyed)
+                .collect())
         };
         let (old, new) = (figures(0)?, figures(1)?);
         let labels = new.keys().chain(old.keys().filter(|key| !new.contains_key(*key)));

@@ -1,9 +1,10 @@
 //! A second evaluation, compared with the first.
 
+use std::path::PathBuf;
 use std::thread;
 
 use stylescope_project::doubt::{Doubt, Reach};
-use stylescope_project::{Code, Diagnostic, FileKind};
+use stylescope_project::{Code, Diagnostic, FileKind, View};
 
 use super::changes::Changes;
 use super::comparison::Comparison;
@@ -42,19 +43,22 @@ pub fn diff_theme(context: &Context, candidate: &Candidate) -> Result<Compared, 
 ///
 /// Earlier scripts are never run, so a change to a refract config is a diagnostic.
 pub fn diff_theme_since(context: &Context, earlier: &EarlierTexts) -> Result<Compared, Error> {
-    since(context, earlier, Vec::new())
+    since(context, earlier, Vec::new(), View::clone)
 }
 
 /// What has happened to the theme since the current branch left a git `reference`.
+///
+/// The configs and token scripts of that commit are run, confined, as the present ones are.
 pub fn diff_theme_against(context: &Context, reference: &str) -> Result<Compared, Error> {
     let Revision { texts, doubts } = Revision::at(context.view.root(), reference)?;
-    since(context, &texts, doubts)
+    since(context, &texts, doubts, View::of_history)
 }
 
 fn since(
     context: &Context,
     earlier: &EarlierTexts,
     notes: Vec<Diagnostic>,
+    earlier_view: fn(&View) -> View,
 ) -> Result<Compared, Error> {
     let is_script = |path: &str| FileKind::of(path) == FileKind::Script;
     let after = token_model(context)?;
@@ -63,7 +67,8 @@ fn since(
     let compared = || earlier.iter().filter(|(path, _)| !is_config(path));
     let added = compared().filter(|(_, text)| text.is_none()).map(|(path, _)| path);
     let texts = compared().filter_map(|(path, text)| Some((path, text.as_ref()?)));
-    let before = token_model(&context.through(&context.view.without(added)).with_files(texts))?;
+    let overlaid = context.through(&context.view.without(added)).with_files(texts);
+    let before = token_model(&context.through(&earlier_view(&overlaid.view)))?;
     // The earlier files are read first, or a file that was broken then would fall back on them.
     let [mut unbuilt, present] = [&before, &after].map(|model| {
         for family in Family::THEMED {
@@ -99,7 +104,20 @@ fn compare(
         if is_unbuilt { Changes::default() } else { Comparison::new(before, after).changes()? };
     let has_token_changes = !changes.tokens.is_empty();
     // An unread source that has not changed hides only what follows from the tokens that have.
-    let reaches = |doubt: Doubt<'_>| has_token_changes || *doubt.reach == Reach::Everything;
+    let reaches = |doubt: Doubt<'_>| {
+        let file = doubt.diagnostic.file.as_ref().map(|file| after.context().view.absolute(file));
+        let is_changed = |path: PathBuf| {
+            [before, after].iter().any(|it| it.context().view.is_unsaved(&path))
+                || !before.context().view.is_file(&path)
+        };
+        // A script that did not run may import a file that has changed.
+        let is_script = file.as_ref().is_some_and(|it| FileKind::of(it) == FileKind::Script)
+            && *doubt.reach == Reach::Tokens;
+        has_token_changes
+            || *doubt.reach == Reach::Everything
+            || is_script
+            || file.is_some_and(is_changed)
+    };
     let mut doubts = validation
         .doubts
         .reaching(reaches)

@@ -9,7 +9,7 @@ use stylescope_project::{Code, Diagnostic, paths};
 use super::history::{EarlierTexts, is_lock_file};
 use crate::themes::{TokenModel, page_styles};
 
-/// The tools that read their configuration from the disk, so that its earlier text is never run.
+/// The configs that are scripts, whose earlier text is run only where git gives it.
 const CONFIGS: [&str; 5] =
     ["tailwind.config.", "postcss.config.", ".postcssrc", "uno.config.", "unocss.config."];
 /// The packages that make CSS and have no sheet among the application's.
@@ -20,7 +20,8 @@ pub(super) fn unfollowed_changes(
     models: [&TokenModel; 2],
     earlier: &EarlierTexts,
 ) -> Vec<Diagnostic> {
-    let [_, after] = models;
+    let [before, after] = models;
+    let is_run = before.context().view.runs_overlay();
     let view = &after.context().view;
     let pages = models.map(|model| page_styles(model.context(), None).ok());
     let sources: BTreeSet<&Path> =
@@ -32,10 +33,9 @@ pub(super) fn unfollowed_changes(
         if name == "package.json" || is_lock_file(file) {
             return upgraded(&packages, text.as_deref()?, &view.read(&path).ok()?, file);
         }
-        let cause = if CONFIGS.iter().any(|start| name.starts_with(start)) {
+        let is_config = CONFIGS.iter().any(|start| name.starts_with(start));
+        let cause = if !is_run && (is_config || after.is_token_script(&path)) {
             "its earlier text is never run"
-        } else if after.is_unread_token_file(&path) {
-            "tokens in its format are not read"
         } else if Source::can_read(&path)
             && models
                 .iter()

@@ -6,28 +6,28 @@ use stylescope_project::Diagnostic;
 use stylescope_project::doubt::Doubt;
 
 use super::paint::{doubts_on_paint, painted};
-use super::pairing::{Measurement, Pairing, unmeasured};
+use super::pairing::{Measurement, Pairing, distinct, unmeasured};
 use super::unknown_names::check_names;
 use crate::elements::{ElementQuestion, place_element};
 use crate::{Context, Error};
 
 const COLORS: [&str; 2] = ["color", "background-color"];
 
-/// The contrast of an element's text. There is none if the theme `may_be_absent` from the element's
+/// The contrast of an element's text. There is more than one where it depends on the viewport's width, and none if the theme `may_be_absent` from the element's
 /// sheets, and is.
 pub fn measure_element(
     context: &Context,
     question: &ElementQuestion,
     may_be_absent: bool,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Result<Option<Measurement>, Error> {
+) -> Result<Vec<Measurement>, Error> {
     let (selector, theme) = (&question.selector, question.environment.theme.as_deref());
     let element = place_element(context, question)?;
     let (query, styles) = (&element.query, &element.styles);
 
-    let cascade = &styles.cascade;
+    let cascade = element.cascade();
     let style = match cascade.style(query) {
-        Err(_) if may_be_absent => return Ok(None),
+        Err(_) if may_be_absent => return Ok(Vec::new()),
         style => style?,
     };
     let own = element.doubts.clone().with(cascade.diagnostics().iter().cloned());
@@ -51,24 +51,34 @@ pub fn measure_element(
             .sheets()
             .any(|sheet| sheet.scoping().is_some() && sheet.name() == &*entry.source.file)
     };
-    let colors = match open.iter().find(is_scoped).filter(|_| question.file.is_none()) {
-        Some(scoped) => Err(format!(
-            "`{}` colours it in one component only. Pass `file` to say which one it is in",
-            scoped.source.file
-        )),
-        None => painted(&style, theme),
+    let scoped = open.iter().find(is_scoped).filter(|_| question.file.is_none());
+    let conditions: IndexSet<&String> = open.iter().filter_map(|it| it.when.as_ref()).collect();
+    let measure = |style: &Style<'_>, when: Option<&str>| {
+        let source = style.value("color").map(|it| it.source);
+        let colors = match scoped {
+            Some(scoped) => Err(format!(
+                "`{}` colours it in one component only. Pass `file` to say which one it is in",
+                scoped.source.file
+            )),
+            None => painted(style, theme),
+        };
+        let colors = colors.map_err(|reason| unmeasured(selector, &reason, source.as_ref()))?;
+        let mut pairing =
+            Pairing::new(selector, colors, source).of_element(style, when).doubting(doubts.clone());
+        pairing.differs_when =
+            conditions.iter().filter(|_| when.is_none()).map(ToString::to_string).collect();
+        Ok(pairing)
     };
-    let source = style.value("color").map(|it| it.source);
-    Ok(Some(match colors {
-        Ok(colors) => {
-            let conditions: IndexSet<&String> =
-                open.iter().filter_map(|it| it.when.as_ref()).collect();
-            let mut pairing = Pairing::new(selector, colors, source).doubting(doubts);
-            pairing.differs_when = conditions.into_iter().cloned().collect();
-            Ok(pairing)
-        }
-        Err(reason) => Err(unmeasured(selector, &reason, source.as_ref())),
-    }))
+    let at_width = |(when, width): (String, f64)| {
+        let mut query = query.clone();
+        query.environment.width = Some(width);
+        Some(measure(&cascade.style(&query).ok()?, Some(&when)))
+    };
+    Ok(distinct(
+        [measure(&style, None)]
+            .into_iter()
+            .chain(style.other_widths(&COLORS).into_iter().filter_map(at_width)),
+    ))
 }
 
 /// The custom properties that the colours of the element and of its ancestors read.

@@ -1,8 +1,9 @@
-//! The pairings that a project has without anyone naming them: by token name, by rule and by refract.
+//! The pairings that a project has without anyone naming them: by token name, by rule, by refract and in `[contrast]`.
 
 use indexmap::IndexMap;
 use stylescope_cascade::internal::doubts_on;
 use stylescope_cascade::value::WideKeyword;
+use stylescope_cascade::{Selector, Style};
 use stylescope_project::doubt::Doubts;
 use stylescope_project::{Code, Diagnostic, Location};
 use stylescope_theme::Token;
@@ -10,9 +11,12 @@ use stylescope_theme::color::{Color, Scheme};
 use stylescope_theme::contrast::pair_by_name;
 use stylescope_theme::internal::{StyledRule, scheme_of};
 
-use super::paint::has_image;
-use super::pairing::{Measurement, Pairing, unmeasured};
+use super::declared::has_image;
+use super::paint::with_backdrop;
+use super::pairing::{Measurement, Pairing, distinct, unmeasured};
+use super::pairs::Pair;
 use crate::Error;
+use crate::config::{FILE_NAME, config};
 use crate::themes::{Family, ThemeValues, TokenModel};
 
 /// A selector is a pairing if its own rules declare one of each.
@@ -22,8 +26,9 @@ const PAIRED: [&[&str]; 2] = [&["color"], &["background", "background-color", "b
 pub(crate) fn found_pairings(
     model: &TokenModel,
     theme: Option<&str>,
+    is_wanted: &dyn Fn(&Selector) -> bool,
 ) -> Result<Vec<Pairing>, Error> {
-    Ok(found_measurements(model, theme, &mut Vec::new())?.into_iter().flatten().collect())
+    Ok(measure_found(model, theme, is_wanted, &mut Vec::new())?.into_iter().flatten().collect())
 }
 
 /// `diagnostics` gets a note on the rules that have no colours of their own.
@@ -32,38 +37,68 @@ pub fn found_measurements(
     theme: Option<&str>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Measurement>, Error> {
+    measure_found(model, theme, &|_| true, diagnostics)
+}
+
+fn measure_found(
+    model: &TokenModel,
+    theme: Option<&str>,
+    is_wanted: &dyn Fn(&Selector) -> bool,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Vec<Measurement>, Error> {
     let values = model.values(theme)?;
     let scheme = values.scheme();
     let mut measurements = by_refract(model, theme, scheme);
-    measurements.extend(by_name(&values, scheme));
-
-    let Some((sheets, theme)) = model.sheets_in(theme) else { return Ok(measurements) };
-    let rules = sheets.rules_with(&PAIRED, theme);
-    let (dependent, own): (Vec<_>, Vec<_>) =
-        rules.iter().partition(|rule| depends_on_context(rule));
+    let declared = &config(model.context())?.contrast.pairs;
+    for [foreground, background] in declared {
+        let measured = Pair::new(foreground, background).measure(&values);
+        measurements
+            .push(measured.unwrap_or_else(|error| Err(Diagnostic::from(error).in_file(FILE_NAME))));
+    }
+    let is_declared =
+        |label: &str| declared.iter().any(|[text, fill]| label == format!("{text} on {fill}"));
     measurements.extend(
-        own.into_iter().filter_map(|rule| by_rule(rule, theme, model.doubts_of(Family::Css))),
+        by_name(&values, scheme)
+            .into_iter()
+            .filter(|it| !it.as_ref().is_ok_and(|it| is_declared(&it.label))),
     );
-    diagnostics.extend(dependent.first().and_then(|first| {
-        let message = format!(
-            "Rules that take a colour from a variable which they do not set, such as `{}`, are no pairings by \
-             themselves. Pass `selector` with the ancestor or the class that sets it.",
-            first.selector
-        );
-        let source = source_of(first)?;
-        Some(Diagnostic::of(Code::NeedsContext, message).at(&source))
-    }));
+    let Some((sheets, theme)) = model.sheets_in(theme) else { return Ok(measurements) };
+    let (theme, doubts) = (theme.as_deref(), model.doubts_of(Family::Css));
+    let mut note = None;
+    sheets.each_rule_with(&PAIRED, theme, is_wanted, &mut |rule| {
+        if depends_on_context(&rule.style) {
+            note = note.take().or_else(|| needs_context(&rule));
+            return;
+        }
+        let at_widths = rule.at_widths.iter().map(|(when, style)| (style, Some(&**when)));
+        let styles = [(&rule.style, None)].into_iter().chain(at_widths);
+        measurements.extend(distinct(styles.filter_map(|(style, when)| {
+            Some(
+                by_rule(&rule.selector, style, theme, doubts)?.map(|it| it.of_element(style, when)),
+            )
+        })));
+    });
+    diagnostics.extend(note);
     Ok(measurements)
 }
 
+fn needs_context(rule: &StyledRule<'_>) -> Option<Diagnostic> {
+    let message = format!(
+        "Rules that take a colour from a variable which they do not set, such as `{}`, are no pairings by \
+         themselves. Pass `selector` with the ancestor or the class that sets it.",
+        rule.selector
+    );
+    Some(Diagnostic::of(Code::NeedsContext, message).at(&source_of(&rule.style)?))
+}
+
 /// Whether a `var()` in its colour or in its background is left open.
-fn depends_on_context(rule: &StyledRule<'_>) -> bool {
-    let values = ["color", "background-color"].map(|name| rule.style.own_value(name));
+fn depends_on_context(style: &Style<'_>) -> bool {
+    let values = ["color", "background-color"].map(|name| style.own_value(name));
     values.iter().flatten().any(|it| it.value.is_err())
 }
 
-fn source_of(rule: &StyledRule<'_>) -> Option<Location> {
-    rule.style.own_value("color").map(|it| it.source)
+fn source_of(style: &Style<'_>) -> Option<Location> {
+    style.own_value("color").map(|it| it.source)
 }
 
 fn by_refract(model: &TokenModel, theme: Option<&str>, scheme: Scheme) -> Vec<Measurement> {
@@ -109,23 +144,31 @@ fn by_name(values: &ThemeValues<'_>, scheme: Scheme) -> Vec<Measurement> {
 /// The colours that win on the selector's element, since a theme's rule may override its own.
 ///
 /// Nothing, where those leave the colour or the background to another element, or hide the text.
-fn by_rule(rule: &StyledRule<'_>, theme: Option<&str>, doubts: &Doubts) -> Option<Measurement> {
-    let (scheme, source) = (scheme_of(&rule.style, theme), source_of(rule));
+fn by_rule(
+    selector: &str,
+    style: &Style<'_>,
+    theme: Option<&str>,
+    doubts: &Doubts,
+) -> Option<Measurement> {
+    let (scheme, source) = (scheme_of(style, theme), source_of(style));
     let own = |name: &str| {
-        let value = rule.style.own_value(name)?.value.ok()?;
+        let value = style.own_value(name)?.value.ok()?;
         WideKeyword::parse(&value).is_none().then_some(value)
     };
     let shows = |value: &String| !Color::parse(value, scheme).is_ok_and(|it| it.alpha() <= 0.0);
     let text = own("color").filter(|it| !it.eq_ignore_ascii_case("currentcolor"))?;
     if own("background-image").is_some_and(|layers| has_image(&layers)) {
-        let reason = "its background has an image";
-        return Some(Err(unmeasured(&rule.selector, reason, source.as_ref())));
+        return Some(Err(unmeasured(selector, "its background has an image", source.as_ref())));
     }
-    let fill = own("background-color").filter(shows)?;
+    let mut fill = own("background-color").filter(shows)?;
+    if let Ok(own) = Color::parse(&fill, scheme) {
+        match with_backdrop(style, Ok(own), theme) {
+            Ok(whole) if whole == own => {}
+            Ok(whole) => fill = whole.to_string(),
+            Err(reason) => return Some(Err(unmeasured(selector, &reason, source.as_ref()))),
+        }
+    }
     let measured =
-        shows(&text).then(|| Pairing::of_values(&rule.selector, [&text, &fill], scheme, source))?;
-    Some(
-        measured
-            .map(|it| it.doubting(doubts_on(&rule.style, &["color", "background-color"], doubts))),
-    )
+        shows(&text).then(|| Pairing::of_values(selector, [&text, &fill], scheme, source))?;
+    Some(measured.map(|it| it.doubting(doubts_on(style, &["color", "background-color"], doubts))))
 }

@@ -1,5 +1,7 @@
 //! Pairings of text and background, and their contrast.
 
+mod backdrop;
+mod declared;
 mod element;
 mod found;
 mod paint;

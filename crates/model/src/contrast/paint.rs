@@ -1,5 +1,7 @@
 //! The colours that a browser paints for an element's text, and for all that is behind it.
 
+use super::backdrop::{Backdrop, backdrop_of};
+use super::declared::{declared, has_image};
 use stylescope_cascade::Style;
 use stylescope_cascade::internal::doubts_on;
 use stylescope_cascade::value::WideKeyword;
@@ -14,11 +16,6 @@ const DARK_CANVAS: Color = Color::srgb([18.0 / 255.0; 3]);
 
 /// The properties that change how an element is painted in ways that are not modelled, and the value that does not.
 const EFFECTS: [(&str, &str); 2] = [("filter", "none"), ("mix-blend-mode", "normal")];
-
-/// Whether any layer of a `background-image` is more than `none`.
-pub(super) fn has_image(layers: &str) -> bool {
-    !layers.split(',').all(|layer| layer.trim().eq_ignore_ascii_case("none"))
-}
 
 /// A colour, or why it is not known.
 type Paint = Result<Color, String>;
@@ -38,19 +35,20 @@ pub(super) fn painted(subject: &Style<'_>, theme: Option<&str>) -> Result<[Color
         layer = layer.child(style, scheme_of(style, theme));
         fills.push(layer.fill.clone());
     }
-    let current = layer.text?;
-    let text = match subject.value("-webkit-text-fill-color").and_then(|it| it.value.ok()) {
-        Some(fill) if WideKeyword::parse(&fill).is_none() => {
-            read(&fill, scheme_of(subject, theme), &Ok(current))?
-        }
-        _ => current,
+    let ink = match subject.value("-webkit-text-fill-color").and_then(|it| it.value.ok()) {
+        _ if is_drawn(subject) => Some(fill_of(&lineage)?),
+        fill => fill.filter(|fill| WideKeyword::parse(fill).is_none()),
+    };
+    let text = match ink {
+        Some(ink) => read(&ink, scheme_of(subject, theme), &layer.text)?,
+        None => layer.text?,
     };
 
     // Outwards from the element: what a pixel of a letter shows, and one beside it.
     let (mut letter, mut beside, mut is_faded) = (text, Color::TRANSPARENT, false);
     for (style, fill) in lineage.iter().zip(fills).rev() {
         if beside.alpha() < 1.0 {
-            let fill = flat(style, fill)?;
+            let fill = with_backdrop(style, flat(style, fill), theme)?;
             (letter, beside) = (composite(letter, fill), composite(beside, fill));
         }
         let opacity = opacity(style)?;
@@ -58,6 +56,50 @@ pub(super) fn painted(subject: &Style<'_>, theme: Option<&str>) -> Result<[Color
         [letter, beside] = [letter, beside].map(|color| color.with_alpha(color.alpha() * opacity));
     }
     Ok([if is_faded { composite(letter, canvas) } else { text }, composite(beside, canvas)])
+}
+
+/// Whether an element is text in a drawing, which `fill` paints.
+fn is_drawn(style: &Style<'_>) -> bool {
+    match style.element().tag.as_deref() {
+        Some(tag) => ["text", "textpath", "tspan"].contains(&tag),
+        None => style.own_value("fill").is_some() && style.own_value("color").is_none(),
+    }
+}
+
+/// The `fill` of the last of some elements, by a rule or by an attribute.
+fn fill_of(lineage: &[Style<'_>]) -> Result<String, String> {
+    for style in lineage.iter().rev() {
+        let own = style
+            .own_value("fill")
+            .map(|it| it.value.map_err(|failure| format!("in its `fill`, {failure}")))
+            .transpose()?;
+        let fill = own.or_else(|| style.element().attribute("fill").map(str::to_owned));
+        match fill.as_deref().map(|fill| (WideKeyword::parse(fill), fill)) {
+            Some((None, fill)) => return Ok(fill.to_owned()),
+            Some((Some(WideKeyword::Initial), _)) => break,
+            _ => {}
+        }
+    }
+    Ok("black".to_owned())
+}
+
+/// An element's own background together with what its pseudo-elements paint there.
+pub(super) fn with_backdrop(host: &Style<'_>, own: Paint, theme: Option<&str>) -> Paint {
+    let Some(Backdrop { style, is_above }) = backdrop_of(host)? else { return own };
+    let value = declared(&style, "background-color").unwrap_or_else(|| "transparent".to_owned());
+    let current = style
+        .value("color")
+        .and_then(|it| it.value.ok()?.parse().ok())
+        .ok_or_else(|| "its `currentcolor` is not known".to_owned());
+    let fill = flat(&style, read(&value, scheme_of(&style, theme), &current))?;
+    let fill = fill.with_alpha(fill.alpha() * opacity(&style)?);
+    match own {
+        _ if is_above && fill.alpha() >= 1.0 => Ok(fill),
+        Ok(own) if is_above => Ok(composite(fill, own)),
+        Ok(own) if own.alpha() >= 1.0 => Ok(own),
+        // Without a stacking context of its own, it goes behind the backgrounds of its ancestors too.
+        _ => Err(format!("`{}` paints behind it, or behind an ancestor", style.describe())),
+    }
 }
 
 /// The computed `color` and `background-color` of one element.
@@ -69,8 +111,8 @@ struct Layer {
 impl Layer {
     fn child(&self, style: &Style<'_>, scheme: Scheme) -> Self {
         let compute = |name: &str, [inherited, initial, unset, current]: [&Paint; 4]| {
-            let value =
-                style.own_value(name).map(|it| it.value.unwrap_or_else(|_| "unset".to_owned()));
+            let unknown = |failure| format!("in the `{name}` of `{}`, {failure}", style.describe());
+            let value = style.own_value(name).map(|it| it.value.map_err(unknown)).transpose()?;
             match value.as_deref().map(|value| (WideKeyword::parse(value), value)) {
                 Some((None, value)) => read(value, scheme, current),
                 Some((Some(WideKeyword::Inherit), _)) => inherited.clone(),
@@ -98,16 +140,6 @@ fn read(value: &str, scheme: Scheme, current: &Paint) -> Paint {
         parsed => parsed,
     }
     .map_err(|error| error.to_string())
-}
-
-/// What an element's own declaration gives a property that is not inherited.
-fn declared(style: &Style<'_>, name: &str) -> Option<String> {
-    let value = style.own_value(name)?.value.ok()?;
-    match WideKeyword::parse(&value) {
-        None => Some(value),
-        Some(WideKeyword::Inherit) => declared(&style.parent()?, name),
-        Some(_) => None,
-    }
 }
 
 /// The element's `fill`, if that is all of its background.

@@ -1,6 +1,7 @@
 //! One foreground on one background, measured or not.
 
 use serde::Serialize;
+use stylescope_cascade::Style;
 use stylescope_project::doubt::Doubts;
 use stylescope_project::{Code, Diagnostic, Location};
 use stylescope_theme::color::{Color, ColorError, Scheme};
@@ -16,6 +17,9 @@ pub struct Pairing {
     /// The theme whose values these are, where one was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub theme: Option<String>,
+    /// The media query under which the element has these colours, where it has others too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub when: Option<String>,
     /// The text's colour, as CSS.
     pub foreground: String,
     /// The background's colour, as CSS.
@@ -26,6 +30,9 @@ pub struct Pairing {
     pub level: Level,
     /// Whether that is the level that was asked for, or more, and no doubt reaches the colours.
     pub pass: bool,
+    /// Whether it is a disabled control, which WCAG exempts, so that it passes at any ratio.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub exempt: bool,
     /// What was not read, or is a guess, and could change the colours.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub doubt: Option<String>,
@@ -57,6 +64,8 @@ impl Pairing {
         Self {
             label: label.to_owned(),
             theme: None,
+            when: None,
+            exempt: false,
             foreground: foreground.to_string(),
             background: background.to_string(),
             ratio: contrast.ratio,
@@ -71,6 +80,26 @@ impl Pairing {
             doubt: None,
             doubts: Doubts::default(),
         }
+    }
+
+    /// The same pairing, of an element that may be disabled.
+    pub(super) fn of_element(self, style: &Style<'_>, when: Option<&str>) -> Self {
+        let exempt = style.is_disabled();
+        Self { exempt, pass: self.pass || exempt, when: when.map(str::to_owned), ..self }
+    }
+
+    /// Its label, with any condition.
+    #[doc(hidden)]
+    pub fn full_label(&self) -> String {
+        self.when
+            .as_ref()
+            .map_or_else(|| self.label.clone(), |when| format!("{} {when}", self.label))
+    }
+
+    /// Whether it is known or seen to miss the `wanted` level.
+    #[doc(hidden)]
+    pub fn is_below(&self, wanted: Level) -> bool {
+        self.level < wanted && !self.exempt
     }
 
     /// The same pairing, with the doubts that reach its colours.
@@ -104,8 +133,12 @@ impl Pairing {
     /// Holds it against the `wanted` level, and suggests a colour if it falls short.
     pub fn judge(&mut self, wanted: Level) {
         let [foreground, background] = self.colors;
-        self.pass = self.doubts.verdict(self.level < wanted).is_ok();
-        self.suggestion = suggest(foreground, background, wanted).map(Color::to_hex);
+        self.pass = self.exempt || self.doubts.verdict(self.is_below(wanted)).is_ok();
+        self.suggestion = self
+            .is_below(wanted)
+            .then(|| suggest(foreground, background, wanted))
+            .flatten()
+            .map(Color::to_hex);
     }
 
     /// The ratio as `4.49:1`. It is rounded down, so that it never seems to reach a level that it misses.
@@ -125,6 +158,18 @@ impl Pairing {
     }
 }
 
+/// An element's measurements at each width, less those that repeat an earlier one.
+pub(super) fn distinct(measurements: impl Iterator<Item = Measurement>) -> Vec<Measurement> {
+    let mut kept: Vec<Measurement> = Vec::new();
+    for measurement in measurements {
+        let colors = |it: &Measurement| it.as_ref().ok().map(|it| it.colors);
+        if kept.iter().all(|other| colors(other) != colors(&measurement)) {
+            kept.push(measurement);
+        }
+    }
+    kept
+}
+
 /// A pairing, or why it has no ratio.
 pub type Measurement = Result<Pairing, Diagnostic>;
 
@@ -139,7 +184,8 @@ fn no_color(label: &str, error: &ColorError, source: Option<&Location>) -> Diagn
 pub(super) fn unmeasured(label: &str, reason: &str, source: Option<&Location>) -> Diagnostic {
     let reason = reason.trim_end_matches('.');
     let diagnostic =
-        Diagnostic::of(Code::UnknownContrast, format!("`{label}` was not measured: {reason}."));
+        Diagnostic::of(Code::UnknownContrast, format!("`{label}` was not measured: {reason}."))
+            .about([label]);
     match source {
         Some(source) => diagnostic.at(source),
         None => diagnostic,

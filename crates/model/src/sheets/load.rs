@@ -100,7 +100,8 @@ pub(super) fn load_sheets(
             generated.filter(|(_, built)| built.candidates.is_some()).collect(),
             extra,
         ),
-        cascade: Cascade::new(loads.into_iter().map(|(_, (link, _))| link)),
+        cascade: Cascade::new(loads.into_iter().map(|(_, (link, _))| link))
+            .on_page(application.page.clone()),
         doubts: doubts(context).with(diagnostics.iter().cloned().chain(writes)),
         diagnostics,
         application,

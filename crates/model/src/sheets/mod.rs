@@ -17,5 +17,5 @@ mod utilities;
 
 pub use self::selection::{Selection, load_styles, required_styles, styles_of};
 pub use self::styles::Styles;
-pub(crate) use self::text::with_runner;
+pub(crate) use self::text::{with_runner, with_runner_for};
 pub(crate) use self::utilities::Utilities;

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use stylescope_frontend::toolchain::{Output, Runner, Toolchain};
 use stylescope_frontend::{Language, Sheet as Wanted, reach_of_sheet};
 use stylescope_project::cache::Cache;
+use stylescope_project::package::Package;
 use stylescope_project::{Code, Diagnostic, Location};
 use stylescope_scss_index::{CompileError, Input, Syntax};
 
@@ -83,6 +84,25 @@ pub(crate) fn with_runner<T>(
         toolchain: &Toolchain::for_folder(&context.view, &wanted.built_in),
         resolver: resolver_for(context, &wanted.path),
         css_of: &css_of,
+    })
+}
+
+/// Does some `work` with the tools of the package that holds a `script`.
+pub(crate) fn with_runner_for<T>(
+    context: &Context,
+    script: &Path,
+    work: impl FnOnce(&Runner<'_>) -> T,
+) -> T {
+    let view = &context.view;
+    let folder = script.parent().unwrap_or(view.root());
+    let holder = Package::holding(view, folder).map(|package| package.folder);
+    work(&Runner {
+        view,
+        node: context.node(),
+        deadline: context.deadline(),
+        toolchain: &Toolchain::for_folder(view, holder.as_deref().unwrap_or(view.root())),
+        resolver: resolver_for(context, script),
+        css_of: &|path| Ok(view.read(path)?.shared()),
     })
 }
 

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_cascade::internal::some;
+use stylescope_frontend::TokenConfig;
 use stylescope_project::{Code, Diagnostic, FileKind, paths};
 use stylescope_theme::TokenChange;
 use stylescope_theme::color::{Color, ColorError};
@@ -11,7 +12,7 @@ use super::model::TokenModel;
 use super::sources::Family;
 use super::stylesheets::{page_styles, scripts_setting, unloaded_sheets};
 use crate::PROJECT_ORIGIN;
-use crate::config::config;
+use crate::config::{FILE_NAME, config};
 use crate::words::words;
 
 impl TokenModel {
@@ -75,7 +76,9 @@ impl TokenModel {
                 None => format!("No page loads `{file}`, so its rules are not compared."),
             })?
         } else {
-            let is_read = !paths::has_extension(&path, &["json"])
+            let is_read = !FileKind::of(&path).is_data()
+                || TokenConfig::at(&context.view, &path).is_some()
+                || path.ends_with(FILE_NAME)
                 || ["package.json", "angular.json", "tsconfig.json"]
                     .contains(&paths::file_name(&path))
                 || path.ends_with(&config(context).ok()?.layout.contract)
@@ -93,7 +96,8 @@ impl TokenModel {
         let scripts = scripts_setting(self.context(), changes.iter().map(|change| &*change.path));
         let idle = self.sheets().zip(before.sheets()).and_then(|(new, old)| {
             let names: FxHashSet<&str> = changes.iter().map(|change| &*change.path).collect();
-            (!std::ptr::eq(new, old)).then(|| new.idle_edits(old, |name| names.contains(name)))?
+            (!std::ptr::eq(new, old))
+                .then(|| new.idle_edits(old, &self.every_theme(), |name| names.contains(name)))?
         });
         let notes = [
             changes

@@ -119,6 +119,7 @@ impl TokenModel {
                 definitions.extend(resolved.map(|token| TokenDefinition {
                     value: token.value.clone(),
                     selector: None,
+                    theme: None,
                     entry: None,
                     source: token.source.clone(),
                 }));
@@ -136,7 +137,13 @@ impl TokenModel {
                 .themes()
                 .iter()
                 .filter_map(|it| Some((Some(it), set.tokens_in(&it.name).ok()?)));
-            for (theme, tokens) in [(None, set.tokens())].into_iter().chain(themed) {
+            let combined = set
+                .combinations()
+                .0
+                .into_iter()
+                .filter_map(|name| Some((None, set.tokens_in(&name).ok()?)));
+            for (theme, tokens) in [(None, set.tokens())].into_iter().chain(themed).chain(combined)
+            {
                 if let Some((theme, value)) = theme.zip(tokens.value(name)) {
                     detail
                         .theme_values
@@ -166,7 +173,7 @@ impl TokenModel {
         let block = is_open
             .then(|| self.sheets_in(theme))
             .flatten()
-            .and_then(|(sheets, theme)| sheets.block_of(&detail.name, theme));
+            .and_then(|(sheets, theme)| sheets.block_of(&detail.name, theme.as_deref()));
         if let Some(block) = block.filter(|it| self.packages.origin_of(&it.file) == PROJECT_ORIGIN)
         {
             let message = format!(

@@ -1,4 +1,4 @@
-//! Where tokens are kept: the project's token files, and the packages that bring others.
+//! The packages that bring styles and tokens.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -26,15 +26,18 @@ pub struct StylePackages {
     /// The packages in the project, the root's first.
     pub(super) own: Vec<Package>,
     pub(super) dependencies: Vec<StylePackage>,
+    /// The dependencies whose entry is a token file, each with that file.
+    pub(super) token_entries: Vec<(String, PathBuf)>,
     pub(super) diagnostics: Vec<Diagnostic>,
 }
-
 impl StylePackages {
     /// The style dependencies that git does not hold.
     pub(crate) fn installed_names(&self) -> impl Iterator<Item = &str> {
         let installed =
             self.dependencies.iter().filter(|it| paths::is_installed(&it.package.folder));
-        installed.map(|it| it.package.name.as_str())
+        installed
+            .map(|it| it.package.name.as_str())
+            .chain(self.token_entries.iter().map(|(name, _)| name.as_str()))
     }
 
     /// `project`, or the name of the package that holds a file.
@@ -45,38 +48,6 @@ impl StylePackages {
         let holder = self.dependencies.iter().find(|it| file.starts_with(&it.prefix));
         holder.map_or(PROJECT_ORIGIN, |dependency| &dependency.package.name)
     }
-}
-
-/// The project's files that are named as tokens are.
-#[derive(Debug, Default)]
-pub(super) struct TokenFiles {
-    pub(super) files: Vec<PathBuf>,
-    pub(super) other_formats: Vec<PathBuf>,
-}
-
-pub(super) fn token_files(context: &Context) -> Arc<TokenFiles> {
-    static FILES: Cache<(), TokenFiles> = Cache::new(1);
-    FILES.get(&context.view, &(), |view| {
-        // The root may itself be the `tokens` folder.
-        let base = view.root().parent().unwrap_or(view.root());
-        let is_source = |path: &Path| path.strip_prefix(base).is_ok_and(is_token_file);
-        let found = discovery::files_under(view, view.root());
-        let others = found.of_kind(|kind| matches!(kind, FileKind::OtherData | FileKind::Script));
-        let holds_tokens = |path: &&PathBuf| {
-            is_source(&path.with_extension("json"))
-                && view.read(path).is_ok_and(|it| {
-                    if FileKind::of(path) == FileKind::Script {
-                        it.contains("value:") || it.contains("value\":")
-                    } else {
-                        it.contains("value")
-                    }
-                })
-        };
-        TokenFiles {
-            files: found.files.iter().filter(|path| is_source(path)).cloned().collect(),
-            other_formats: others.filter(holds_tokens).cloned().collect(),
-        }
-    })
 }
 
 pub(super) fn style_packages(context: &Context) -> Arc<StylePackages> {
@@ -104,6 +75,10 @@ fn find_packages(view: &View) -> StylePackages {
         for package in declared.installed {
             let is_known = own.iter().any(|it| it.folder == package.folder)
                 || packages.dependencies.iter().any(|it| it.package.name == package.name);
+            let entry = token_entry(view, &package)
+                .filter(|_| !is_known)
+                .map(|entry| (package.name.clone(), entry));
+            packages.token_entries.extend(entry.filter(|it| !packages.token_entries.contains(it)));
             if let Some(entry) = style_entry(view, &package).filter(|_| !is_known) {
                 let prefix = format!("{}/", view.display(&package.folder));
                 packages.dependencies.push(StylePackage { package, prefix, entry });
@@ -111,6 +86,20 @@ fn find_packages(view: &View) -> StylePackages {
         }
     }
     StylePackages { own, ..packages }
+}
+
+fn token_entry(view: &View, package: &Package) -> Option<PathBuf> {
+    let holds_tokens = |path: &PathBuf| {
+        let is_named_so = path
+            .strip_prefix(package.folder.parent().unwrap_or(&package.folder))
+            .is_ok_and(is_token_file);
+        FileKind::of(path).is_data()
+            && view.read(path).is_ok_and(|text| is_named_so || text.contains("\"$value\""))
+    };
+    [package.export(".", &["import"]), package.entry("main")]
+        .into_iter()
+        .flatten()
+        .find(holds_tokens)
 }
 
 pub(super) fn style_entry(view: &View, package: &Package) -> Option<PathBuf> {

@@ -35,9 +35,10 @@ pub struct TokenItem {
 pub fn no_tokens() -> Diagnostic {
     Diagnostic::of(
         Code::NoTokens,
-        "No tokens were found. They are read from `*.tokens.json`, `tokens.json`, JSON under `tokens/`, \
-         `*.resolver.json`, a refract `theme.config.*`, Sass variables, and the custom properties that \
-         the root or a theme sets in the project's stylesheets or in a dependency's `style` or `sass` entry.",
+        "No tokens were found. They are read from `*.tokens.json`, `tokens.json`, files under `tokens/`, \
+         `*.resolver.json`, what a Style Dictionary or Terrazzo config names, the configs of Tailwind 3, UnoCSS and refract, \
+         Sass variables, and the custom properties that the root or a theme sets in the project's stylesheets \
+         or in a dependency's `style` or `sass` entry.",
     )
 }
 

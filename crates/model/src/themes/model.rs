@@ -1,25 +1,25 @@
 //! One evaluation of all the sources of tokens.
 
 use std::cell::OnceCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 use stylescope_project::doubt::{Doubt, Doubts, Reach};
-use stylescope_project::{Code, Diagnostic};
+use stylescope_project::{Code, Diagnostic, FileKind};
 use stylescope_theme::internal::Sheets;
 use stylescope_theme::{Theme, TokenSet};
 
 use super::contract::{Contracts, find_contracts};
-use super::discovery::{StylePackages, style_packages, token_files};
+use super::discovery::{StylePackages, style_packages};
 use super::failures::is_failure;
+use super::files::file_sources;
 use super::refract::refract_sources;
 use super::sass::{sass_sources, sass_sources_around};
 use super::sources::{Family, TokenSources};
 use super::stylesheets::{page_styles, stylesheet_tokens};
 use crate::application::variable_writes;
 use crate::config::config;
-use crate::plural::counted;
 use crate::refract::{Refract, refract_build};
 use crate::{Context, Error, doubts};
 
@@ -101,41 +101,18 @@ impl TokenModel {
         self.parts[family as usize].get_or_init(|| match family {
             Family::Refract => Arc::new(self.refract().map(refract_sources).unwrap_or_default()),
             Family::Css => stylesheet_tokens(&self.context, entry),
-            Family::Json => Arc::new(self.json_part()),
+            Family::Json => file_sources(&self.context),
             Family::Sass => sass_sources(&self.context, entry),
         })
     }
 
-    fn json_part(&self) -> TokenSources {
-        let found = token_files(&self.context);
-        let mut files = found.files.clone();
-        // What a refract config imports is read only through it.
-        if let Some(refract) = (!files.is_empty()).then(|| self.refract()).flatten() {
-            files.retain(|path| !refract.imports.contains(path));
-        }
-        let sets = TokenSet::from_files(&self.context.view, &files);
-        let is_read = |path: &&PathBuf| {
-            sets.iter().any(|set| set.files().contains(path))
-                || self.refract().is_some_and(|refract| refract.imports.contains(path))
-        };
-        let accepted = doubts(&self.context);
-        let is_accepted = |path: &PathBuf| accepted.accepts(&self.context.view.display(path));
-        let unread: Vec<&PathBuf> =
-            found.other_formats.iter().filter(|it| !is_read(it) && !is_accepted(it)).collect();
-        let note = unread.first().map(|first| {
-            let file = self.context.view.display(first);
-            let count = counted(unread.len(), "file", "files");
-            let message = format!(
-                "Tokens in JSON5, YAML and scripts are not read, which leaves out {count}, such as `{file}`."
-            );
-
-Diagnostic::of(Code::UnsupportedFormat, message).reaching(Reach::Tokens).in_file(file)
-        });
-        TokenSources { sets, diagnostics: note.into_iter().collect(), ..TokenSources::default() }
-    }
-
-    pub(crate) fn is_unread_token_file(&self, path: &Path) -> bool {
-        token_files(&self.context).other_formats.iter().any(|it| it == path)
+    pub(crate) fn is_token_script(&self, path: &Path) -> bool {
+        FileKind::of(path) == FileKind::Script
+            && self
+                .part(Family::Json)
+                .sets
+                .iter()
+                .any(|set| set.files().iter().any(|it| it == path))
     }
 
     /// Puts a candidate's sources in place of the project's.
@@ -172,23 +149,41 @@ Diagnostic::of(Code::UnsupportedFormat, message).reaching(Reach::Tokens).in_file
 
     /// The choices of several themes at once, and a note if there are more than are tried.
     pub fn combinations(&self) -> (Vec<String>, Option<Diagnostic>) {
-        let all: Vec<_> =
-            self.part(Family::Json).sets.iter().map(|set| set.combinations()).collect();
+        let all: Vec<_> = [Family::Css, Family::Json]
+            .iter()
+            .flat_map(|it| &self.part(*it).sets)
+            .map(|set| set.combinations())
+            .collect();
         let message = "Not every combination of themes was checked, as there are too many. Name one as `theme`, such as `dark+compact`.";
         let note = all
             .iter()
             .any(|(_, is_cut)| *is_cut)
             .then(|| Diagnostic::of(Code::TooManyThemes, message).reaching(Reach::Themes));
-        (all.into_iter().flat_map(|(names, _)| names).collect(), note)
+        (
+            all.into_iter()
+                .flat_map(|(names, _)| names)
+                .collect::<IndexSet<_>>()
+                .into_iter()
+                .collect(),
+            note,
+        )
+    }
+
+    /// Whether a theme leaves some tokens to an axis of which it names no theme, as a mode does to its palettes.
+    pub fn leaves_tokens_open(&self, theme: Option<&str>) -> bool {
+        self.sheets_in(theme)
+            .is_some_and(|(sheets, theme)| !sheets.left_to_themes(theme.as_deref()).is_empty())
+    }
+
+    /// Each theme, and each combination of them that the sources tell apart.
+    pub fn every_theme(&self) -> Vec<String> {
+        [self.theme_names(), self.combinations().0].concat()
     }
 
     /// The stylesheets, with the part of a theme's name that is theirs.
-    pub(crate) fn sheets_in<'t>(
-        &self,
-        theme: Option<&'t str>,
-    ) -> Option<(&Sheets, Option<&'t str>)> {
+    pub(crate) fn sheets_in(&self, theme: Option<&str>) -> Option<(&Sheets, Option<String>)> {
         let set = self.part(Family::Css).sets.first()?;
-        Some((set.sheets()?, theme.and_then(|name| set.theme_in(name))))
+        Some((set.sheets()?, theme.and_then(|name| set.own_part_of(name))))
     }
 
     fn loaded(&self) -> impl Iterator<Item = &Arc<TokenSources>> {

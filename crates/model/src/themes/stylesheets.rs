@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use stylescope_cascade::{Link, Rule, Sheet};
 use stylescope_project::cache::{Cache, LastGood};
 use stylescope_project::doubt::{Doubt, Reach};
-use stylescope_project::{Code, Diagnostic, FileKind, discovery};
+use stylescope_project::{Code, Diagnostic, FileKind, discovery, paths};
 use stylescope_theme::internal::Sheets;
 
 use super::discovery::{StylePackage, stands_alone, style_packages};
@@ -43,6 +43,11 @@ pub(super) fn stylesheet_tokens(context: &Context, entry: Option<&str>) -> Arc<T
         // An entry that is asked for by name answers alone.
         let unloaded = if entry.is_some() { Vec::new() } else { unloaded_sheets(context, &page) };
         let others = links_of(context, &styles_of(context, &unloaded), &mut part);
+        // No build runs on a dependency's sheet that nothing loads, so its directives lack nothing.
+        part.diagnostics.retain(|it| {
+            it.code != Code::NotModelled
+                || !it.file.as_ref().is_some_and(|file| paths::is_installed(file.as_ref()))
+        });
         if page.entry.is_some() {
             // What the application does not load gives none of its variables a value.
             let unloaded = std::mem::take(&mut part.diagnostics).into_iter();
@@ -54,8 +59,8 @@ pub(super) fn stylesheet_tokens(context: &Context, entry: Option<&str>) -> Arc<T
         }
         let loaded = links_of(context, &page, &mut part);
         let sheets = match page.entry {
-            Some(_) => Sheets::with_others(loaded, &others),
-            None => Sheets::with_others([others, loaded].concat(), &[]),
+            Some(_) => Sheets::with_others(loaded, &others, page.cascade.page()),
+            None => Sheets::with_others([others, loaded].concat(), &[], page.cascade.page()),
         };
         part.sets.push(Arc::new(sheets.into()));
         part

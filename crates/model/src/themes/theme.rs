@@ -9,8 +9,12 @@ use stylescope_scss_index::Sheet;
 use stylescope_theme::Theme;
 
 use super::model::TokenModel;
-use crate::PROJECT_ORIGIN;
+use super::sources::Family;
 use crate::config::config;
+use crate::{Error, PROJECT_ORIGIN};
+
+/// The name of the values that hold where no theme is asked for, unless a theme has it.
+pub(super) const DEFAULT: &str = "default";
 
 /// A theme in a list.
 #[derive(Debug, Clone, Serialize)]
@@ -19,6 +23,12 @@ use crate::config::config;
 pub struct ThemeItem {
     /// The name to pass as `theme`.
     pub name: String,
+    /// The themes on one axis exclude one another, and `a+b` combines two of different axes. It is left out where there is one axis.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub axis: Option<String>,
+    /// Whether it is in force when no theme is asked for.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub default: bool,
     /// The file that defines it.
     pub path: String,
     /// The opening comment of a file of its own, or its modifier's description.
@@ -54,8 +64,35 @@ impl TokenModel {
         found.of_kind(FileKind::is_sass).find(is_source).map(|file| view.display(file))
     }
 
+    /// A theme or a combination of themes, with the values that it sets itself. `default` is what no theme changes.
+    pub fn theme_or_combination(
+        &self,
+        name: &str,
+    ) -> Result<(ThemeItem, IndexMap<String, Option<String>>), Error> {
+        if let Some(theme) = self.theme(name) {
+            return Ok(theme);
+        }
+        let (default, values) =
+            (self.values(None)?, self.values(Some(name).filter(|it| *it != DEFAULT))?);
+        let own = values.in_families(&Family::THEMED).filter(|it| {
+            name == DEFAULT || default.get(&it.name).is_none_or(|other| other.value != it.value)
+        });
+        let own: Vec<_> = own.collect();
+        let item = ThemeItem {
+            name: name.to_owned(),
+            axis: None,
+            default: name == DEFAULT,
+            path: own.first().map(|token| token.source.file.to_string()).unwrap_or_default(),
+            description: String::new(),
+            supports_light_dark: false,
+            token_count: own.len(),
+            changed_token_count: None,
+        };
+        Ok((item, own.into_iter().map(|token| (token.name.clone(), token.value.clone())).collect()))
+    }
+
     /// One theme, with the values that it sets itself.
-    pub fn theme(&self, name: &str) -> Option<(ThemeItem, IndexMap<String, Option<String>>)> {
+    fn theme(&self, name: &str) -> Option<(ThemeItem, IndexMap<String, Option<String>>)> {
         let sources: Vec<_> = self.themes().filter(|(_, theme)| theme.is_named(name)).collect();
         let &(set, theme) = sources.first()?;
         let tokens: IndexMap<_, _> =
@@ -80,6 +117,8 @@ impl TokenModel {
         };
         let item = ThemeItem {
             name: theme.name.clone(),
+            axis: set.axis_of(theme),
+            default: theme.is_default(),
             path: path.to_owned(),
             description,
             supports_light_dark: tokens.values().flatten().any(|it| it.contains("light-dark(")),

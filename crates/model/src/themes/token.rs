@@ -102,6 +102,9 @@ pub struct TokenDefinition {
     /// For a custom property, the selector of its rule, after any conditions.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selector: Option<String>,
+    /// For a token of a file, the theme that has this definition.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub theme: Option<String>,
     /// For a Sass variable, the entry that compiles it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entry: Option<String>,
@@ -111,8 +114,8 @@ pub struct TokenDefinition {
 }
 
 impl From<Definition> for TokenDefinition {
-    fn from(Definition { value, selector, source, .. }: Definition) -> Self {
-        Self { value: Some(value), selector, entry: None, source }
+    fn from(Definition { value, selector, theme, source, .. }: Definition) -> Self {
+        Self { value: Some(value), selector, theme, entry: None, source }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use stylescope_project::doubt::{Doubt, Doubts, Reach, Verdict};
@@ -132,6 +133,8 @@ impl TokenModel {
             problems.extend(part.errors.iter().cloned());
             problems.extend(part.sets.iter().flat_map(|set| set.validate()));
         }
+        // Several sources may build on one file.
+        let mut problems = Vec::from_iter(problems.into_iter().collect::<IndexSet<_>>());
         problems.extend(self.contracts().errors.iter().cloned().map(Problem::from));
         problems
             .extend(self.part(Family::Css).sets.iter().flat_map(|set| self.contracts().check(set)));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
+use stylescope_cascade::value::{self, Variable};
 use stylescope_project::doubt::Doubt;
 use stylescope_project::{Code, Diagnostic};
 use stylescope_theme::color::{Color, Scheme};
@@ -164,6 +165,8 @@ impl ThemeValues<'_> {
     /// The doubts that could change the value of a token, or of one that it is made from.
     pub(crate) fn doubts_on(&self, token: &Token) -> Vec<Diagnostic> {
         let Some(found) = self.find(&token.name) else { return Vec::new() };
+        let variables = self.variables_in(token).into_iter().filter_map(|name| self.get(&name));
+        let of_variables: Vec<Diagnostic> = variables.flat_map(|it| self.doubts_on(it)).collect();
         let names: Vec<&str> = found.all.behind(&token.name).collect();
         let reaches = |doubt: &Doubt<'_>| names.iter().any(|name| doubt.reach.sets_variable(name));
         self.model
@@ -171,18 +174,31 @@ impl ThemeValues<'_> {
             .iter()
             .filter(reaches)
             .map(|it| it.diagnostic.clone())
+            .chain(of_variables)
             .collect()
+    }
+
+    /// The custom properties that a Sass variable or a file's token leaves to the browser.
+    fn variables_in(&self, token: &Token) -> Vec<String> {
+        let value = token.value.as_deref().filter(|it| {
+            it.contains("var(") && self.model.sheets().is_some() && !token.name.starts_with("--")
+        });
+        value.map(value::references).unwrap_or_default()
     }
 
     /// The side of `light-dark()` that the root takes.
     pub(crate) fn scheme(&self) -> Scheme {
         let sheets = self.model.sheets_in(self.theme.as_deref());
-        sheets.map_or(Scheme::Light, |(sheets, theme)| sheets.scheme(theme))
+        sheets.map_or(Scheme::Light, |(sheets, theme)| sheets.scheme(theme.as_deref()))
     }
 
-    /// A token's value, in the colour function that the sheets put it in as channels.
+    /// A token's value, with any `var()` filled in, and in the colour function that the sheets put it in as channels.
     pub(crate) fn as_color(&self, token: &Token) -> Option<String> {
         let value = token.value.as_deref()?;
+        if !self.variables_in(token).is_empty() {
+            let lookup = |name: &str| self.get(name)?.value.clone().map(Variable::Computed);
+            return value::substitute(value, lookup).value.ok();
+        }
         let sheets = self.model.sheets().filter(|_| token.name.starts_with("--"));
         let wrapped = sheets.and_then(|sheets| {
             let wrapped = format!("{}({value})", sheets.color_function_of(&token.name)?);

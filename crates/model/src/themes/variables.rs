@@ -87,6 +87,7 @@ pub(super) fn add_variable_facts(detail: &mut TokenDetail, variable: Variable, i
     let definitions = variable.definitions.into_iter().map(|definition| TokenDefinition {
         value: Some(definition.value),
         selector: None,
+        theme: None,
         entry: definition.entry,
         source: Location::new(definition.file, definition.line),
     });

@@ -44,7 +44,7 @@ fn a_style_attribute_doubts_a_pairing_only_by_its_colours() {
             ElementQuestion { selector: ".note".to_owned(), ..ElementQuestion::default() };
         measure_element(&context, &question, false, &mut Vec::new())
             .unwrap()
-            .unwrap()
+            .remove(0)
             .unwrap()
             .doubt
             .is_some()
@@ -67,8 +67,8 @@ fn validation_does_not_pass_token_files_that_it_did_not_read() {
                 .unwrap(),
         )
     };
-    let unread = "//- tokens/a.json5\n{ a: { $value: '{b}' } }\n";
-    assert_eq!(validate(unread), "tokens/a.json5");
+    let unread = "//- tokens/a.toml\na.value = '{b}'\n";
+    assert_eq!(validate(unread), "tokens/a.toml");
     assert_eq!(
         validate(&format!("{unread}//- stylescope.toml\n[doubts]\naccept = ['tokens']")),
         "ok"
@@ -84,10 +84,10 @@ fn a_diff_does_not_pass_a_change_that_it_cannot_follow() {
 :root {{ --kit: blue }}
 //- package.json
 {{"dependencies": {{"kit": "2", "date-fns": "2"}}}}
-//- tailwind.config.js
+//- postcss.config.js
 export default {{}};
-//- tokens/a.yaml
-a: {{ value: 2 }}
+//- tokens/a.toml
+a.value = 2
 "#
     ));
     let since = |file: &str, text: &str| {
@@ -99,6 +99,6 @@ a: {{ value: 2 }}
         "package.json"
     );
     assert_eq!(since("package.json", r#"{"dependencies": {"kit": "2", "date-fns": "1"}}"#), "ok");
-    assert_eq!(since("tailwind.config.js", ""), "tailwind.config.js");
-    assert_eq!(since("tokens/a.yaml", "a: { value: 1 }"), "tokens/a.yaml");
+    assert_eq!(since("postcss.config.js", ""), "postcss.config.js");
+    assert_eq!(since("tokens/a.toml", "a.value = 1"), "tokens/a.toml");
 }

@@ -103,6 +103,7 @@ super::codes! {
         UnsupportedFormat "unsupported_format" Doubt "Tokens are kept in a format that is not read."
         UnknownSet "unknown_set" Doubt "A Tokens Studio theme names a set that does not exist."
         DuplicateToken "duplicate_token" Warning "Separate sources give one token different values."
+        NestedToken "nested_token" Warning "A token is written inside another, where a build does not find it."
         UnrecognisedTheme "unrecognised_theme" Doubt "A rule sets tokens as a theme does, but is not known as one."
         OverriddenOnBody "overridden_on_body" Doubt "The body gives a token another value than the root does."
         TooManyThemes "too_many_themes" Doubt "There are more combinations of themes than are checked."

@@ -35,13 +35,15 @@ impl Footprint {
         self.uses.push((usage, path, found));
     }
 
-    /// Notes a read, and gives the child its unsaved text. That may be JSON or a stylesheet, and is never a script.
+    /// Notes a read, and gives the child its unsaved text. That may be JSON or a stylesheet, and a script only from the project's history.
     pub(super) fn add_read(&mut self, view: &View, path: PathBuf) -> Option<Text> {
         let text = view.is_file(&path).then(|| view.read(&path).ok()).flatten();
         self.is_untracked |= FileKind::of(&path) == FileKind::Script
             && text.as_ref().is_some_and(|text| UNREPEATABLE.iter().any(|it| text.contains(it)));
         let is_data = paths::has_extension(&path, &["json"]) || FileKind::of(&path).is_stylesheet();
-        let unsaved = text.filter(|_| view.has_overlay() && is_data);
+        let unsaved = text.filter(|_| {
+            (view.has_overlay() && is_data) || (view.runs_overlay() && view.is_unsaved(&path))
+        });
         self.add(view, Use::Read, path);
         unsaved
     }

@@ -89,8 +89,9 @@ function inThreadHooks(noteRead) {
       if (!url.startsWith("file:")) return next(url, context);
       const path = fileURLToPath(url);
       const unsaved = noteRead(path);
-      if (isImport(context)) return asModule(path, unsaved) ?? next(url, context);
-      return unsaved === null ? next(url, context) : { format: "json", source: unsaved, shortCircuit: true };
+      const module = isImport(context) ? asModule(path, unsaved) : undefined;
+      if (module || unsaved === null) return module ?? next(url, context);
+      return extname(path) === ".json" ? { format: "json", source: unsaved, shortCircuit: true } : { ...next(url, context), source: unsaved };
     },
   };
 }
@@ -126,7 +127,7 @@ export async function load(url, context, next) {
     mention({ path, reply });
     unsaved = await new Promise((done) => port1.once("message", done));
   }
-  return asModule(path, unsaved) ?? next(url, context);
+  return asModule(path, unsaved) ?? (unsaved === null ? next(url, context) : { ...(await next(url, context)), source: unsaved });
 }
 
 /**

@@ -20,7 +20,8 @@ impl Sheets {
 
     /// The names of the sheets that hold a block of a theme.
     pub fn sheets_of(&self, theme: &str) -> impl Iterator<Item = &str> {
-        let has_block = move |sheet: &Sheet| sheet.rules().iter().any(|it| is_block_of(it, theme));
+        let has_block =
+            move |sheet: &Sheet| sheet.rules().iter().any(|it| self.is_block_of(it, theme));
         self.cascade().sheets().filter(move |sheet| has_block(sheet)).map(|sheet| sheet.name())
     }
 
@@ -46,7 +47,7 @@ impl Sheets {
         };
         let is_unrecognised = |rule: &&Rule| {
             variables(rule).next().is_some()
-                && rule.selectors().iter().all(|it| it.theme().is_none() && !it.is_root())
+                && rule.selectors().iter().all(|it| !self.is_token_block(it))
                 && rule.selectors().iter().any(looks_themed)
                 && sets_tokens(rule)
         };
@@ -57,9 +58,8 @@ impl Sheets {
             count => format!(", like {count} more rules,"),
         };
         let message = format!(
-            "`{}`{others} sets tokens but names no theme, so its values are left out. Themes are \
-             `[data-theme=X]`, `[data-*-theme=X]`, `.theme-X`, `.dark`, `.light` and `prefers-color-scheme`; \
-             ask `resolve_styles` about other selectors.",
+            "`{}`{others} sets tokens as a theme does, but it needs more than a class or an attribute, or styles a \
+             component too, so its values are left out. Ask `resolve_styles` about it.",
             first.selectors().first()?
         );
         let source = first.source();
@@ -67,8 +67,9 @@ impl Sheets {
     }
 
     pub(super) fn token_declarations(&self) -> impl Iterator<Item = (&Rule, &Declaration)> {
+        let setters = self.cascade().rules().filter(|rule| variables(rule).next().is_some());
         let blocks =
-            self.cascade().rules().filter(|rule| rule.selectors().iter().any(is_token_block));
+            setters.filter(|rule| rule.selectors().iter().any(|it| self.is_token_block(it)));
         blocks.flat_map(|rule| variables(rule).map(move |declaration| (rule, declaration)))
     }
 
@@ -77,33 +78,104 @@ impl Sheets {
         // A theme's first token says more of where it lives than a selector that a mixin wrote.
         let mut places = FxHashMap::default();
         for rule in self.cascade().rules() {
-            if let Some((theme, first)) = rule.theme().zip(variables(rule).next()) {
+            let Some(first) = variables(rule).next() else { continue };
+            for theme in self.needs_of(rule).flatten() {
                 places.entry(theme).or_insert(first.source());
             }
         }
+        let cascade = self.cascade();
+        let on_page: Vec<&str> = cascade.themes_of_page().map(|theme| &*theme.name).collect();
         let theme = |named: &stylescope_cascade::Theme| {
-            Theme::new(
-                &named.name,
-                places.get(&*named.name).copied().unwrap_or(&named.source).clone(),
-            )
+            let source = places.get(&*named.name).copied().unwrap_or(&named.source).clone();
+            let mut theme = Theme::new(&named.name, source).on_axis(
+                named.axis,
+                "",
+                on_page.contains(&&*named.name),
+            );
+            theme.styles_elements = named.styles_elements;
+            theme
         };
-        let mut themes: Vec<Theme> = self.cascade().themes().iter().map(theme).collect();
+        let mut themes: Vec<Theme> = cascade.themes().iter().map(theme).collect();
+        let is_scheme = |theme: &Theme| matches!(&*theme.name, "light" | "dark");
         let two_sided =
             self.token_declarations().find(|(_, it)| functions::has_light_dark(it.value()));
-        if let Some((_, declaration)) = two_sided {
+        // A page that starts dark is light without its mark.
+        let dark_page = themes
+            .iter()
+            .find(|it| it.name == "dark" && it.is_default())
+            .map(|it| it.source.clone());
+        if let Some(source) = two_sided.map(|(_, it)| it.source().clone()).or(dark_page) {
+            let axis = themes.iter().find(|it| is_scheme(it)).map_or(themes.len(), |it| it.axis);
             for name in ["light", "dark"] {
                 if themes.iter().all(|theme| theme.name != name) {
-                    themes.push(Theme::new(name, declaration.source().clone()));
+                    themes.push(Theme::new(name, source.clone()).on_axis(axis, "", false));
                 }
             }
         }
+        for theme in &mut themes {
+            theme.is_preference = is_scheme(theme) && cascade.follows_color_scheme();
+        }
         themes
+    }
+
+    /// For each selector by which a rule is a token block, the themes that it needs.
+    fn needs_of<'a>(&'a self, rule: &'a Rule) -> impl Iterator<Item = Vec<&'a str>> {
+        rule.selectors().iter().filter_map(move |selector| {
+            let names: Vec<&str> =
+                self.cascade().themes_of(selector).iter().map(|theme| &*theme.name).collect();
+            match names[..] {
+                [] => is_on_page(selector).then(|| rule.color_scheme().into_iter().collect()),
+                _ => Some(names),
+            }
+        })
+    }
+
+    /// Whether a rule is a token block that needs a theme, and no other but the page's own.
+    fn is_block_of(&self, rule: &Rule, theme: &str) -> bool {
+        self.needs_of(rule).any(|names| {
+            names.contains(&theme)
+                && (names.len() == 1 || {
+                    let in_force = self.widest().in_force(Some(theme));
+                    names.iter().all(|name| in_force.contains(name))
+                })
+        })
+    }
+
+    pub(super) fn is_token_block(&self, selector: &Selector) -> bool {
+        is_on_page(selector) || !self.cascade().themes_of(selector).is_empty()
+    }
+
+    /// The tokens that a theme sets, alone or together with others.
+    pub(crate) fn names_set_by(&self, theme: &str) -> Vec<String> {
+        let setters = self.cascade().rules().filter(|rule| variables(rule).next().is_some());
+        let own = setters.filter(|rule| self.needs_of(rule).any(|names| names.contains(&theme)));
+        own.flat_map(variables).map(|it| it.name().to_owned()).collect()
+    }
+
+    /// The variables that every theme of some axis sets, where the page has none of that axis under `theme`.
+    pub fn left_to_themes(&self, theme: Option<&str>) -> FxHashSet<String> {
+        let (themes, in_force) = (self.cascade().themes(), self.widest().in_force(theme));
+        let mut axes: IndexMap<usize, Vec<&str>> = IndexMap::new();
+        for theme in themes {
+            axes.entry(theme.axis).or_default().push(&theme.name);
+        }
+        let open = axes
+            .values()
+            .filter(|names| names.len() > 1 && names.iter().all(|it| !in_force.contains(it)));
+        let shared = |names: &Vec<&str>| {
+            let sets = names
+                .iter()
+                .map(|name| self.names_set_by(name).into_iter().collect::<FxHashSet<_>>());
+            sets.reduce(|one, other| &one & &other).unwrap_or_default()
+        };
+        open.flat_map(shared).collect()
     }
 
     pub(crate) fn own_values(&self, theme: &str) -> IndexMap<String, Option<String>> {
         let environment = self.environment(Some(theme));
         let applies = |rule: &&Rule| rule.applies_in(&environment) == Truth::True;
-        let own = self.cascade().rules().filter(|rule| is_block_of(rule, theme)).filter(applies);
+        let setters = self.cascade().rules().filter(|rule| variables(rule).next().is_some());
+        let own = setters.filter(|rule| self.is_block_of(rule, theme)).filter(applies);
         own.flat_map(variables)
             .map(|it| (it.name().to_owned(), Some(it.value().to_owned())))
             .collect()
@@ -114,9 +186,11 @@ impl Sheets {
         let is_on_bare_root = |rule: &Rule| rule.selectors().iter().any(Selector::is_root);
         let blocks = || self.token_declarations();
         blocks().find(|(rule, _)| {
-            rule.conditions().is_empty() && is_block_of(rule, theme) && is_on_bare_root(rule)
+            rule.conditions().is_empty() && is_on_bare_root(rule) && self.is_block_of(rule, theme)
         })?;
-        let own = blocks().filter(|(rule, _)| rule.theme().is_none() || is_block_of(rule, theme));
+        let own = blocks().filter(|(rule, _)| {
+            self.needs_of(rule).all(|names| names.is_empty()) || self.is_block_of(rule, theme)
+        });
         Some(own.map(|(_, declaration)| declaration.name()).collect())
     }
 
@@ -125,6 +199,7 @@ impl Sheets {
         let definition = |(rule, declaration): (&Rule, &Declaration)| Definition {
             value: declaration.value().to_owned(),
             selector: Some(heading(rule)),
+            theme: None,
             source: declaration.source().clone(),
         };
         declarations.map(definition).collect()
@@ -179,20 +254,8 @@ pub(super) fn heading(rule: &Rule) -> String {
     [rule.conditions(), vec![selectors.join(", ")]].concat().join(" ")
 }
 
-pub(super) fn is_token_block(selector: &Selector) -> bool {
-    is_on_page(selector) || selector.theme().is_some()
-}
-
 fn is_on_page(selector: &Selector) -> bool {
     selector.is_on_root() || selector.is_on_body()
-}
-
-fn is_block_of(rule: &Rule, theme: &str) -> bool {
-    let mut named = rule.selectors().iter().filter_map(Selector::theme).peekable();
-    match named.peek() {
-        Some(_) => named.any(|name| name == theme),
-        None => rule.theme() == Some(theme) && rule.selectors().iter().any(is_on_page),
-    }
 }
 
 pub(super) fn variables(rule: &Rule) -> impl Iterator<Item = &Declaration> {

@@ -66,12 +66,9 @@ impl Sheets {
                 .map(Declaration::name)
                 .collect()
         });
-        // A root that leaves a variable to both of these is never meant to be bare.
-        let schemes = LazyCell::new(|| ["light", "dark"].map(|name| self.own_values(name)));
-        let is_intended = |name: &str| {
-            resets.contains(name)
-                || (theme.is_none() && schemes.iter().all(|own| own.contains_key(name)))
-        };
+        // A root that leaves a variable to every theme of an axis is never meant to be without one.
+        let left = LazyCell::new(|| self.left_to_themes(theme));
+        let is_intended = |name: &str| resets.contains(name) || left.contains(name);
         let setters = LazyCell::new(|| -> FxHashMap<&str, &Rule> {
             self.token_declarations().map(|(rule, it)| (it.name(), rule)).collect()
         });

@@ -9,9 +9,14 @@ use super::blocks::heading;
 
 impl Sheets {
     /// A note on the declarations that came or went since `before`, and that give no token its value.
-    pub fn idle_edits(&self, before: &Self, is_known: impl Fn(&str) -> bool) -> Option<Diagnostic> {
-        let mut ineffective = self.ineffective_beside(before, &is_known);
-        ineffective.extend(before.ineffective_beside(self, &is_known));
+    pub fn idle_edits(
+        &self,
+        before: &Self,
+        themes: &[String],
+        is_known: impl Fn(&str) -> bool,
+    ) -> Option<Diagnostic> {
+        let mut ineffective = self.ineffective_beside(before, themes, &is_known);
+        ineffective.extend(before.ineffective_beside(self, themes, &is_known));
         let (rule, first) = ineffective.first()?;
         let names: FxHashSet<&str> = ineffective.iter().map(|(_, it)| it.name()).collect();
         let others = match names.len() - 1 {
@@ -32,6 +37,7 @@ impl Sheets {
     fn ineffective_beside(
         &self,
         other: &Self,
+        themes: &[String],
         is_known: impl Fn(&str) -> bool,
     ) -> Vec<(&Rule, &Declaration)> {
         let mut theirs: FxHashMap<_, Vec<&Rule>> = FxHashMap::default();
@@ -53,8 +59,7 @@ impl Sheets {
             .filter(|(rule, it)| !is_known(it.name()) && !is_shared(rule, it))
             .collect();
 
-        let themes = self.cascade().themes().iter().map(|theme| Some(&*theme.name));
-        for theme in [None].into_iter().chain(themes) {
+        for theme in [None].into_iter().chain(themes.iter().map(|name| Some(&**name))) {
             if ineffective.is_empty() {
                 break;
             }

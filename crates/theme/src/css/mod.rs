@@ -4,12 +4,16 @@ mod blocks;
 mod computed;
 mod functions;
 mod ineffective;
+mod readings;
 mod rules;
 
+use std::sync::OnceLock;
+
 use stylescope_cascade::condition::{ColorScheme, Environment};
-use stylescope_cascade::{Cascade, Link, Query, Style, value};
+use stylescope_cascade::{Cascade, Link, PageRoots, Query, Style, value};
 use stylescope_project::Diagnostic;
 
+use self::readings::Readings;
 pub use self::rules::{RuleComparison, StyledRule};
 use crate::color::{Color, Scheme};
 use crate::{Problem, Token, Tokens, problem};
@@ -23,30 +27,38 @@ pub struct Sheets {
     cascade: Cascade,
     /// These sheets after others that the page does not load, which answer for what these lack.
     wider: Option<Box<Sheets>>,
+    readings: OnceLock<Readings>,
 }
 
 impl Sheets {
     pub(crate) fn new(cascade: Cascade) -> Self {
-        Self { cascade, wider: None }
+        Self { cascade, wider: None, readings: OnceLock::new() }
     }
 
     /// The sheets of a page, and `others` that it does not load.
-    pub fn with_others(loaded: Vec<Link>, others: &[Link]) -> Self {
-        let wider = || Self::new(Cascade::new(others.iter().chain(&loaded).cloned()));
-        let wider = (!others.is_empty()).then(wider).map(Box::new);
-        Self { cascade: Cascade::new(loaded), wider }
+    pub fn with_others(loaded: Vec<Link>, others: &[Link], page: &PageRoots) -> Self {
+        let of = |links: Vec<Link>| Self::new(Cascade::new(links).on_page(page.clone()));
+        let wider = (!others.is_empty()).then(|| Box::new(of([others, &loaded].concat())));
+        Self { wider, ..of(loaded) }
     }
 
     /// These sheets, and then one more.
     #[must_use]
     pub fn followed_by(&self, last: &Link) -> Self {
-        let cascade = Cascade::new(self.cascade.links().iter().chain([last]).cloned());
-        Self { cascade, wider: self.wider.as_ref().map(|wider| Box::new(wider.followed_by(last))) }
+        let cascade = self.cascade.with_links(self.cascade.links().iter().chain([last]).cloned());
+        Self {
+            wider: self.wider.as_ref().map(|wider| Box::new(wider.followed_by(last))),
+            ..Self::new(cascade)
+        }
     }
 
     /// All the sheets, in order.
     pub fn cascade(&self) -> &Cascade {
-        &self.wider.as_deref().unwrap_or(self).cascade
+        &self.widest().cascade
+    }
+
+    fn widest(&self) -> &Self {
+        self.wider.as_deref().unwrap_or(self)
     }
 
     fn has_theme(&self, name: &str) -> bool {
@@ -56,7 +68,7 @@ impl Sheets {
     /// The sheets that speak for a theme: the page's, unless only the others have it.
     fn of_theme(&self, theme: Option<&str>) -> &Self {
         let is_theirs =
-            |wider: &&Self| theme.is_some_and(|it| wider.has_theme(it) && !self.has_theme(it));
+            |wider: &&Self| parts(theme).any(|it| wider.has_theme(it) && !self.has_theme(it));
         self.wider.as_deref().filter(is_theirs).unwrap_or(self)
     }
 
@@ -69,25 +81,32 @@ impl Sheets {
     /// Only `dark` prefers dark. A name that is no theme of these sheets marks nothing.
     fn environment(&self, theme: Option<&str>) -> Environment {
         let mut environment = Environment::default();
-        let prefers_dark = theme == Some("dark");
-        environment.color_scheme =
-            Some(if prefers_dark { ColorScheme::Dark } else { ColorScheme::Light });
-        environment.theme = theme.filter(|name| self.has_theme(name)).map(str::to_owned);
+        environment.color_scheme = Some(ColorScheme::of_theme(theme));
+        let own: Vec<&str> = parts(theme)
+            .filter(|name| self.has_theme(name) || matches!(*name, "light" | "dark"))
+            .collect();
+        environment.theme = (!own.is_empty()).then(|| own.join("+"));
         environment
+    }
+
+    /// The themes that the page has once `theme` has replaced its own on their axes.
+    fn in_force<'a>(&'a self, theme: Option<&'a str>) -> Vec<&'a str> {
+        let themes = self.cascade.themes();
+        let is_replaced = |axis| {
+            parts(theme).any(|name| themes.iter().any(|it| it.name == name && it.axis == axis))
+        };
+        let own = self.cascade.themes_of_page().filter(|it| !is_replaced(it.axis));
+        parts(theme).chain(own.map(|it| &*it.name)).collect()
     }
 
     /// The elements that have the tokens, of which the first with a name gives its value: the root,
     /// and the body if a rule gives it any. A theme that is set on the body has only that.
     fn token_elements(&self, theme: Option<&str>) -> Result<Vec<Style<'_>>, Diagnostic> {
         let (mut has_root, mut has_body) = (true, false);
-        for rule in self.cascade.rules() {
-            for selector in rule.selectors().iter().filter(|it| it.is_on_body()) {
-                let mut declarations = rule.declarations().iter();
-                if declarations.any(|it| it.is_custom() || it.name() == COLOR_SCHEME) {
-                    has_body = true;
-                    has_root &= theme.is_none() || selector.theme().or(rule.theme()) != theme;
-                }
-            }
+        let in_force = self.in_force(theme);
+        for needed in &self.readings().on_body {
+            has_body = true;
+            has_root &= needed.is_empty() || !needed.iter().all(|name| in_force.contains(&&**name));
         }
         let body = has_body.then(|| Query::new("body")).transpose()?;
         let style =
@@ -126,11 +145,18 @@ impl Sheets {
                 edited = Some(Self::new(cascade));
             }
         }
-        let cascade =
-            edited.map_or_else(|| Cascade::new(self.cascade.links().to_vec()), |it| it.cascade);
+        let cascade = edited.map_or_else(
+            || self.cascade.with_links(self.cascade.links().to_vec()),
+            |it| it.cascade,
+        );
         let wider = self.wider.as_ref().map(|wider| wider.with_values(values)).transpose()?;
-        Ok(Self { cascade, wider: wider.map(Box::new) })
+        Ok(Self { wider: wider.map(Box::new), ..Self::new(cascade) })
     }
+}
+
+/// The themes that a name such as `sea+dark` combines.
+fn parts(theme: Option<&str>) -> impl Iterator<Item = &str> {
+    theme.into_iter().flat_map(|name| name.split('+')).map(str::trim)
 }
 
 /// The text of a new value for the custom property `name`, if a browser would accept it.
@@ -145,7 +171,7 @@ pub fn custom_value(name: &str, new: &serde_json::Value) -> Result<String, Diagn
 }
 
 /// The DTCG type that some CSS text plainly has.
-pub(crate) fn kind_of(text: &str) -> Option<&'static str> {
+pub fn kind_of(text: &str) -> Option<&'static str> {
     let number =
         text.trim_end_matches(|letter: char| letter.is_ascii_alphabetic() || letter == '%');
     if number.parse::<f64>().is_err() {
@@ -162,6 +188,7 @@ pub(crate) fn kind_of(text: &str) -> Option<&'static str> {
 pub fn scheme_of(style: &Style<'_>, theme: Option<&str>) -> Scheme {
     let supported = style.value(COLOR_SCHEME).and_then(|it| it.value.ok()).unwrap_or_default();
     let supports = |name| supported.split_whitespace().any(|word| word.eq_ignore_ascii_case(name));
-    let is_dark = supports("dark") && (theme == Some("dark") || !supports("light"));
+    let is_dark = supports("dark")
+        && (ColorScheme::of_theme(theme) == ColorScheme::Dark || !supports("light"));
     if is_dark { Scheme::Dark } else { Scheme::Light }
 }

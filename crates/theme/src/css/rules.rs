@@ -3,10 +3,11 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use stylescope_cascade::condition::Truth;
+use stylescope_cascade::internal::MinimalStyles;
 use stylescope_cascade::property::Property;
 use stylescope_cascade::{Declaration, Query, Rule, Selector, Style, value};
 
-use super::blocks::{is_token_block, variables};
+use super::blocks::variables;
 use super::{COLOR_SCHEME, Sheets, functions, scheme_of};
 use crate::problem::Suggester;
 use crate::{ChangeKind, ClassChange, Problem, same_value};
@@ -26,60 +27,79 @@ type Blocks<'a> = IndexMap<(String, Option<&'a str>), Block<'a>, FxBuildHasher>;
 pub struct StyledRule<'a> {
     /// One member of a selector list.
     pub selector: String,
+    /// The styles of its element at other widths, each with the media query that holds there.
+    pub at_widths: Vec<(String, Style<'a>)>,
     /// What all the rules together give the element.
     pub style: Style<'a>,
 }
 
 impl Sheets {
-    /// The colour function that the sheets pass a variable to, as `hsl` in `hsl(var(--name) / 50%)`.
-    pub fn color_function_of(&self, name: &str) -> Option<&'static str> {
-        const FUNCTIONS: [&str; 9] =
-            ["rgb", "rgba", "hsl", "hsla", "hwb", "oklab", "oklch", "lab", "lch"];
-        let call = format!("(var({name})");
-        self.cascade().rules().flat_map(Rule::declarations).find_map(|declaration| {
-            let (before, _) = declaration.value().split_once(&call)?;
-            let function = before.rsplit(|letter: char| !letter.is_ascii_alphabetic()).next()?;
-            FUNCTIONS.into_iter().find(|known| known.eq_ignore_ascii_case(function))
-        })
-    }
-
-    /// Whether some declaration reads a variable other than as the first argument of a function.
-    pub fn reads_bare(&self, name: &str) -> bool {
-        let call = format!("var({name})");
-        self.cascade().rules().flat_map(Rule::declarations).any(|declaration| {
-            let value = declaration.value();
-            value.match_indices(&call).any(|(at, _)| !value[..at].ends_with('('))
-        })
-    }
-
-    /// Each selector whose own rules declare, under no condition, one of each list of `properties`.
-    pub fn rules_with(&self, properties: &[&[&str]], theme: Option<&str>) -> Vec<StyledRule<'_>> {
+    /// Gives `visit` each selector that `is_wanted` and whose own rules declare one of each list of
+    /// `properties`, under no condition but the viewport's width.
+    pub fn each_rule_with(
+        &self,
+        properties: &[&[&str]],
+        theme: Option<&str>,
+        is_wanted: &dyn Fn(&Selector) -> bool,
+        visit: &mut dyn FnMut(StyledRule<'_>),
+    ) {
         let sheets = self.of_theme(theme);
         let environment = sheets.environment(theme);
-        let styled = |((selector, _), block): ((String, _), Block<'_>)| {
-            let declares = |names: &&[&str]| {
-                block.declarations.iter().any(|(rule, it)| {
-                    names.contains(&it.name()) && rule.applies_in(&environment) == Truth::True
-                })
-            };
-            let style = properties
-                .iter()
-                .all(declares)
-                .then(|| sheets.element(block.selector, theme))??;
-            Some(StyledRule { selector, style })
+        let Ok(styles) = MinimalStyles::new(&sheets.cascade, &environment) else { return };
+        let mut by_width: FxHashMap<u64, Option<MinimalStyles<'_>>> = FxHashMap::default();
+        let may_apply = |rule: &Rule| match rule.applies_in(&environment) {
+            Truth::Unknown => {
+                rule.conditions().iter().all(|it| it.starts_with("@media") && it.contains("width"))
+            }
+            truth => truth == Truth::True,
         };
-        self.blocks().into_iter().filter_map(styled).collect()
+        let is_listed =
+            |it: &Declaration| properties.iter().any(|names| names.contains(&it.name()));
+        for ((selector, _), block) in self.blocks_of(is_listed) {
+            let declares = |names: &&[&str]| {
+                block
+                    .declarations
+                    .iter()
+                    .any(|(rule, it)| names.contains(&it.name()) && may_apply(rule))
+            };
+            if !properties.iter().all(declares) || !is_wanted(block.selector) {
+                continue;
+            }
+            let style = styles.of(block.selector);
+            let at_width = |(when, width): (String, f64)| {
+                let styles = by_width.entry(width.to_bits()).or_insert_with(|| {
+                    let mut environment = environment.clone();
+                    environment.width = Some(width);
+                    MinimalStyles::new(&sheets.cascade, &environment).ok()
+                });
+                Some((when, styles.as_ref()?.of(block.selector)))
+            };
+            let at_widths = style
+                .other_widths(&["color", "background-color"])
+                .into_iter()
+                .filter_map(at_width)
+                .collect();
+            visit(StyledRule { selector, at_widths, style });
+        }
+    }
+
+    fn blocks(&self) -> Blocks<'_> {
+        self.blocks_of(|_| true)
     }
 
     /// The custom properties of a token block are tokens, and are left out.
-    fn blocks(&self) -> Blocks<'_> {
+    fn blocks_of(&self, is_listed: impl Fn(&Declaration) -> bool) -> Blocks<'_> {
         let mut blocks = Blocks::default();
         for sheet in self.cascade.sheets() {
             let owner = sheet.scoping().map(|scoping| &*scoping.owner);
-            for rule in sheet.rules() {
+            for rule in
+                sheet.rules().iter().filter(|rule| rule.declarations().iter().any(&is_listed))
+            {
+                let has_variables = variables(rule).next().is_some();
                 for selector in rule.selectors() {
-                    let has_tokens = is_token_block(selector);
-                    let is_own = |it: &&Declaration| !(has_tokens && it.is_custom());
+                    let has_tokens = has_variables && self.is_token_block(selector);
+                    let is_own =
+                        |it: &&Declaration| is_listed(it) && !(has_tokens && it.is_custom());
                     let mut own = rule.declarations().iter().filter(is_own).peekable();
                     if own.peek().is_some() {
                         let empty = || Block { selector, declarations: Vec::new() };
@@ -93,25 +113,19 @@ impl Sheets {
         blocks
     }
 
-    /// The selector's minimal element; the root, where it has none.
-    fn element(&self, selector: &Selector, theme: Option<&str>) -> Option<Style<'_>> {
-        let query = Query::of(selector).unwrap_or_else(Query::root);
-        self.cascade.style(&query.with_environment(self.environment(theme))).ok()
-    }
-
     /// The valid declarations of a block, weakest first, each with its resolved value.
-    fn resolve<'a>(
-        &'a self,
+    fn resolve<'a, 't>(
+        styles: &MinimalStyles<'a>,
         block: &Block<'a>,
-        theme: Option<&'a str>,
-    ) -> impl Iterator<Item = (&'a Rule, &'a Declaration, String)> + use<'a> {
+        theme: Option<&'t str>,
+    ) -> impl Iterator<Item = (&'a Rule, &'a Declaration, String)> + use<'a, 't> {
         let mut declarations = block.declarations.clone();
         declarations.retain(|(_, declaration)| declaration.is_valid());
         let mut names = FxHashSet::default();
         let has_repeats = !declarations.iter().all(|(_, it)| names.insert(it.name()));
         let is_plain =
             !has_repeats && declarations.iter().all(|(_, it)| dependencies(it).is_empty());
-        let element = if is_plain { None } else { self.element(block.selector, theme) };
+        let element = (!is_plain).then(|| styles.of(block.selector));
         // Layers may put an earlier declaration over a later one.
         if let Some(element) = element.as_ref().filter(|_| has_repeats) {
             declarations.sort_by_cached_key(|(_, it)| wins(element, it));
@@ -161,6 +175,17 @@ impl Sheets {
     }
 }
 
+/// The tag, the id and the classes that a selector's element must have. None, where it has a choice.
+fn names_of(selector: &Selector) -> Vec<String> {
+    let has_choice = selector.to_string().contains(',');
+    let Some(element) = Query::of(selector).filter(|_| !has_choice).map(|query| query.subject())
+    else {
+        return Vec::new();
+    };
+    let classes = element.classes.into_iter().map(|class| format!(".{}", class.name));
+    classes.chain(element.id.map(|id| format!("#{id}"))).chain(element.tag).collect()
+}
+
 /// Whether a declaration decides its custom property, or one of its longhands, on an element.
 fn wins(element: &Style<'_>, declaration: &Declaration) -> bool {
     let decides = |name: &str| {
@@ -195,6 +220,8 @@ pub struct RuleComparison<'a> {
     sheets: [&'a Sheets; 2],
     /// The selectors that may differ, before and after. The others are written alike and read no changed variable.
     suspects: Vec<(String, [Option<Block<'a>>; 2])>,
+    /// For each suspect that gives a colour, the names that its element has. One with none may be any element.
+    painters: FxHashSet<Vec<String>>,
 }
 
 impl<'a> RuleComparison<'a> {
@@ -225,7 +252,25 @@ impl<'a> RuleComparison<'a> {
         }
         let gone = old_blocks.into_iter().filter(|(_, old)| old.is_some());
         suspects.extend(gone.map(|((name, _), old)| (name, [old, None])));
-        Self { sheets: [before, after], suspects }
+        let paints = |(_, it): &(&Rule, &Declaration)| {
+            it.is_custom()
+                || it.name() == "all"
+                || it.name().contains("color")
+                || it.name().starts_with("background")
+        };
+        let blocks = suspects.iter().flat_map(|(_, blocks)| blocks).flatten();
+        let painters = blocks
+            .filter(|block| block.declarations.iter().any(paints))
+            .map(|it| names_of(it.selector))
+            .collect();
+        Self { sheets: [before, after], suspects, painters }
+    }
+
+    /// Whether the edit could change the colours of a selector's element.
+    pub fn may_recolor(&self, selector: &Selector) -> bool {
+        let own = names_of(selector);
+        own.is_empty()
+            || self.painters.iter().any(|names| names.iter().all(|name| own.contains(name)))
     }
 
     /// The selectors whose resolved declarations differ under a theme, less those that `is_known` accepts.
@@ -234,19 +279,24 @@ impl<'a> RuleComparison<'a> {
         theme: Option<&str>,
         is_known: impl Fn(&str) -> bool,
     ) -> Vec<ClassChange> {
-        let winners = |sheets: &'a Sheets, block: &Block<'a>| -> FxHashMap<_, String> {
+        let styles = self.sheets.map(|sheets| {
+            let sheets = sheets.of_theme(theme);
+            MinimalStyles::new(&sheets.cascade, &sheets.environment(theme))
+        });
+        let [Ok(before), Ok(after)] = &styles else { return Vec::new() };
+        let winners = |styles: &MinimalStyles<'a>, block: &Block<'a>| -> FxHashMap<_, String> {
             let keyed = |(rule, declaration, value): (&Rule, &Declaration, String)| {
                 (
                     (rule.conditions(), declaration.name().to_owned(), declaration.is_important()),
                     value,
                 )
             };
-            sheets.of_theme(theme).resolve(block, theme).map(keyed).collect()
+            Sheets::resolve(styles, block, theme).map(keyed).collect()
         };
         let change = |(name, blocks): &'_ (String, [Option<Block<'a>>; 2])| {
             let kind = match blocks {
                 [Some(old), Some(new)] => {
-                    let (old, new) = (winners(self.sheets[0], old), winners(self.sheets[1], new));
+                    let (old, new) = (winners(before, old), winners(after, new));
                     let is_kept = |(key, old): (_, &String)| {
                         new.get(key).is_some_and(|new| same_value(old, new))
                     };

@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use stylescope_project::cache::{Cache, LastGood};
-use stylescope_project::{Code, Diagnostic, View};
+use stylescope_project::doubt::Reach;
+use stylescope_project::{Code, Diagnostic, View, paths};
 
 use super::layers::Layers;
+use super::script::{self, Scripts};
 use super::tree::Json;
+use super::yaml;
 use crate::Theme;
 use crate::read_log::ReadLog;
 
@@ -18,13 +21,14 @@ pub(super) struct Builder<'a> {
     pub(super) layers: Layers,
     pub(super) themes: Vec<Theme>,
     pub(super) log: ReadLog,
+    scripts: &'a Scripts,
     trees: FxHashMap<PathBuf, Option<Json>>,
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn new(view: &'a View) -> Self {
+    pub(super) fn new(view: &'a View, scripts: &'a Scripts) -> Self {
         let (layers, log, trees) = Default::default();
-        Self { view, layers, themes: Vec::new(), log, trees }
+        Self { view, layers, themes: Vec::new(), log, scripts, trees }
     }
 
     /// The content of a file; its last good content, if it no longer parses.
@@ -32,7 +36,21 @@ impl<'a> Builder<'a> {
         if let Some(tree) = self.trees.get(path) {
             return tree.clone();
         }
-        let (tree, fault) = read_tree(self.view, path);
+        let (tree, fault) = match self.scripts.get(path) {
+            None => read_tree(self.view, path),
+            Some(Ok(exported)) => {
+                match (Json::parse(exported, &self.view.display(path)), self.view.read(path)) {
+                    (Ok(tree), text) => {
+                        (Some(script::placed(&tree, text.as_deref().unwrap_or_default())), None)
+                    }
+                    (Err(fault), _) => (None, Some(fault)),
+                }
+            }
+            Some(Err(failure)) => {
+                self.log.notes.push(failure.clone().reaching(Reach::Tokens));
+                (None, None)
+            }
+        };
         if let Some(mut fault) = fault {
             if tree.is_some() && !self.view.has_overlay() {
                 self.log.is_stale = true;
@@ -53,8 +71,10 @@ impl<'a> Builder<'a> {
 pub(super) fn read_tree(view: &View, path: &Path) -> (Option<Json>, Option<Diagnostic>) {
     static TREES: Cache<PathBuf, Result<Json, Diagnostic>> = Cache::new(4096);
     static LAST_GOOD: LastGood<PathBuf, Json> = LastGood::new(4096);
+    let parse =
+        if paths::has_extension(path, &["yaml", "yml"]) { yaml::parse } else { Json::parse };
     let path = path.to_path_buf();
-    match &*TREES.get(view, &path, |view| Json::parse(&view.read(&path)?, &view.display(&path))) {
+    match &*TREES.get(view, &path, |view| parse(&view.read(&path)?, &view.display(&path))) {
         Ok(tree) => {
             LAST_GOOD.keep(view, path, Arc::new(tree.clone()));
             (Some(tree.clone()), None)
@@ -76,4 +96,22 @@ pub(super) fn note_repeats(builder: &mut Builder<'_>, advice: &str) {
         Diagnostic::of(Code::DuplicateToken, message).at(source)
     });
     builder.log.notes.extend(repeats);
+}
+
+/// Notes the tokens that are written inside other tokens.
+pub(super) fn note_nested_tokens(builder: &mut Builder<'_>) {
+    for document in builder.layers.layers.iter().map(|layer| &layer.document) {
+        let Some((name, source)) = document.nested.first() else { continue };
+        let others = match document.nested.len() - 1 {
+            0 => String::new(),
+            count => format!(", like {count} more,"),
+        };
+        let message = format!(
+            "`{name}`{others} is inside a token, which no format allows and Style Dictionary does not build. Move it, or make the outer one a `$root`."
+        );
+        let note = Diagnostic::of(Code::NestedToken, message).at(source);
+        if !builder.log.notes.contains(&note) {
+            builder.log.notes.push(note);
+        }
+    }
 }

@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use stylescope_project::Location;
 
 use super::tree::{Json, Member};
+
+/// The keys of a token that may hold an object with a `value` of its own.
+const BUILT: [&str; 4] = ["value", "original", "attributes", "extensions"];
 
 /// Whose rules give a token its value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,6 +53,10 @@ pub(super) struct Group {
 pub(super) struct Document {
     pub(super) definitions: Vec<Arc<WrittenToken>>,
     pub(super) groups: Vec<Group>,
+    /// The definitions that each mode under `$extensions` has in place of the others.
+    pub(super) modes: IndexMap<String, Vec<Arc<WrittenToken>>>,
+    /// The tokens that are inside other tokens.
+    pub(super) nested: Vec<(String, Location)>,
 }
 
 /// What a group hands down.
@@ -123,7 +131,15 @@ impl Reader<'_> {
         let is_token = |child: &Member| child.value.holds_key("$value");
         let has_tokens = self.uses_dollar && children(node).any(is_token);
         let group = has_tokens.then(|| name.clone());
-        self.document.definitions.push(Arc::new(WrittenToken {
+        let inner = children(node)
+            .filter(|child| !BUILT.contains(&&*child.key) && self.value_of(&child.value).is_some());
+        let inner: Vec<_> = inner
+            .map(|child| {
+                (format!("{name}.{}", child.key), Location::new(self.file.clone(), child.line))
+            })
+            .collect();
+        self.document.nested.extend(inner);
+        let token = WrittenToken {
             name,
             value: value.clone(),
             dialect: self.dialect,
@@ -136,7 +152,20 @@ impl Reader<'_> {
                 .or_else(|| self.property(node, "$comment")),
             deprecated: self.deprecation(node, outer),
             source: Location::new(self.file.clone(), line),
-        }));
+        };
+        let modes = ["mode", "modes"].into_iter().find_map(|key| node.at(&["$extensions", key]));
+        for Member { key, line, value } in modes.map(Json::members).unwrap_or_default() {
+            let (value, source) = (
+                value.get("$value").unwrap_or(value).clone(),
+                Location::new(self.file.clone(), *line),
+            );
+            self.document.modes.entry(key.to_string()).or_default().push(Arc::new(WrittenToken {
+                value,
+                source,
+                ..token.clone()
+            }));
+        }
+        self.document.definitions.push(Arc::new(token));
         if let Some(name) = group {
             self.group(&name, node, line, outer);
         }

@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use stylescope_project::{Code, Diagnostic, View, paths};
+use indexmap::IndexSet;
+use stylescope_project::{Code, Diagnostic, FileKind, View, paths};
 
-use super::builder::{Builder, note_repeats, read_tree};
+use super::builder::{Builder, note_nested_tokens, note_repeats, read_tree};
 use super::document::{Dialect, Document, WrittenToken};
 use super::layers::{Layer, Layers};
+use super::script::Scripts;
 use super::tree::Json;
-use super::{resolver, studio};
+use super::{modes, resolver, studio};
 use crate::Theme;
 use crate::read_log::ReadLog;
 
@@ -24,27 +26,41 @@ const NOT_TOKENS: [&str; 7] = [
     "composer.json",
 ];
 
-/// Whether a path, relative to its project, is where JSON tokens are kept by convention.
+/// The files that may hold tokens.
+#[derive(Debug, Clone, Default)]
+pub struct TokenFiles {
+    /// Those that were found by their names.
+    pub found: Vec<PathBuf>,
+    /// Those that each config names, in its order.
+    pub configured: Vec<Vec<PathBuf>>,
+    /// The entries of token packages.
+    pub of_packages: Vec<PathBuf>,
+    /// What each script among them exports, as JSON, or why it could not be run.
+    pub scripts: Scripts,
+}
+
+/// Whether a path, relative to its project, is where tokens are kept by convention.
 ///
-/// Those are `*.tokens.json`, `*.tokens`, `tokens.json`, `*.resolver.json`, JSON under a folder
-/// named `tokens`, and Tokens Studio's `$themes.json` and `$metadata.json`.
+/// Those are `*.tokens.json`, `*.tokens`, `tokens.json`, `resolver.json`, `*.resolver.json`, JSON under a folder
+/// named `tokens`, and Tokens Studio's `$themes.json` and `$metadata.json`. JSONC, JSON5 and YAML count as JSON.
 pub fn is_token_file(path: &Path) -> bool {
-    if !paths::has_extension(path, &["json"]) {
+    if !paths::has_extension(path, &["json", "jsonc", "json5", "yaml", "yml"]) {
         return paths::has_extension(path, &["tokens"]);
     }
-    let name = paths::file_name(path).to_lowercase();
+    let name = paths::file_name(&path.with_extension("json")).to_lowercase();
     let is_settings = NOT_TOKENS.contains(&name.as_str())
         || name.starts_with("tsconfig")
         || name.ends_with("config.json");
     name == "tokens.json"
         || name.ends_with(".tokens.json")
+        || name == "resolver.json"
         || is_resolver(path)
         || is_studio_index(path)
         || (!is_settings && path.iter().any(|folder| folder == "tokens"))
 }
 
 fn is_resolver(path: &Path) -> bool {
-    paths::file_name(path).to_lowercase().ends_with(".resolver.json")
+    paths::file_name(&path.with_extension("")).to_lowercase().ends_with(".resolver")
 }
 
 fn is_studio_index(path: &Path) -> bool {
@@ -58,15 +74,20 @@ pub(crate) enum Plan {
     StudioFile(PathBuf),
     /// The folder, and the token files in it.
     StudioFolder(PathBuf, Vec<PathBuf>),
-    /// Files that nothing orders. They may refer to one another.
-    Loose(Vec<PathBuf>),
+    /// Files that may refer to one another. Nothing orders them but those of the `base`.
+    Loose {
+        base: Vec<PathBuf>,
+        files: Vec<PathBuf>,
+    },
 }
 
 impl Plan {
     /// The sources that order their own files: each resolver, and each Tokens Studio export.
     pub(crate) fn ordered_among(view: &View, files: &[PathBuf]) -> Vec<Self> {
-        let mut plans: Vec<Self> =
-            files.iter().filter_map(|path| Self::of_file(view, path)).collect();
+        let data = files.iter().filter(|path| FileKind::of(path) != FileKind::Script);
+        let mut plans = Vec::from_iter(
+            data.filter_map(|path| Self::of_file(view, path)).collect::<IndexSet<Self>>(),
+        );
         for folder in files.iter().filter(|path| is_studio_index(path)).filter_map(|it| it.parent())
         {
             let inside =
@@ -79,14 +100,16 @@ impl Plan {
         plans
     }
 
-    pub(crate) fn read(&self, view: &View) -> (Layers, Vec<Theme>, ReadLog) {
-        let mut builder = Builder::new(view);
+    pub(crate) fn read(&self, view: &View, scripts: &Scripts) -> (Layers, Vec<Theme>, ReadLog) {
+        let mut builder = Builder::new(view, scripts);
         match self {
             Self::Resolver(path) => resolver::read(&mut builder, path),
             Self::StudioFile(path) => studio::read_single_file(&mut builder, path),
             Self::StudioFolder(folder, files) => studio::read_folder(&mut builder, folder, files),
-            Self::Loose(files) => read_loose(&mut builder, files),
+            Self::Loose { base, files } => read_loose(&mut builder, base, files),
         }
+        note_nested_tokens(&mut builder);
+        modes::add_extension_modes(&mut builder);
         (builder.layers, builder.themes, builder.log)
     }
 
@@ -100,10 +123,16 @@ impl Plan {
     }
 }
 
-fn read_loose(builder: &mut Builder<'_>, files: &[PathBuf]) {
-    let trees: Vec<(Json, Arc<str>)> = (files.iter())
-        .filter_map(|path| Some((builder.tree(path)?, builder.file_name(path))))
-        .collect();
+fn read_loose(builder: &mut Builder<'_>, base: &[PathBuf], files: &[PathBuf]) {
+    let mut trees_of = |files: &[PathBuf]| -> Vec<(Json, Arc<str>)> {
+        files
+            .iter()
+            .filter_map(|path| Some((builder.tree(path)?, builder.file_name(path))))
+            .collect()
+    };
+    let mut trees = trees_of(base);
+    let ordered = trees.len();
+    trees.extend(trees_of(files));
     let read = |dialect| -> Vec<Document> {
         trees.iter().map(|(tree, file)| Document::read(tree, file, dialect)).collect()
     };
@@ -111,14 +140,21 @@ fn read_loose(builder: &mut Builder<'_>, files: &[PathBuf]) {
     if let Some(dialect) = dialect_shown_by(&documents) {
         documents = read(Some(dialect));
     }
-    for ((tree, file), document) in trees.iter().zip(documents) {
-        if document.definitions.is_empty() && tree.children().next().is_some() {
+    let themes = modes::themes_of_files(&mut builder.themes, &trees, &documents);
+    for (at, ((tree, file), document)) in trees.iter().zip(documents).enumerate() {
+        if document.definitions.is_empty()
+            && FileKind::of(&**file) != FileKind::Script
+            && tree.children().next().is_some()
+        {
             let message = format!(
                 "`{file}` holds no token that can be read. A token is an object with a `$value` or a `value`."
             );
             builder.log.notes.push(Diagnostic::of(Code::NoTokens, message).in_file(&**file));
         }
-        builder.layers.layers.push(Layer::new(Arc::new(document), None));
+        builder.layers.layers.push(Layer {
+            is_base: at < ordered && themes[at].is_none(),
+            ..Layer::new(Arc::new(document), themes[at])
+        });
     }
     note_repeats(builder, "If the files are themes, name them in a `*.resolver.json`.");
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use stylescope_project::{Diagnostic, Location};
 
 use super::document::{Document, WrittenToken};
@@ -17,13 +17,19 @@ pub(super) struct Layer {
     pub(super) document: Arc<Document>,
     /// The theme that it belongs to, by its place among the source's themes.
     pub(super) theme: Option<usize>,
-    /// Whether the theme only builds on it, as on Tokens Studio's source sets.
+    /// A mode that it needs too.
+    pub(super) mode: Option<usize>,
+    /// Whether others only build on it, as on Tokens Studio's source sets and on a package's tokens.
     pub(super) is_base: bool,
 }
 
 impl Layer {
     pub(super) fn new(document: Arc<Document>, theme: Option<usize>) -> Self {
-        Self { document, theme, is_base: false }
+        Self { document, theme, mode: None, is_base: false }
+    }
+
+    fn is_active(&self, themes: &[usize]) -> bool {
+        self.theme.iter().chain(&self.mode).all(|theme| themes.contains(theme))
     }
 }
 
@@ -43,7 +49,7 @@ struct Edit {
 
 impl Layers {
     fn active(&self, themes: &[usize]) -> impl Iterator<Item = &Layer> {
-        self.layers.iter().filter(|layer| layer.theme.is_none_or(|theme| themes.contains(&theme)))
+        self.layers.iter().filter(|layer| layer.is_active(themes))
     }
 
     fn merge(&self, themes: &[usize]) -> Merged {
@@ -68,20 +74,34 @@ impl Layers {
 
     /// The names that a theme's own documents define.
     pub(crate) fn own_names(&self, theme: usize) -> impl Iterator<Item = &str> {
-        let own = self.layers.iter().filter(move |it| it.theme == Some(theme) && !it.is_base);
+        let own =
+            self.layers.iter().filter(move |it| it.mode.or(it.theme) == Some(theme) && !it.is_base);
         own.flat_map(|layer| &layer.document.definitions).map(|definition| &*definition.name)
     }
 
-    /// Each definition of `name` under some themes, as written, the one that wins last.
-    pub(crate) fn definitions(&self, name: &str, themes: &[usize]) -> Vec<(String, Location)> {
-        let all = self.active(themes).flat_map(|layer| &layer.document.definitions);
-        let mut seen = FxHashSet::default();
-        let mut found: Vec<_> = all.filter(|definition| definition.name == name).collect();
-        found.reverse();
-        found.retain(|definition| seen.insert(&definition.source));
-        let written =
-            |it: &&Arc<WrittenToken>| (super::render::plain(&it.value), it.source.clone());
-        found.iter().rev().map(written).collect()
+    /// Each definition of `name` as written, with its theme. The one that wins under `themes` is last.
+    pub(crate) fn definitions(
+        &self,
+        name: &str,
+        themes: &[usize],
+    ) -> Vec<(String, Location, Option<usize>)> {
+        let layers =
+            self.layers.iter().filter(|layer| !layer.is_active(themes)).chain(self.active(themes));
+        let mut found: IndexMap<&Location, (&WrittenToken, Option<usize>)> = IndexMap::new();
+        for layer in layers {
+            for definition in layer.document.definitions.iter().filter(|it| it.name == name) {
+                // A definition that several themes share is none's own.
+                let is_shared = found.shift_remove(&definition.source).is_some();
+                found.insert(
+                    &definition.source,
+                    (definition, layer.mode.or(layer.theme).filter(|_| !is_shared)),
+                );
+            }
+        }
+        found
+            .into_values()
+            .map(|(it, theme)| (super::render::plain(&it.value), it.source.clone(), theme))
+            .collect()
     }
 
     /// These layers with new values for some of the tokens that the `default` themes give.
@@ -112,7 +132,8 @@ impl Layers {
     pub(super) fn repeats(&self) -> impl Iterator<Item = (&WrittenToken, &Location, usize)> {
         let mut places = FxHashMap::default();
         let mut repeats: IndexMap<&str, (&WrittenToken, &Location, usize)> = IndexMap::new();
-        for definition in self.layers.iter().flat_map(|layer| &layer.document.definitions) {
+        let unordered = self.layers.iter().filter(|layer| layer.theme.is_none() && !layer.is_base);
+        for definition in unordered.flat_map(|layer| &layer.document.definitions) {
             if let Some(earlier) = places.insert(&definition.name, &definition.source) {
                 repeats.entry(&definition.source.file).or_insert((definition, earlier, 0)).2 += 1;
             }

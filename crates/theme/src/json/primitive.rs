@@ -65,15 +65,23 @@ pub(super) fn color(json: &Json) -> Rendered {
     Ok(hex.filter(is_rounding_of).map_or(color, |hex| hex.with_alpha(alpha)).to_string())
 }
 
-/// `{value, unit}`, or the same as one text. Tokens serve other platforms too, so any unit will do.
+/// `{value, unit}`, or the same as one text. It may have any unit of CSS, or of another platform.
 fn quantity(json: &Json) -> Option<(String, &str)> {
     let is_unit = |letter: char| letter.is_ascii_alphabetic() || letter == '%';
+    let exists = |unit: &str| {
+        let mut properties = ["grid-auto-rows", "rotate", "transition-delay"]
+            .into_iter()
+            .filter_map(Property::from_name);
+        matches!(unit, "" | "px" | "rem" | "dp" | "sp" | "dip")
+            || properties.any(|it| value::is_valid(it, &format!("1{unit}")))
+    };
     if let Some(text) = json.as_text().map(str::trim) {
         let number = text.trim_end_matches(is_unit);
-        let is_number = finite(number).is_some() && !number.ends_with(' ');
+        let is_number =
+            finite(number).is_some() && !number.ends_with(' ') && exists(&text[number.len()..]);
         return is_number.then(|| (text.to_owned(), &text[number.len()..]));
     }
-    let unit = json.text("unit").filter(|unit| unit.chars().all(is_unit))?;
+    let unit = json.text("unit").filter(|unit| exists(unit))?;
     Some((format!("{}{unit}", json.get("value")?.as_number()? + 0.0), unit))
 }
 

@@ -1,6 +1,7 @@
 //! A resolved value as CSS text, by its type.
 
 use std::collections::BTreeMap;
+use stylescope_project::suggest;
 
 use super::document::{Dialect, standard_kind};
 use super::primitive::{self, Rendered};
@@ -10,8 +11,25 @@ use super::tree::Json;
 const FONT_PARTS: [&str; 6] =
     ["fontStyle", "fontVariant", "fontWeight", "fontSize", "lineHeight", "fontFamily"];
 
+/// The types of DTCG.
+const KINDS: &str = "color dimension fontFamily fontWeight duration cubicBezier number strokeStyle border transition shadow gradient typography";
+
+/// Those that Figma, Terrazzo, Tokens Studio and Style Dictionary add.
+const KINDS_OF_TOOLS: &str = "asset boolean composition content fontStyle html lineHeight link opacity other percentage size string text textCase textDecoration time";
+
+fn is_known_kind(kind: &str) -> bool {
+    kind.starts_with("custom-")
+        || KINDS.split(' ').chain(KINDS_OF_TOOLS.split(' ')).any(|known| known == kind)
+}
+
 pub(super) fn css(kind: Option<&str>, json: &Json, dialect: Dialect) -> Rendered {
     let kind = kind.map(standard_kind);
+    if let Some(kind) = kind.filter(|kind| dialect == Dialect::Dtcg && !is_known_kind(kind)) {
+        let near = suggest::nearest(kind, KINDS.split(' '));
+        return Err(format!("there is no `$type` `{kind}`.{}", suggest::did_you_mean(&near))
+            .trim_end_matches('.')
+            .to_owned());
+    }
     if dialect != Dialect::Dictionary {
         return typed(kind, json, dialect);
     }

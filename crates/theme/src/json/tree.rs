@@ -147,7 +147,7 @@ pub(super) fn finite(text: &str) -> Option<f64> {
 
 /// The steps of a JSON Pointer, with or without its `#`.
 pub(super) fn pointer_steps(pointer: &str) -> Vec<String> {
-    let steps = pointer.trim_start_matches('#').split('/').skip(1);
+    let steps = pointer.trim_start_matches('#').split('/').skip_while(|step| step.is_empty());
     steps.map(|step| step.replace("%20", " ").replace("~1", "/").replace("~0", "~")).collect()
 }
 

@@ -40,8 +40,8 @@ fn a_theme_may_need_a_mode_attribute_and_others_are_noted() {
     let set = TokenSet::from_css(
         ":root { --a: 1; --b: 1 }
          [data-color-mode=dark][data-dark-theme=dim] { --a: 2 }
-         .carousel-dark { --a: 0; --b: 0 } [data-is-root-theme=true] { top: 0 }
-         .ui-theme-night { --a: 3; --b: 3 }",
+         .carousel { top: 0 } .carousel-dark { --a: 0; --b: 0 } [data-is-root-theme=true] { top: 0 }
+         .ui-theme-night.wide { --a: 3; --b: 3 }",
     );
     assert_eq!(expect::theme_names(&set), ["dim"]);
     assert_eq!(set.tokens_in("dim").unwrap().value("--a"), Some("2"));

@@ -4,11 +4,13 @@ import { clashes } from "./merge.mjs";
 import { packed } from "./origins.mjs";
 import { chainOf } from "./plugins.mjs";
 import { preprocess } from "./preprocess.mjs";
+import { exportsOf, themeOf3, themeOfUno } from "./tokens.mjs";
 import { scan, sourcesOf, transform } from "./transform.mjs";
 
 /**
  * @typedef {{task: "preprocess"} & Parameters<typeof preprocess>[0]} Preprocess
  * @typedef {{task: "merge"} & Parameters<typeof clashes>[0]} Merge
+ * @typedef {{task: "exports", files: string[]} | {task: "tailwind3Theme", folder: string, config: string} | {task: "unoTheme", tools: Tools}} Tokens
  * @typedef {{task: "sources", tools: Tools, sheet: Sheet}} FindSources
  * @typedef {{task: "scan", tools: Tools, sheet: Sheet, templates: Templates}} Scan
  * @typedef {{task: "transform", tools: Tools, sheets: Sheet[], classes: string[], hasWholeTheme: boolean}} Transform
@@ -22,8 +24,8 @@ let jobs = 0;
 let ownScripts;
 
 /**
- * Gives a list of outcomes: one for each sheet to transform, and otherwise one in all.
- * @param {Preprocess | Merge | FindSources | Scan | Transform} input
+ * Gives a list of outcomes: one for each sheet to transform or module to load, and otherwise one in all.
+ * @param {Preprocess | Merge | Tokens | FindSources | Scan | Transform} input
  * @param {Host} runner
  */
 export default async function perform(input, runner) {
@@ -34,6 +36,9 @@ export default async function perform(input, runner) {
   if (input.task === "preprocess") return [await outcome(undefined, host, async () => packed(await preprocess(input, host)))];
   if (input.task === "merge") return [await outcome(undefined, host, () => clashes(input, host))];
 
+  if (input.task === "tailwind3Theme") return [await outcome(undefined, host, () => themeOf3(input, host))];
+  if (input.task === "unoTheme") return [await outcome(undefined, host, () => themeOfUno(input.tools, host))];
+  if (input.task === "exports") return Promise.all(input.files.map((file) => outcome(undefined, host, () => exportsOf(file, host))));
   const { tools } = input;
   const [chain, number] = [chainOf(tools, host), jobs++];
   const outcomes = [];

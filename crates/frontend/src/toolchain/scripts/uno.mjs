@@ -8,8 +8,8 @@ import { runConfig } from "./settings.mjs";
  * @typedef {{enforce?: string, idFilter?(id: string): boolean, transform(code: object, id: string, context: UnoContext): unknown}} UnoTransformer
  * @typedef {[index: number, selector: string | undefined, body: string]} UnoRule
  * @typedef {object} UnoGenerator
- * @property {object} userConfig
- * @property {{transformers?: UnoTransformer[], preflights: object[], presets: {name: string, preflights?: object[]}[]}} config
+ * @property {{theme?: object}} userConfig
+ * @property {{theme: Record<string, unknown>, transformers?: UnoTransformer[], preflights: object[], presets: {name: string, theme?: object, preflights?: object[]}[]}} config
  * @property {(config: object) => Promise<void>} setConfig
  * @property {(tokens: Set<string>, options: object) => Promise<{matched: Map<string, {data: UnoRule[]}>, getLayers(only: undefined, without: string[]): string}>} generate
  * @typedef {object} UnoContext
