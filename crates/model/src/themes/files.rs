@@ -35,12 +35,13 @@ pub(super) fn file_sources(context: &Context) -> Arc<TokenSources> {
         for config in all.files.iter().filter_map(|path| TokenConfig::at(view, path)) {
             files.found.retain(|path| *path != config.path);
             match configured_files(context, &config) {
-                Ok(named) => files.configured.push(named),
+                Ok(named) => { part.diagnostics.extend(own_parser(view, &config, &named)); files.configured.push(named); }
                 Err(doubt) => part.diagnostics.push(doubt),
             }
         }
-        files.of_packages =
-            style_packages(context).token_entries.iter().map(|(_, entry)| entry.clone()).collect();
+        let packages = style_packages(context);
+files.is_studio = packages.own.iter().any(|it| it.declares("@tokens-studio/sd-transforms"));
+files.of_packages = packages.token_entries.iter().map(|(_, entry)| entry.clone()).collect();
         run_scripts(context, &mut files, &mut part.diagnostics);
         part.sets = TokenSet::from_found(view, &files);
         tool_themes(context, &mut part);
@@ -122,6 +123,16 @@ fn configured_files(context: &Context, config: &TokenConfig) -> Result<Vec<PathB
     } else {
         Ok(files)
     }
+}
+
+/// A doubt, where a config has a parser of its own for files that need none.
+fn own_parser(view: &View, config: &TokenConfig, files: &[PathBuf]) -> Option<Diagnostic> {
+    let has_parser = view.read(&config.path).ok()?.contains("parsers");
+    (has_parser && files.iter().all(|path| paths::has_extension(path, &["json"]))).then(|| {
+        let file = view.display(&config.path);
+        let message = format!("`{file}` has a parser of its own, which is not run, so the build may give the tokens other names or values.");
+        Diagnostic::of(Code::NotModelled, message).in_file(file)
+    })
 }
 
 fn run_scripts(context: &Context, files: &mut TokenFiles, diagnostics: &mut Vec<Diagnostic>) {

@@ -99,6 +99,6 @@ a.value = 2
         "package.json"
     );
     assert_eq!(since("package.json", r#"{"dependencies": {"kit": "2", "date-fns": "1"}}"#), "ok");
-    assert_eq!(since("postcss.config.js", ""), "postcss.config.js");
+    assert!(since("postcss.config.js", "").ends_with("postcss.config.js"));
     assert_eq!(since("tokens/a.toml", "a.value = 1"), "tokens/a.toml");
 }

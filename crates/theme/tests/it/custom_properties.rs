@@ -39,7 +39,7 @@ fn light_dark_stays_light_unless_the_root_supports_dark() {
 fn a_theme_may_need_a_mode_attribute_and_others_are_noted() {
     let set = TokenSet::from_css(
         ":root { --a: 1; --b: 1 }
-         [data-color-mode=dark][data-dark-theme=dim] { --a: 2 }
+         [data-color-mode=dark][data-dark-theme=dim], [data-color-mode][data-color-mode=dark][data-dark-theme=dim] { --a: 2 }
          .carousel { top: 0 } .carousel-dark { --a: 0; --b: 0 } [data-is-root-theme=true] { top: 0 }
          .ui-theme-night.wide { --a: 3; --b: 3 }",
     );
