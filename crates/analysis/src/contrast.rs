@@ -21,9 +21,13 @@ use crate::edits::caveat;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct CheckContrast {
-    /// Without these or `selector`, pairs are found by token name and by rule.
+    /// Without these or an element, pairs are found by token name and by rule.
     pub pairs: Option<Vec<Pair>>,
-    /// An element, whose own text is checked on what is behind it.
+    /// The element at `src/Card.tsx:12`, whose own text is checked on what is behind it.
+    pub at: Option<String>,
+    /// Props of the component that holds `at`.
+    pub props: Option<serde_json::Map<String, serde_json::Value>>,
+    /// Or: an element by its selector.
     pub selector: Option<String>,
     /// Markup in which `selector` picks the element.
     pub html: Option<String>,
@@ -85,16 +89,22 @@ impl CheckContrast {
     fn check(&self) -> Result<(), Error> {
         let of_element = [("html", &self.html), ("file", &self.file)];
         match of_element.iter().find(|(_, value)| value.is_some()) {
-            Some((name, _)) if self.selector.is_none() => Err(Error::invalid_argument(format!(
+            Some((name, _)) if !self.has_element() => Err(Error::invalid_argument(format!(
                 "`{name}` is about an element. Pass `selector` to say which one."
             ))),
             _ => Ok(()),
         }
     }
 
-    fn element(&self, selector: &str, theme: Option<&str>) -> ElementQuestion {
+    fn has_element(&self) -> bool {
+        self.selector.is_some() || self.at.is_some()
+    }
+
+    fn element(&self, theme: Option<&str>) -> ElementQuestion {
         let mut question = ElementQuestion {
-            selector: selector.to_owned(),
+            selector: self.selector.clone().unwrap_or_default(),
+            at: self.at.clone(),
+            props: self.props.clone().unwrap_or_default(),
             html: self.html.clone(),
             file: self.file.clone(),
 
@@ -120,7 +130,7 @@ impl CheckContrast {
 
     /// Whether the pairings are to be found, as none is named.
     fn finds(&self) -> bool {
-        self.pairs.is_none() && self.selector.is_none()
+        self.pairs.is_none() && !self.has_element()
     }
 }
 
@@ -217,8 +227,8 @@ fn measurements(
     let values = model.values(theme)?;
     let pairs = args.pairs.iter().flatten().map(|pair| pair.measure(&values));
     let mut measurements = pairs.collect::<Result<Vec<_>, _>>()?;
-    if let Some(selector) = &args.selector {
-        let question = args.element(selector, theme);
+    if args.has_element() {
+        let question = args.element(theme);
         let may_be_absent = args.has_every_theme() && theme.is_some();
         measurements.extend(measure_element(
             model.context(),

@@ -68,6 +68,8 @@ pub use stylescope_model::contents::{
     DocumentDetail, Heading, Recipe, RecipeDetail, RecipeKind,
 };
 pub use stylescope_model::contrast::{Pair, Pairing};
+#[doc(hidden)]
+pub use stylescope_model::elements::is_at;
 pub use stylescope_model::library::{GetVariable, Variable, VariableDefinition};
 pub use stylescope_model::names::Usage;
 pub use stylescope_model::refract::{RecipeClass, RecipeCss, RecipeId};

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use indexmap::{IndexMap, IndexSet};
-use serde_json::json;
+use serde_json::{Value, json};
 use stylescope_cascade::property::{Flow, Property};
 use stylescope_cascade::{Cascade, Sheet, internal, value};
 use stylescope_project::{Code, Diagnostic};
@@ -71,6 +71,11 @@ pub(crate) fn observe(
     }
     tab.run("DOM.getDocument", &json!({ "depth": 0 }))?;
     let node = tab.run("DOM.requestNode", &json!({ "objectId": element.0 }))?;
+    if tab.is_ours()
+        && let Some(states) = &question.environment.state
+    {
+        force(tab, &element, states)?;
+    }
     let mut matched: MatchedStyles = tab.call("CSS.getMatchedStylesForNode", &node)?;
 
     let uninherited = uninherited(&matched);
@@ -79,13 +84,21 @@ pub(crate) fn observe(
         Styles { rules: own.flat_map(|it| it.matches).collect(), ..Styles::default() }
     });
     let styles = of_pseudo.iter().chain([&matched.own]).chain(&matched.inherited);
-    let ranked: Vec<Vec<ServedDeclaration>> = styles.map(declared::ranked).collect();
+    let mut ranked: Vec<Vec<ServedDeclaration>> = styles.map(declared::ranked).collect();
 
     let pseudo = pseudo.map(|name| format!("::{name}")).unwrap_or_default();
     let input = json!({ "selector": selector, "pseudo": pseudo, "names": names_to_compute(&ranked, question) });
     let Description { url, matches, lineage, animated } = element.ask(tab, "describe", &input)?;
+    // The browser's own shadow trees, as in `<details>` and `<select>`, add ancestors that no script sees.
+    if lineage.len() < ranked.len() {
+        ranked.truncate(1 + usize::from(!pseudo.is_empty()));
+        for ancestor in ancestors_of(tab, &element)? {
+            let matched: MatchedStyles = tab.call("CSS.getMatchedStylesForNode", &ancestor)?;
+            ranked.push(declared::ranked(&matched.own));
+        }
+    }
     if lineage.len() != ranked.len() {
-        let cause = "the element moved, or is slotted into a closed shadow tree".to_owned();
+        let cause = "the element moved".to_owned();
         return Err(Error::Refused { method: "describe".to_owned(), cause });
     }
     let levels = lineage
@@ -94,6 +107,39 @@ pub(crate) fn observe(
         .map(|(element, own)| ObservedElement::new(element, own))
         .collect();
     Ok(Observation { url, matches, levels, animated, uninherited })
+}
+
+/// The nodes that an element inherits from, nearest first.
+fn ancestors_of(tab: &mut Tab<'_>, element: &Handle) -> Result<Vec<Value>, Error> {
+    let (mut nodes, mut parent) = (Vec::new(), element.run(tab, "parent", &Value::Null, false)?);
+    while let Some(id) = parent["objectId"].as_str() {
+        nodes.push(tab.run("DOM.requestNode", &json!({ "objectId": id }))?);
+        parent = Handle(id.to_owned()).run(tab, "parent", &Value::Null, false)?;
+    }
+    Ok(nodes)
+}
+
+/// Puts an element in some states, and its ancestors in those that follow from them.
+fn force(tab: &mut Tab<'_>, element: &Handle, states: &[String]) -> Result<(), Error> {
+    let mut own: Vec<&str> = states.iter().map(|state| state.trim_start_matches(':')).collect();
+    if own.iter().any(|state| state.starts_with("focus") && *state != "focus-within") {
+        own.extend(["focus", "focus-within"]);
+    }
+    let shared: Vec<&str> = own
+        .iter()
+        .copied()
+        .filter(|state| matches!(*state, "active" | "focus-within" | "hover"))
+        .collect();
+    let node = tab.run("DOM.requestNode", &json!({ "objectId": element.0 }))?;
+    for (node, states) in
+        ancestors_of(tab, element)?.iter().map(|it| (it, &shared)).chain([(&node, &own)])
+    {
+        tab.run(
+            "CSS.forcePseudoState",
+            &json!({ "nodeId": node["nodeId"], "forcedPseudoClasses": states }),
+        )?;
+    }
+    element.run(tab, "rest", &Value::Null, true).map(drop)
 }
 
 /// `querySelector` finds no pseudo-elements, so one at the end is taken off.
@@ -122,7 +168,7 @@ fn split_pseudo_element(selector: &str) -> Result<(&str, Option<&'static str>), 
 }
 
 fn find(tab: &mut Tab<'_>, world: &Handle, selector: &str) -> Result<Handle, Error> {
-    let start = Instant::now();
+    let mut last_busy = Instant::now();
     loop {
         let found = world.run(tab, "find", &selector.into(), false)?;
         if let Some(id) = found["objectId"].as_str() {
@@ -134,15 +180,30 @@ fn find(tab: &mut Tab<'_>, world: &Handle, selector: &str) -> Result<Handle, Err
             );
             return Err(Diagnostic::of(Code::InvalidSelector, message).into());
         }
-        if !tab.is_ours() || start.elapsed() > RENDERING {
-            let message = format!(
-                "No element of the page matches `{selector}`. Use the class names that are in the DOM (`[class*=name]` finds \
-                 one of a CSS Module), and no state that the page is not in. Frames and shadow trees are not searched."
-            );
-            return Err(Diagnostic::of(Code::NotFound, message).into());
+        if !tab.events.pending.is_empty() {
+            last_busy = Instant::now();
+        }
+        if !tab.is_ours() || last_busy.elapsed() > RENDERING || tab.deadline.remaining() < RENDERING
+        {
+            return Err(not_found(tab, world, selector)?.into());
         }
         tab.wait(Duration::from_millis(100), |_| false)?;
     }
+}
+
+/// Says why the page may lack an element.
+fn not_found(tab: &mut Tab<'_>, world: &Handle, selector: &str) -> Result<Diagnostic, Error> {
+    let address: String = world.ask(tab, "address", &Value::Null)?;
+    let pending = tab.events.pending.values().map(|url| format!("`{url}`"));
+    let cause = match &tab.events.opened {
+  _ if !tab.events.pending.is_empty() => format!("It was still loading {}: raise `--timeout`.", internal::some(pending, 3)),
+  Some(opened) if *opened != address => format!("The page ended up at `{address}`. If that is a login, pass `port` to read a tab of your own browser that is logged in."),
+  _ => "Use the class names that are in the DOM (`[class*=name]` finds one of a CSS Module), and `environment.state` for a state. Frames and closed shadow trees are not searched. For a page behind a login, pass `port`.".to_owned(),
+ };
+    Ok(Diagnostic::of(
+        Code::NotFound,
+        format!("No element of the page matches `{selector}`. {cause}"),
+    ))
 }
 
 /// Marks the root as the page's own sheets need for `theme`.

@@ -44,6 +44,7 @@ pub(crate) fn load<'a>(
 
     tab.deadline.begin(format!("loading `{url}`"));
     tab.events.stages.clear();
+    tab.events.opened = Some(url.to_string());
     let navigation = tab.run("Page.navigate", &json!({ "url": url.as_str() }))?;
     if let Some(cause) = navigation["errorText"].as_str() {
         let status = tab.events.document.as_ref().map(|(_, status)| format!("HTTP {status}"));

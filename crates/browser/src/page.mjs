@@ -30,6 +30,21 @@ function measure(element, pseudo, names) {
   };
 }
 
+function finishTransitions() {
+  for (const animation of document.getAnimations()) if ("transitionProperty" in animation) animation.finish();
+}
+
+/**
+ * The matches in a document, and then those in each open shadow tree.
+ * @param {Document | ShadowRoot} root
+ * @param {string} selector
+ * @returns {Element[]}
+ */
+function matchesIn(root, selector) {
+  const inner = [...root.querySelectorAll("*")].flatMap(({ shadowRoot }) => (shadowRoot ? matchesIn(shadowRoot, selector) : []));
+  return [...root.querySelectorAll(selector), ...inner];
+}
+
 export default {
   /**
    * The first match, `null` if there is none, or `false` if the selector does not parse.
@@ -37,10 +52,28 @@ export default {
    */
   find(selector) {
     try {
-      return document.querySelector(selector);
+      return matchesIn(document, selector)[0] ?? null;
     } catch {
       return false;
     }
+  },
+
+  /**
+   * The element that this one inherits from, or `null`.
+   * @param {null} _input
+   * @param {Element} element
+   */
+  parent(_input, element) {
+    return parentOf(element);
+  },
+
+  address() {
+    return location.href;
+  },
+
+  /** Ends every transition, so that the page is read at rest. */
+  rest() {
+    finishTransitions();
   },
 
   /**
@@ -62,7 +95,7 @@ export default {
     const animated = keyframes.flatMap(Object.keys).map((key) => key.replace(/[A-Z]/g, "-$&").toLowerCase());
     return {
       url: location.href,
-      matches: document.querySelectorAll(selector).length,
+      matches: matchesIn(document, selector).length,
       lineage,
       animated: [...new Set(animated)].filter((name) => name !== "offset"),
     };
@@ -77,7 +110,7 @@ export default {
       else element.removeAttribute(attribute);
     }
     // The new theme is read at rest.
-    for (const animation of document.getAnimations()) if ("transitionProperty" in animation) animation.finish();
+    finishTransitions();
   },
 
   /** @param {string} url */

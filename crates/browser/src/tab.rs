@@ -38,6 +38,10 @@ pub(crate) struct Events {
     pub(crate) blocked: Vec<Error>,
     /// The stylesheets and scripts that their server refused, each with its HTTP status.
     pub(crate) missing: Vec<(String, u64)>,
+    /// The address of each request that has not ended, by its id. Streams never do, and are left out.
+    pub(crate) pending: IndexMap<String, String>,
+    /// The address that was opened.
+    pub(crate) opened: Option<String>,
 }
 
 impl<'a> Tab<'a> {
@@ -116,6 +120,9 @@ impl<'a> Tab<'a> {
                 let response = &params["response"];
                 let (url, status) =
                     (text(&response["url"]), response["status"].as_u64().unwrap_or(0));
+                if response["mimeType"] == "text/event-stream" {
+                    self.events.pending.shift_remove(&text(&params["requestId"]));
+                }
                 match params["type"].as_str() {
                     Some("Document") => self.events.document = Some((url, status)),
                     Some("Stylesheet" | "Script") if status >= 400 => {
@@ -123,6 +130,19 @@ impl<'a> Tab<'a> {
                     }
                     _ => {}
                 }
+            }
+            "Network.requestWillBeSent"
+                if matches!(
+                    params["type"].as_str(),
+                    Some("Document" | "Fetch" | "Script" | "Stylesheet" | "XHR")
+                ) =>
+            {
+                self.events
+                    .pending
+                    .insert(text(&params["requestId"]), text(&params["request"]["url"]));
+            }
+            "Network.loadingFinished" | "Network.loadingFailed" => {
+                self.events.pending.shift_remove(&text(&params["requestId"]));
             }
             "Fetch.requestPaused" => self.screen(event, is_main)?,
             "Page.javascriptDialogOpening" if self.is_ours() => {

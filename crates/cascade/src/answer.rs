@@ -18,8 +18,17 @@ pub struct Resolution {
     pub summary: String,
     /// What to edit, and what to beware of.
     pub agent_note: String,
+    /// The element, where a file and a line name it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub element: Option<ElementAt>,
     /// Each property that something sets.
     pub properties: IndexMap<String, Outcome>,
+    /// The value that each property comes to, as Chromium's `computedStyleMap()` has it. One that needs what is unknown is left out.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub computed: IndexMap<String, String>,
+    /// What else could change a computed value whose own winner is settled.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub computed_if: IndexMap<String, String>,
     /// Tags, ids, classes and attributes that would bring in more rules if the element had them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub related: Vec<String>,
@@ -32,6 +41,25 @@ pub struct Resolution {
     /// What was left out of the sheets, or could not be resolved.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The element that a tag in a template stands for.
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ElementAt {
+    /// Its tag, where that is known and always the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tag: Option<String>,
+    /// The classes that it always has.
+    pub classes: Vec<String>,
+    /// Those that it has at some places, or with some props or state.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub maybe_classes: Vec<String>,
+    /// The template.
+    pub file: String,
+    /// The line on which the tag opens.
+    pub line: u32,
 }
 
 /// How the declarations of one property stand on an element.
@@ -78,6 +106,12 @@ pub struct Entry {
     pub specificity: Specificity,
     /// The declaration's own line.
     pub source: Location,
+    /// For a utility or a `style` attribute, the line of the template to edit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub written_at: Option<Location>,
+    /// For a winner that does nothing, the cause and the cure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inactive: Option<String>,
     /// Whether it is `!important`.
     #[serde(skip_serializing_if = "Not::not")]
     pub important: bool,
@@ -173,6 +207,8 @@ impl Entry {
             selector: selector.into(),
             specificity,
             source,
+            written_at: None,
+            inactive: None,
             important: false,
             layer: None,
             shorthand: None,

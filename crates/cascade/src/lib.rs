@@ -31,6 +31,7 @@
 
 mod answer;
 mod cascade;
+pub mod color;
 pub mod condition;
 mod element;
 #[doc(hidden)]
@@ -47,12 +48,12 @@ mod theme;
 #[doc(hidden)]
 pub mod value;
 
-pub use answer::{Confidence, Entry, Outcome, Reason, Resolution};
+pub use answer::{Confidence, ElementAt, Entry, Outcome, Reason, Resolution};
 pub use cascade::{Cascade, Link};
 #[doc(hidden)]
 pub use cascade::{PageRoots, Places};
 #[doc(hidden)]
-pub use element::{Class, Element};
+pub use element::{Class, Element, document};
 pub use query::Query;
 #[doc(hidden)]
 pub use query::Relative;

@@ -6,11 +6,13 @@
 //! This crate is internal to stylescope and may change in any release.
 
 mod application;
+mod code;
 mod components;
 mod css_module;
 mod entry;
 mod markup;
 mod outline;
+mod render;
 mod resolve;
 mod scoping;
 mod script;
@@ -28,6 +30,7 @@ mod usages;
 pub use application::{Application, Site, Visits};
 pub use components::Surroundings;
 pub use entry::{Build, Entries, Entry};
+pub use render::{Focus, Rendering, SheetClasses, TagAt};
 pub use resolve::{Resolver, is_font_sheet};
 pub use scoping::Scopes;
 pub use settings::{BuildSettings, SassBuild, SassTool};

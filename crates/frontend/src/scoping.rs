@@ -191,6 +191,10 @@ impl<'a> Scopes<'a> {
             })
     }
 
+    pub(crate) fn local_classes(&self, module: &str) -> Vec<String> {
+        (self.local_classes)(module)
+    }
+
     /// The class of a module that a script reaches as `name`.
     pub(crate) fn defined(&self, module: &str, name: &str) -> Option<Class> {
         let classes = (self.local_classes)(module);

@@ -27,7 +27,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod color;
 mod combinations;
 mod contract;
 pub mod contrast;
@@ -53,6 +52,8 @@ pub use problem::Problem;
 #[doc(hidden)]
 pub use sass::sass_tokens;
 pub use set::TokenSet;
+#[doc(inline)]
+pub use stylescope_cascade::color;
 pub use stylescope_project::Diagnostic;
 pub use stylescope_project::Location;
 pub use theme::Theme;

@@ -52,8 +52,11 @@ impl TokenSet {
         const FILE: &str = "tokens.json";
         let view = View::from(MemoryFiles::from([(FILE, text)]));
         let path = view.absolute(FILE);
-        let plan = Plan::of_file(&view, &path)
-            .unwrap_or(Plan::Loose { base: Vec::new(), files: vec![path], is_studio: false });
+        let plan = Plan::of_file(&view, &path).unwrap_or(Plan::Loose {
+            base: Vec::new(),
+            files: vec![path],
+            is_studio: false,
+        });
         Self::of_plan(&view, &plan, &Scripts::new())
     }
 
@@ -73,7 +76,7 @@ impl TokenSet {
             SETS.get(view, &key, |view| Self::of_plan(view, &key.0, &key.1))
         };
         let is_studio = files.is_studio;
-let named: Vec<PathBuf> = files.configured.iter().flatten().cloned().collect();
+        let named: Vec<PathBuf> = files.configured.iter().flatten().cloned().collect();
         let mut loose: Vec<PathBuf> = files.found.iter().map(|path| view.absolute(path)).collect();
         let ordered = Plan::ordered_among(view, &[&named[..], &loose].concat());
         let mut sets: Vec<_> = ordered.into_iter().map(read).collect();
@@ -84,7 +87,9 @@ let named: Vec<PathBuf> = files.configured.iter().flatten().cloned().collect();
         };
         let configured =
             files.configured.iter().map(|it| unclaimed(it)).filter(|it| !it.is_empty());
-        sets.extend(configured.map(|base| read(Plan::Loose { base, files: Vec::new(), is_studio })));
+        sets.extend(
+            configured.map(|base| read(Plan::Loose { base, files: Vec::new(), is_studio })),
+        );
         loose.retain(|file| !claimed.contains(file) && !named.contains(file));
         if !loose.is_empty() || !files.of_packages.is_empty() {
             let base = [&files.of_packages[..], &unclaimed(&named)].concat();

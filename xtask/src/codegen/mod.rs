@@ -2,6 +2,7 @@
 
 mod grammars;
 mod sources;
+mod user_agent;
 
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
@@ -23,8 +24,9 @@ const SURROGATES: [(&str, &str); 5] = [
     ("-webkit-writing-mode", "writing-mode"),
 ];
 
-/// Rewrites the table. Needs `npm`, and Chromium as `$CHROMIUM` or on the PATH.
+/// Rewrites the table, and the browser's own sheet. Needs `npm`, and Chromium as `$CHROMIUM` or on the PATH.
 pub(crate) fn run() -> Result<()> {
+    user_agent::run()?;
     let specifications = Specifications::install()?;
     let grammars = Grammars::new(&specifications);
     let mut report = Report::probe(&specifications, &grammars.keywords(&specifications))?;

@@ -27,7 +27,14 @@ pub struct Sheets {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ResolveStyles {
-    /// The element, with any ancestors and states: `nav a.active:hover`.
+    /// The tag at a line of a template: `src/Card.tsx:12`, or `:12:7` with a column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
+    /// Settles props of the component that holds `at`.
+    #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
+    pub props: serde_json::Map<String, serde_json::Value>,
+    /// Or: the element, with any ancestors and states: `nav a.active:hover`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub selector: String,
     /// Only these properties. Much smaller.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -109,6 +116,8 @@ impl From<&ResolveStyles> for ElementQuestion {
     fn from(args: &ResolveStyles) -> Self {
         Self {
             selector: args.selector.clone(),
+            at: args.at.clone(),
+            props: args.props.clone(),
             html: args.html.clone(),
             environment: args.environment.clone().unwrap_or_default(),
             file: args.file.clone(),

@@ -13,6 +13,8 @@ use super::arguments::{ImpactPreview, ResolveStyles, Sheets, StyleManifest, Trac
 
 /// The length of a manifest's rankings.
 const RANKED: usize = 10;
+/// An answer for `at` lists more sheets than this only where it cites them.
+const LISTED_SHEETS: usize = 4;
 
 /// The cascade's answer, and the question that it answers.
 #[derive(Debug, Clone, Serialize)]
@@ -48,7 +50,20 @@ pub(crate) fn resolve_styles(
     let properties: Vec<&str> = args.properties.iter().map(String::as_str).collect();
     let (mut answer, styles) = (element.resolve(&properties)?, &element.styles);
     complete(&mut answer.summary, styles, &answer.diagnostics);
-    Ok(answered(styles, answer, args))
+    let mut answered = answered(styles, answer, args);
+    if element.described.is_some() {
+        // An application has hundreds of sheets, and the answer should stay short.
+        let outcomes =
+            answered.answer.properties.values().flat_map(|it| it.longhands.values().chain([it]));
+        let entries: Vec<_> = outcomes
+            .flat_map(|it| it.winner.iter().chain(&it.overridden).chain(&it.conditional))
+            .collect();
+        answered.query.files_analyzed.retain(|file| {
+            styles.files.len() <= LISTED_SHEETS
+                || entries.iter().any(|entry| *entry.source.file == **file)
+        });
+    }
+    Ok(answered)
 }
 
 pub(crate) fn trace_property(

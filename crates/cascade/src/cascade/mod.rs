@@ -5,6 +5,7 @@ mod index;
 mod layers;
 mod registry;
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,7 +18,7 @@ pub(crate) use layers::{LayerId, Ranks};
 
 use crate::element::Element;
 use crate::property::Property;
-use crate::selector::Selector;
+use crate::selector::{Selector, Simple};
 use crate::sheet::{Declaration, Group, Rule, Sheet};
 use crate::theme::Themes;
 use index::Index;
@@ -188,6 +189,20 @@ impl Cascade {
         self.sheets().flat_map(|sheet| sheet.rules())
     }
 
+    /// The classes that some selector has, but for those of CSS Modules.
+    #[doc(hidden)]
+    pub fn global_classes(&self) -> BTreeSet<String> {
+        let mut names = BTreeSet::new();
+        for selector in self.rules().flat_map(Rule::selectors) {
+            selector.walk(&mut |simple| {
+                if let Simple::Class(name, None) = simple {
+                    names.insert(&**name);
+                }
+            });
+        }
+        names.into_iter().map(str::to_owned).collect()
+    }
+
     /// What was left out of the sheets.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
@@ -313,6 +328,25 @@ impl Cascade {
             .filter(|position| self.declaration(**position).source() == source)
             .count()
             .saturating_sub(1)
+    }
+
+    /// Whether a rule sets a property on elements that have some name, apart from the root and its themes.
+    pub(crate) fn is_set_by_some_class(&self, name: &Name) -> bool {
+        let is_for_a_name = |selector: &Selector| {
+            selector.needs_a_name()
+                && selector.pseudo_element.is_none()
+                && !selector.is_on_root()
+                && !selector.is_on_body()
+                && self.themes_of(selector).is_empty()
+        };
+        let is_set = |name: &Name| {
+            self.declarations_of(name)
+                .iter()
+                .any(|it| self.rule(it.sheet, it.rule).selectors().iter().any(is_for_a_name))
+        };
+        let Name::Standard(longhand) = name else { return is_set(name) };
+        let sets = |other: &&Name| matches!(other, Name::Standard(other) if longhand.logical_group().any(|it| other.longhands().contains(&it)));
+        self.by_name().keys().filter(sets).any(is_set)
     }
 
     pub(crate) fn declarations_of(&self, name: &Name) -> &[Position] {

@@ -27,6 +27,9 @@ pub struct Environment {
     /// Marks the root with this theme. `a+b` combines two.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub theme: Option<String>,
+    /// All the states of the element, such as `hover`. Unstated, they stay open.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<Vec<String>>,
 }
 
 impl Environment {

@@ -40,7 +40,8 @@ pub(crate) fn parse(html: &str) -> Result<(Tree, Vec<PageStyle>), Diagnostic> {
             return Err(Diagnostic::of(Code::TooLarge, message));
         }
     }
-    let mut tree = Tree { nodes: Vec::new(), subject: 0, is_whole: true };
+    let mut tree =
+        Tree { nodes: Vec::new(), subject: 0, is_whole: true, places: Vec::new(), is_still: false };
     let items = parser.finish();
     copy_children(&items, DOCUMENT, None, &mut tree)?;
     Ok((tree, items.iter().filter(|item| !item.css.trim().is_empty()).map(PageStyle::of).collect()))

@@ -91,7 +91,13 @@ impl Walk {
 pub(crate) fn tree_of(steps: &[Step]) -> Tree {
     let position = |tag| steps.iter().rposition(|step| step.element.is(&[tag]));
     let (root, body) = (position("html"), position("body"));
-    let mut tree = Tree { nodes: Vec::new(), subject: 0, is_whole: false };
+    let mut tree = Tree {
+        nodes: Vec::new(),
+        subject: 0,
+        is_whole: false,
+        places: Vec::new(),
+        is_still: false,
+    };
     let implied = |tag: &str, links| Node {
         element: Element { tag: Some(tag.to_owned()), ..Element::default() },
         links,

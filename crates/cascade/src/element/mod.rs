@@ -3,10 +3,12 @@
 //! A selector, markup and a template all become a [`Tree`]. They differ only in where the tree
 //! leaves room for elements that nobody has named.
 
+pub mod document;
 pub(crate) mod html;
 pub(crate) mod minimal;
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::selector::Simple;
 use crate::sheet::Declaration;
@@ -33,6 +35,9 @@ pub struct Element {
     pub scopes: Vec<String>,
     /// The owners of the scoped sheets whose mark it may have.
     pub maybe_scopes: Vec<String>,
+    /// The owners of the scoped sheets whose slots it is known to be passed to.
+    #[doc(hidden)]
+    pub slotted_into: Vec<String>,
     /// The owner of the scoped sheet whose `:host` it is.
     pub hosts: Option<String>,
     /// Whether a shadow boundary keeps global sheets from it.
@@ -56,6 +61,10 @@ pub(crate) struct Tree {
     pub(crate) subject: usize,
     /// Whether it is real markup, so that it lacks whatever it does not show.
     pub(crate) is_whole: bool,
+    /// Where it is an application's: the subject at each place where that is rendered.
+    pub(crate) places: Vec<usize>,
+    /// Whether its elements have no states but those that are claimed.
+    pub(crate) is_still: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -70,6 +79,11 @@ pub(crate) struct Node {
     pub(crate) has_text: bool,
     /// Whether no one named it: it is the root or the body, which every page has.
     pub(crate) is_implied: bool,
+    pub(crate) gaps: document::Gaps,
+    /// What an application's templates say of it.
+    pub(crate) notes: Option<Arc<document::Notes>>,
+    /// What tells this place from the others where its tag is rendered.
+    pub(crate) place: String,
 }
 
 /// Where an element is.
@@ -159,12 +173,19 @@ impl Tree {
 
     /// Whether a node may have a tag, id, classes and attributes besides those that are known.
     pub(crate) fn is_open(&self, node: usize) -> bool {
-        !self.is_whole && node != self.subject
+        (!self.is_whole && node != self.subject)
+            || self.nodes[node].notes.as_ref().is_some_and(|it| it.unknown_classes.is_some())
+    }
+
+    pub(crate) fn is_of_application(&self) -> bool {
+        !self.places.is_empty()
     }
 
     /// The index that follows a node's last descendant.
     pub(crate) fn end_of(&self, node: usize) -> usize {
-        self.lineage(node).find_map(|node| self.nodes[node].next).unwrap_or(self.nodes.len())
+        (node + 1..self.nodes.len())
+            .find(|&later| self.nodes[later].links.parent < Some(node))
+            .unwrap_or(self.nodes.len())
     }
 
     /// Records what the query says of a node, and the states that this gives it and its ancestors.

@@ -18,6 +18,7 @@ pub(crate) use verdict::Verdict;
 
 use crate::element::{Links, Tree};
 use crate::selector::{Combinator, Compound, List, Selector};
+use crate::theme::Themes;
 
 /// An element that a compound is tried on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -49,13 +50,18 @@ pub(crate) enum Owners {
 pub(crate) struct Matcher<'t> {
     tree: &'t Tree,
     owners: Owners,
+    themes: Option<&'t Themes>,
     /// Verdicts on selector lists, by address. Without them, nested arguments cost exponential time.
     memo: RefCell<FxHashMap<(usize, ElementRef, Anchors), Verdict>>,
 }
 
 impl<'t> Matcher<'t> {
     pub(crate) fn new(tree: &'t Tree, owners: Owners) -> Self {
-        Self { tree, owners, memo: RefCell::default() }
+        Self { tree, owners, themes: None, memo: RefCell::default() }
+    }
+
+    pub(crate) fn among(self, themes: Option<&'t Themes>) -> Self {
+        Self { themes, ..self }
     }
 
     /// Matches all of a selector but its pseudo-element, outside any `@scope`.

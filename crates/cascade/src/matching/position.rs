@@ -21,11 +21,14 @@ impl Matcher<'_> {
             std::iter::successors(onward(&node), onward).map(counts).collect();
         let least = 1 + others.iter().filter(|counts| **counts == Verdict::Always).count();
         let now = 1 + others.iter().filter(|counts| counts.holds()).count();
-        let is_closed = self.tree.is_whole
-            || node == 0
-            || (!nth.from_end
-                && std::iter::successors(Some(node), onward)
-                    .all(|node| nodes[node].links.is_adjacent));
+        let is_next_to = |node: usize| {
+            if nth.from_end {
+                self.tree.is_whole && !nodes[node].gaps.is_followed
+            } else {
+                nodes[node].links.is_adjacent
+            }
+        };
+        let is_closed = node == 0 || std::iter::successors(Some(node), onward).all(is_next_to);
 
         let position = if let Some(claimed) = self.claimed_position(nth, node) {
             nth.includes(claimed).into()

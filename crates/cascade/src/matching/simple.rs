@@ -1,8 +1,8 @@
 //! Matching one simple selector.
 
-use super::{Anchors, ElementRef, Matcher, Owners, Verdict};
+use super::{Anchors, ElementRef, Matcher, Owners, Verdict, follows_the_user};
 use crate::element::{Class, Element};
-use crate::selector::{Attribute, List, Simple};
+use crate::selector::{Attribute, Combinator, List, Simple};
 
 impl Matcher<'_> {
     pub(super) fn simple(&self, simple: &Simple, at: ElementRef, anchors: Anchors) -> Verdict {
@@ -20,9 +20,25 @@ impl Matcher<'_> {
             (Simple::Host(None), _) => Verdict::Never,
             (Simple::Nth(_) | Simple::Only(_), ElementRef::Unnamed(_)) => Verdict::Unknown,
             (_, ElementRef::Unnamed(_)) if simple.is_root() || simple.is_body() => Verdict::Never,
+            (Simple::State(name), ElementRef::Unnamed(_))
+                if self.tree.is_still && follows_the_user(name) =>
+            {
+                Verdict::Never
+            }
+            (_, ElementRef::Unnamed(_)) if self.is_theme_mark(simple) => Verdict::Never,
             (_, ElementRef::Unnamed(_)) => Verdict::If,
+            (_, ElementRef::Known(node))
+                if self.tree.is_open(node) && self.is_theme_mark(simple) =>
+            {
+                self.known(simple, node, anchors).holds().into()
+            }
             (_, ElementRef::Known(node)) => self.known(simple, node, anchors),
         }
+    }
+
+    /// In an application, no unknown element is taken to switch the theme.
+    fn is_theme_mark(&self, simple: &Simple) -> bool {
+        self.tree.is_of_application() && self.themes.is_some_and(|themes| themes.has_mark(simple))
     }
 
     /// What the query itself says of a simple selector.
@@ -55,10 +71,13 @@ impl Matcher<'_> {
                 Verdict::Never
             }
             Simple::Tag(tag) => single(&element.tag, tag),
+            Simple::Id(_) if element.unsettled_attributes.iter().any(|name| name == "id") => {
+                Verdict::If
+            }
             Simple::Id(id) => single(&element.id, id),
             Simple::Class(name, module) => self.class(node, name, module.as_deref()),
             Simple::Attribute(test) => self.attribute(node, test),
-            Simple::State(name) => self.state(node, name),
+            Simple::State(name) => self.settled_state(node, name),
             Simple::Lang(range) => self.language(node, range),
             Simple::Dir(direction) => self.direction(node, direction),
             Simple::Empty => self.emptiness(node),
@@ -69,6 +88,9 @@ impl Matcher<'_> {
             Simple::Has(list) => self.has(list, node, anchors),
             Simple::Mark(owner) => self.mark(node, owner),
             Simple::Host(Some(owner)) => self.host(node, owner),
+            Simple::Slotted(owner) if self.tree.is_of_application() => {
+                element.slotted_into.iter().any(|it| **it == **owner).into()
+            }
             Simple::Slotted(owner) if element.scopes.iter().any(|scope| **scope == **owner) => {
                 Verdict::Never
             }
@@ -103,10 +125,17 @@ impl Matcher<'_> {
         let element = &self.tree.nodes[node].element;
         let value = match &*test.name {
             "class" => {
-                return self.feature(
-                    node,
-                    !element.classes.is_empty() && test.accepts(&class_attribute(element)),
-                );
+                let may_gain = element
+                    .unsettled_classes
+                    .iter()
+                    .any(|it| test.accepts(&it.name) || test.accepts(&format!(" {} ", it.name)));
+                let maybe = if may_gain { Verdict::If } else { Verdict::Never };
+                return self
+                    .feature(
+                        node,
+                        !element.classes.is_empty() && test.accepts(&class_attribute(element)),
+                    )
+                    .max(maybe);
             }
             "id" => element.id.as_deref(),
             name => element.attribute(name),
@@ -140,9 +169,13 @@ impl Matcher<'_> {
     }
 
     fn emptiness(&self, node: usize) -> Verdict {
-        if self.tree.end_of(node) > node + 1 || self.tree.nodes[node].has_text {
+        let (known, inside) =
+            (&self.tree.nodes[node], &self.tree.nodes[node + 1..self.tree.end_of(node)]);
+        if known.has_text
+            || inside.iter().any(|it| it.links.parent == Some(node) && !it.gaps.is_optional)
+        {
             Verdict::Never
-        } else if self.tree.is_whole {
+        } else if self.tree.is_whole && inside.is_empty() && !known.gaps.has_unknown_children {
             Verdict::Always
         } else {
             Verdict::Unknown
@@ -159,11 +192,25 @@ impl Matcher<'_> {
         });
         let extent = self.tree.nodes[node].links.parent.filter(|_| looks_aside).unwrap_or(node);
         let anchors = Anchors { has: Some(ElementRef::Known(node)), ..anchors };
+        let nodes = &self.tree.nodes;
         let later = (node + 1..self.tree.end_of(extent)).flat_map(|other| {
-            list.iter()
-                .map(move |member| self.chain(&member.compounds, ElementRef::Known(other), anchors))
+            let is_optional = self
+                .tree
+                .lineage(other)
+                .take_while(|it| *it > node)
+                .any(|it| nodes[it].gaps.is_optional);
+            list.iter().map(move |member| {
+                let verdict = self.chain(&member.compounds, ElementRef::Known(other), anchors);
+                if is_optional { verdict.min(Verdict::If) } else { verdict }
+            })
         });
-        Verdict::any(later).max(if self.tree.is_whole { Verdict::Never } else { Verdict::If })
+        let is_near = list.iter().all(|member| {
+            member.compounds.len() == 2 && member.compounds[1].combinator != Combinator::Descendant
+        });
+        let holders = if is_near { extent..extent + 1 } else { extent..self.tree.end_of(extent) };
+        let is_all_known =
+            self.tree.is_whole && nodes[holders].iter().all(|it| !it.gaps.has_unknown_children);
+        Verdict::any(later).max(if is_all_known { Verdict::Never } else { Verdict::If })
     }
 }
 

@@ -37,8 +37,42 @@ pub(crate) fn follows_the_user(state: &str) -> bool {
     )
 }
 
+/// The attribute that gives an element a state.
+fn attribute_behind(state: &str) -> &str {
+    match state {
+        "any-link" | "link" | "visited" => "href",
+        "enabled" => "disabled",
+        "optional" => "required",
+        "read-only" | "read-write" => "readonly",
+        "placeholder-shown" => "value",
+        other => other,
+    }
+}
+
 impl Matcher<'_> {
-    pub(super) fn state(&self, node: usize, name: &str) -> Verdict {
+    /// A state, as far as the element's attributes and the question settle it.
+    pub(super) fn settled_state(&self, node: usize, name: &str) -> Verdict {
+        let (verdict, element) = (self.state(node, name), &self.tree.nodes[node].element);
+        let is_unsettled =
+            element.unsettled_attributes.iter().any(|it| it == attribute_behind(name))
+                || (self.tree.is_of_application()
+                    && self.tree.is_open(node)
+                    && !follows_the_user(name));
+        match verdict {
+            _ if is_unsettled => Verdict::currently(verdict.holds()),
+            Verdict::If | Verdict::Unless
+                if self.tree.is_still
+                    && (node == self.tree.subject
+                        || self.tree.is_whole
+                        || follows_the_user(name)) =>
+            {
+                verdict.holds().into()
+            }
+            _ => verdict,
+        }
+    }
+
+    fn state(&self, node: usize, name: &str) -> Verdict {
         let element = &self.tree.nodes[node].element;
         let has = |attribute| element.attribute(attribute).is_some();
         // The state of an element with no tag is open: it may yet be a control.

@@ -59,6 +59,13 @@ impl Matcher<'_> {
         if causes.is_empty() { format!("{selector} stops matching") } else { causes.join(" or ") }
     }
 
+    /// The condition under which a template gives an element a class.
+    fn condition_of(&self, class: &str, at: ElementRef) -> Option<&str> {
+        let ElementRef::Known(node) = at else { return None };
+        let notes = self.tree.nodes[node].notes.as_ref()?;
+        notes.classes.iter().find(|it| it.class.name == class)?.when.as_deref()
+    }
+
     fn collect(&self, selector: &Selector, at: ElementRef, anchors: Anchors, needs: &mut Needs) {
         let Some((subject, context)) = selector.compounds.split_last() else { return };
         for simple in
@@ -74,6 +81,9 @@ impl Matcher<'_> {
                         (Some(only), None) => self.collect(only, at, anchors, needs),
                         _ => needs.own += &simple.to_string(),
                     }
+                }
+                Simple::Class(name, _) if let Some(when) = self.condition_of(name, at) => {
+                    needs.around.push(when.to_owned());
                 }
                 Simple::Slotted(owner) => needs.around.push(format!("slotted into {owner}")),
                 _ => match owner_of(simple) {

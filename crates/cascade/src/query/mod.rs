@@ -11,6 +11,7 @@ use stylescope_project::{Code, Control, Diagnostic, Location, limits, suggest};
 
 use crate::cascade::{Cascade, Link};
 use crate::condition::Environment;
+use crate::element::document::{self, Rendered};
 use crate::element::minimal::Step;
 use crate::element::{Element, Tree, html, minimal};
 use crate::matching::{Matcher, Owners};
@@ -113,6 +114,47 @@ impl Query {
         };
         subject::select(&mut tree, subject, member);
         Ok(Self { page_styles, ..Self::with_shape(member.clone(), Shape::Markup(tree)) })
+    }
+
+    /// An element that answers call by a `name`, and that is yet to be [placed](Self::placed_in).
+    #[doc(hidden)]
+    pub fn named(name: &str) -> Self {
+        Self { selector: Selector::named(name), ..Self::root() }
+    }
+
+    /// Its element at each of the named `places` in an application's `document`, with the states that its selector names.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn placed_in(self, document: &[Rendered], places: Vec<(usize, String)>) -> Self {
+        let mut tree = document::tree_around(
+            document,
+            &places.iter().map(|(node, _)| *node).collect::<Vec<_>>(),
+        );
+        for (at, (_, place)) in places.into_iter().enumerate().rev() {
+            let node = tree.places[at];
+            tree.nodes[node].place = place;
+            subject::select(&mut tree, node, &self.selector);
+        }
+        Self { is_owner_known: true, shape: Shape::Markup(tree), ..self }
+    }
+
+    /// Whether its selector names no ancestor and no sibling.
+    #[doc(hidden)]
+    pub fn is_one_compound(&self) -> bool {
+        self.selector.is_one_compound()
+    }
+
+    /// Those of some `nodes` of a `document` that its selector matches, given the states that it names.
+    #[doc(hidden)]
+    pub fn places_among(&self, document: &[Rendered], nodes: &[usize]) -> Vec<usize> {
+        let tree = document::tree_around(document, nodes);
+        let matcher = Matcher::new(&tree, Owners::Ignored);
+        let (places, structure) =
+            (nodes.iter().zip(&tree.places), self.selector.without(subject::is_assumed));
+        places
+            .filter(|(_, at)| matcher.selector(&structure, **at).holds())
+            .map(|(node, _)| *node)
+            .collect()
     }
 
     fn with_shape(selector: Selector, shape: Shape) -> Self {

@@ -36,6 +36,6 @@ pub(super) fn select(tree: &mut Tree, subject: usize, selector: &Selector) {
     }
 }
 
-fn is_assumed(simple: &Simple) -> bool {
+pub(super) fn is_assumed(simple: &Simple) -> bool {
     matches!(simple, Simple::State(name) if follows_the_user(name))
 }

@@ -41,7 +41,10 @@ pub(super) fn summary(
                 format!("{name} is set in parts (see `longhands`)")
             }
             Some(_) => format!("{name} is set only under conditions"),
-            None => format!("{name} is not set"),
+            None => match resolution.computed.get(name) {
+                Some(value) => format!("{name} is not set, so it is {}", excerpt(value)),
+                None => format!("{name} is not set"),
+            },
         };
         return format!(
             "`{selector}`: {}.",
@@ -111,8 +114,8 @@ pub(super) fn note(
     sentences.push(match having(|winner| !winner.variable_chain.is_empty()) {
         _ if winners.is_empty() && outcomes.iter().any(|(_, it)| it.doubt.is_some() && it.conditional.is_empty()) => "No rule that was read sets it: remove the `doubt` before you add one.".to_owned(),
 _ if outcomes.is_empty() => "Add a rule to set it: nothing has to be overridden.".to_owned(),
-        _ if winners.is_empty() => {
-            "Only conditional rules apply: say more of the element with `html`, `file` or `environment` before you add a rule.".to_owned()
+        _ if winners.is_empty() && reporter.evaluation.page.tree.is_of_application() => "Only conditional rules apply: settle them with `props` or `environment`.".to_owned(),
+_ if winners.is_empty() => { "Only conditional rules apply: say more of the element with `html`, `file` or `environment` before you add a rule.".to_owned()
         }
         Some(_) if written.is_empty() => format!("{CHANGE_THE_CLASS}, or set a variable of its `variableChain`."),
         None if written.is_empty() => format!("{CHANGE_THE_CLASS}."),
@@ -145,7 +148,9 @@ _ if outcomes.is_empty() => "Add a rule to set it: nothing has to be overridden.
             some(&reporter.shared_lines, FEW)
         ));
     }
-    sentences.extend(varying(reporter));
+    sentences
+        .extend(varying(reporter).filter(|_| !reporter.evaluation.page.tree.is_of_application()));
+    sentences.extend(winners.iter().filter_map(|(_, winner)| winner.inactive.clone()).take(FEW));
     sentences.extend(animated(reporter, asked));
     sentences.extend(dropped(reporter, asked));
     sentences.extend(

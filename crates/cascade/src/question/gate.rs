@@ -4,6 +4,8 @@
 //! apply wherever that value is decided: on the element, on an ancestor that it inherits from, or
 //! in a variable behind it.
 
+use std::cell::LazyCell;
+
 use indexmap::IndexSet;
 use stylescope_project::doubt::{Doubt, Doubts, Reach, Target, UnreadRule, matches_pattern};
 use stylescope_project::{Code, Diagnostic};
@@ -80,6 +82,11 @@ impl<'e, 'c> Gate<'e, 'c> {
         names
     }
 
+    /// Notes that some doubts have reached the answer.
+    pub(super) fn mention(&mut self, doubts: impl IntoIterator<Item = Diagnostic>) {
+        self.reached.extend(doubts);
+    }
+
     /// What the answer mentions: the doubts that have reached it, and all that is no doubt.
     pub(super) fn into_doubts(self) -> Doubts {
         self.doubts.clone().reaching(|_| false).with(self.reached)
@@ -98,6 +105,16 @@ impl<'e, 'c> Gate<'e, 'c> {
             let reaches =
                 |doubt: &Doubt<'_>| dependences.iter().any(|it| self.changes(doubt.reach, it));
             reaching.extend(self.doubts.iter().filter(reaches).map(|it| it.diagnostic.clone()));
+        }
+        if self.evaluation.page.tree.is_of_application() {
+            let dependences = self.dependences(element, name, contest);
+            reaching.extend(
+                dependences
+                    .iter()
+                    .flat_map(|it| self.unknown_parts(it))
+                    .filter(|it| self.doubts.would_keep(it))
+                    .cloned(),
+            );
         }
         if self.has_guessed_order {
             reaching.extend(self.guesses(contest).filter(|it| self.doubts.would_keep(it)));
@@ -156,6 +173,37 @@ impl<'e, 'c> Gate<'e, 'c> {
         }
     }
 
+    /// What the templates leave unknown of the elements that a value comes through, where that could change it.
+    fn unknown_parts(&self, dependence: &Dependence) -> Vec<&'e Diagnostic> {
+        let (page, name) = (&self.evaluation.page, &dependence.name);
+        let is_set_by_class = LazyCell::new(|| page.cascade.is_set_by_some_class(name));
+        let mut reaching = Vec::new();
+        for (at, &element) in dependence.elements.iter().enumerate() {
+            let Some(node) = page.tree.nodes.get(element) else { continue };
+            let Some(notes) = &node.notes else { continue };
+            // What is not even known by its tag may be styled by anything.
+            let is_foreign = node.element.tag.is_none() && matches!(name, Name::Standard(_));
+            reaching
+                .extend(notes.unknown_classes.iter().filter(|_| is_foreign || *is_set_by_class));
+            for (properties, doubt) in &notes.unknown_styles {
+                let rule = UnreadRule { target: Target::Subject, properties: properties.clone() };
+                let is_any_variable = matches!(name, Name::Custom(_)) && properties == &["*"];
+                reaching.extend(
+                    (self.sets(&rule, element, name)
+                        && (!is_any_variable || dependence.is_undefined || *is_set_by_class))
+                        .then_some(doubt),
+                );
+            }
+            let passes_on = at + 1 < dependence.elements.len();
+            reaching.extend(
+                notes.unknown_wrappers.iter().filter(|_| {
+                    passes_on && (matches!(name, Name::Standard(_)) || *is_set_by_class)
+                }),
+            );
+        }
+        reaching
+    }
+
     fn changes(&self, reach: &Reach, dependence: &Dependence) -> bool {
         let applies = |rule: &UnreadRule| {
             let is_above = dependence.has_unknown_ancestors && rule.target != Target::Subject;
@@ -176,7 +224,7 @@ impl<'e, 'c> Gate<'e, 'c> {
         let page = &self.evaluation.page;
         let known = &page.tree.nodes[page.node(element)].element;
         match target {
-            Target::Subject => page.node(element) == page.tree.subject,
+            Target::Subject => page.node(element) == page.subject_node,
             Target::Class(pattern) => {
                 known.classes.iter().any(|it| matches_pattern(pattern, &it.name))
             }
@@ -255,7 +303,7 @@ pub fn may_set(rule: &UnreadRule, property: &str) -> bool {
 pub fn doubts_on(style: &Style<'_>, longhands: &[&str], doubts: &Doubts) -> Vec<Diagnostic> {
     let (evaluation, element) = (&*style.evaluation, style.element);
     let gate = Gate::new(evaluation, doubts);
-    if doubts.is_empty() && !gate.has_guessed_order {
+    if doubts.is_empty() && !gate.has_guessed_order && !evaluation.page.tree.is_of_application() {
         return Vec::new();
     }
     let reaching = |name: Name| {

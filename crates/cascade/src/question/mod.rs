@@ -1,10 +1,12 @@
 //! The questions that a cascade answers.
 
 mod advice;
+mod computed;
 mod effect;
 pub(crate) mod gate;
 mod impact;
 mod manifest;
+mod places;
 mod preview;
 pub(crate) mod prose;
 mod readers;

@@ -17,7 +17,7 @@ pub(super) fn find(
     asked: &IndexMap<String, Name>,
 ) -> (Vec<String>, Option<usize>) {
     let (page, cascade) = (&reporter.evaluation.page, reporter.evaluation.page.cascade);
-    let element = &page.tree.nodes[page.tree.subject].element;
+    let element = &page.tree.nodes[page.subject_node].element;
     let standard = asked
         .values()
         .filter_map(|name| if let Name::Standard(property) = name { Some(property) } else { None });

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 
 use indexmap::{IndexMap, IndexSet};
-use stylescope_project::{Code, Diagnostic};
+use stylescope_project::{Code, Diagnostic, Location};
 
 use super::prose;
 use crate::answer::{Confidence, Entry, Outcome};
 use crate::cascade::{Cascade, Name, Position};
 use crate::property::Property;
-use crate::selector::Selector;
+use crate::selector::{Selector, Simple};
 use crate::sheet::{Declaration, excerpt};
 use crate::style::{Candidate, Contender, Contest, Evaluation, Reference, Resolved};
 use crate::value::{self, Failure};
@@ -21,6 +21,8 @@ const MOST_LINKS: usize = 32;
 pub(super) struct Reporter<'e, 'c> {
     pub(super) evaluation: &'e Evaluation<'c>,
     pub(super) selector: &'e Selector,
+    /// The lines at which utilities are generated.
+    pub(super) generated: &'e [Location],
     /// The variables behind the winners.
     pub(super) references: Vec<Reference>,
     /// The variables behind any entry.
@@ -37,6 +39,7 @@ impl<'e, 'c> Reporter<'e, 'c> {
         Self {
             evaluation,
             selector,
+            generated: &[],
             references: Vec::new(),
             variables: IndexSet::new(),
             warnings: IndexSet::new(),
@@ -246,11 +249,35 @@ impl<'e, 'c> Reporter<'e, 'c> {
         if candidate.hit.is_some() {
             locate(&mut entry, page.cascade, candidate.position());
         }
+        entry.written_at = self.written_at(candidate, &entry.source);
         entry.resolved_value =
             self.value_for(name, candidate).filter(|resolved| *resolved != entry.value);
         entry.inherited_from =
             (candidate.element != page.subject()).then(|| page.describe(candidate.element));
         entry
+    }
+
+    /// The line of the template that brings a utility or a `style` attribute.
+    fn written_at(&self, candidate: &Candidate, source: &Location) -> Option<Location> {
+        let page = &self.evaluation.page;
+        let mut notes = page
+            .tree
+            .lineage(page.node(candidate.element))
+            .filter_map(|node| page.tree.nodes[node].notes.as_ref());
+        let Some(selector) = page.selector(candidate) else {
+            return notes.next().map(|_| source.clone());
+        };
+        // A utility's own class is the longest that its selector has: `.group` is beside `.group-hover\:flex`.
+        let mut own: Option<&str> = None;
+        selector.walk(&mut |simple| {
+            if let Simple::Class(name, _) = simple {
+                own = own.filter(|it| it.len() >= name.len()).or(Some(name));
+            }
+        });
+        let own = own.filter(|_| self.generated.contains(source))?;
+        notes.find_map(|notes| {
+            Some(notes.classes.iter().find(|it| it.class.name == own)?.source.clone())
+        })
     }
 
     /// The value that a candidate gives a property, unless it sets only a part of that shorthand.

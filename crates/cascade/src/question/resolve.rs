@@ -6,7 +6,7 @@ use stylescope_project::{Code, Diagnostic};
 
 use super::gate::Gate;
 use super::report::Reporter;
-use super::{advice, property_named, related};
+use super::{advice, computed, places, property_named, related};
 use crate::answer::{Confidence, Outcome, Resolution};
 use crate::cascade::{Cascade, Name, Position};
 use crate::element::Tree;
@@ -29,34 +29,53 @@ impl Cascade {
         let asked = properties.iter().map(|text| Ok(((*text).to_owned(), property_named(text)?)));
         let asked: IndexMap<String, Name> = asked.collect::<Result<_, Diagnostic>>()?;
         let evaluation = Evaluation::new(self, query)?;
-        let tree = &evaluation.page.tree;
-        let own = self.diagnostics().iter().cloned().chain(unknown_direction(tree));
-        let doubts = query.doubts.clone().with(own);
-        let (mut reporter, mut gate) =
-            (Reporter::new(&evaluation, &query.selector), Gate::new(&evaluation, &doubts));
-        let properties = if asked.is_empty() {
-            everything(&mut reporter, &mut gate)
-        } else {
-            asked
-                .iter()
-                .filter_map(|(text, name)| {
-                    Some((text.clone(), by_name(&mut reporter, &mut gate, name)?))
-                })
-                .collect()
-        };
-        reporter.variables.extend(
-            properties.keys().chain(asked.keys()).filter(|name| name.starts_with("--")).cloned(),
-        );
-
-        let mut resolution = Resolution { properties, ..Resolution::default() };
-        (resolution.related, resolution.more_related) = related::find(&reporter, &asked);
-        let doubts = gate.into_doubts();
-        resolution.summary = advice::summary(&reporter, &asked, &resolution, !doubts.is_empty());
-        resolution.agent_note = advice::note(&reporter, &asked, &resolution, &query.generated);
-        resolution.variables = reporter.variables.into_iter().collect();
-        resolution.diagnostics = doubts.with(reporter.diagnostics).into_diagnostics();
-        Ok(resolution)
+        let longhands = asked.values().flat_map(Name::longhands);
+        let longhands: Vec<Property> = longhands
+            .filter_map(|name| if let Name::Standard(it) = name { Some(it) } else { None })
+            .collect();
+        let groups = evaluation.alike_places((!asked.is_empty()).then_some(&longhands));
+        let at = |node: usize| resolve_at(&evaluation.of_node(node), query, &asked);
+        Ok(places::merged(&evaluation.page.tree, &groups, at))
     }
+}
+
+fn resolve_at(
+    evaluation: &Evaluation<'_>,
+    query: &Query,
+    asked: &IndexMap<String, Name>,
+) -> Resolution {
+    let (cascade, tree) = (evaluation.page.cascade, &evaluation.page.tree);
+    let doubts = query
+        .doubts
+        .clone()
+        .with(cascade.diagnostics().iter().cloned().chain(unknown_direction(tree)));
+    let (mut reporter, mut gate) =
+        (Reporter::new(evaluation, &query.selector), Gate::new(evaluation, &doubts));
+    reporter.generated = &query.generated;
+    let properties = if asked.is_empty() {
+        everything(&mut reporter, &mut gate)
+    } else {
+        asked
+            .iter()
+            .filter_map(|(text, name)| {
+                Some((text.clone(), by_name(&mut reporter, &mut gate, name)?))
+            })
+            .collect()
+    };
+    reporter.variables.extend(
+        properties.keys().chain(asked.keys()).filter(|name| name.starts_with("--")).cloned(),
+    );
+    let mut resolution = Resolution { properties, ..Resolution::default() };
+    computed::add_to(&mut resolution, evaluation, &mut gate, asked);
+    if !tree.is_of_application() {
+        (resolution.related, resolution.more_related) = related::find(&reporter, asked);
+    }
+    let doubts = gate.into_doubts();
+    resolution.summary = advice::summary(&reporter, asked, &resolution, !doubts.is_empty());
+    resolution.agent_note = advice::note(&reporter, asked, &resolution, &query.generated);
+    resolution.variables = reporter.variables.into_iter().collect();
+    resolution.diagnostics = doubts.with(reporter.diagnostics).into_diagnostics();
+    resolution
 }
 
 fn unknown_direction(tree: &Tree) -> Option<Diagnostic> {

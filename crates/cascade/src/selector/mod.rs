@@ -125,6 +125,11 @@ impl Selector {
         }
     }
 
+    /// What stands for an element that no selector describes.
+    pub(crate) fn named(name: &str) -> Self {
+        Self { text: name.into(), ..Self::root() }
+    }
+
     /// Its specificity, with what scoping adds.
     pub fn specificity(&self) -> Specificity {
         self.specificity

@@ -67,6 +67,18 @@ impl<'c> Evaluation<'c> {
         Self { page: Rc::new(page), elements }
     }
 
+    /// The same page with another subject. What has been worked out is shared.
+    pub(crate) fn of_node(&self, node: usize) -> Self {
+        let mut page = Page::clone(&self.page);
+        page.subject_node = node;
+        Self { page: Rc::new(page), elements: self.elements.clone() }
+    }
+
+    /// The same elements under the browser's own sheet.
+    pub(crate) fn of_browser(&self) -> Evaluation<'static> {
+        Evaluation::of(Page::clone(self.page.browser()))
+    }
+
     pub(super) fn scope(&self, element: usize) -> &ElementVariables<'c> {
         self.elements[element].scope.get_or_init(|| {
             let parent = self.page.parent(element).map(|parent| self.scope(parent).clone());

@@ -4,6 +4,7 @@ mod contest;
 mod evaluation;
 mod page;
 mod paint;
+mod places;
 mod precedence;
 mod rivals;
 mod shared_root;
@@ -21,6 +22,7 @@ pub(crate) use page::Candidate;
 pub(crate) use rivals::{Reference, Rival};
 pub use shared_root::MinimalStyles;
 pub(crate) use shared_root::SharedRoot;
+pub(crate) use user_agent::{is_set_by_browser, system_color};
 
 use crate::cascade::{Cascade, Name};
 use crate::property::Property;
@@ -58,6 +60,27 @@ impl Cascade {
     pub fn style(&self, query: &Query) -> Result<Style<'_>, Diagnostic> {
         let evaluation = Evaluation::new(self, query)?;
         Ok(Style { element: evaluation.page.subject(), evaluation: Rc::new(evaluation) })
+    }
+}
+
+impl Cascade {
+    /// The styles that a query's element has at the places where it is rendered, as far as they differ
+    /// in some `longhands`. Each comes with the name of a place that has it.
+    #[doc(hidden)]
+    pub fn styles(
+        &self,
+        query: &Query,
+        longhands: &[&str],
+    ) -> Result<Vec<(Style<'_>, String)>, Diagnostic> {
+        let evaluation = Evaluation::new(self, query)?;
+        let longhands: Vec<Property> =
+            longhands.iter().filter_map(|name| Property::from_name(name)).collect();
+        let style = |group: &Vec<usize>| {
+            let own = evaluation.of_node(group[0]);
+            let place = own.page.tree.nodes[group[0]].place.clone();
+            (Style { element: own.page.subject(), evaluation: Rc::new(own) }, place)
+        };
+        Ok(evaluation.alike_places(Some(&longhands)).iter().map(style).collect())
     }
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use stylescope_project::Diagnostic;
+use stylescope_project::{Code, Diagnostic};
 
 use super::precedence::Precedence;
 use crate::cascade::{Cascade, IndexedSelector, Name, Position, Ranks};
@@ -24,11 +24,13 @@ use crate::value::WideKeyword;
 #[derive(Debug, Clone)]
 pub(crate) struct Page<'c> {
     pub(crate) cascade: &'c Cascade,
-    pub(crate) tree: Tree,
+    pub(crate) tree: Rc<Tree>,
     pub(crate) environment: Environment,
     pub(crate) pseudo_element: Option<Box<PseudoElement>>,
-    /// The node whose pseudo-element that is.
-    pseudo_host: usize,
+    /// The node that is the subject, or whose pseudo-element is.
+    pub(crate) subject_node: usize,
+    /// The same page under the browser's own sheet.
+    pub(super) browser: OnceCell<Rc<Page<'static>>>,
     merged_away: Vec<String>,
     owners: Owners,
     pub(super) ranks: Ranks,
@@ -81,8 +83,9 @@ impl<'c> Page<'c> {
         for (node, of_page) in [(Some(0), &cascade.page.root), (tree.body(), &cascade.page.body)] {
             let Some(element) = node.map(|node| &mut tree.nodes[node].element) else { continue };
             // Markup that says anything of its root or its body says all of it.
-            let is_own =
-                tree.is_whole && !(element.attributes.is_empty() && element.classes.is_empty());
+            let is_own = !tree.places.is_empty()
+                || (tree.is_whole
+                    && !(element.attributes.is_empty() && element.classes.is_empty()));
             if !is_own && *of_page != Element::default() {
                 cascade.known_themes().furnish(element, of_page);
             }
@@ -90,6 +93,15 @@ impl<'c> Page<'c> {
         if let Some(name) = &query.environment.theme {
             cascade.known_themes().mark(name, &mut tree)?;
             environment.color_scheme.get_or_insert(ColorScheme::of_theme(Some(name)));
+        } else if tree.is_of_application() {
+            cascade.known_themes().unsettle(&environment, &mut tree);
+        }
+        tree.is_still = environment.state.is_some();
+        for state in environment.state.iter().flatten().map(|name| state_named(name)) {
+            let state = state?;
+            for subject in tree.places.clone().into_iter().chain([tree.subject]) {
+                tree.claim(subject, &state);
+            }
         }
         let owners = match (query.is_owner_known, cascade.has_one_owner) {
             (true, _) => Owners::Known,
@@ -100,8 +112,9 @@ impl<'c> Page<'c> {
             cascade,
             ranks: cascade.layers.ranks(&environment),
             elements: std::iter::repeat_with(Rc::default).take(tree.nodes.len() + 1).collect(),
-            pseudo_host: tree.subject,
-            tree,
+            subject_node: tree.subject,
+            browser: OnceCell::new(),
+            tree: Rc::new(tree),
             environment,
             pseudo_element: query.selector.pseudo_element.clone(),
             merged_away: query.merged_away.clone(),
@@ -110,27 +123,44 @@ impl<'c> Page<'c> {
         })
     }
 
+    /// The same elements under other sheets.
+    pub(super) fn under<'o>(&self, cascade: &'o Cascade) -> Page<'o> {
+        Page {
+            cascade,
+            tree: self.tree.clone(),
+            environment: self.environment.clone(),
+            pseudo_element: self.pseudo_element.clone(),
+            subject_node: self.subject_node,
+            browser: OnceCell::new(),
+            merged_away: Vec::new(),
+            owners: Owners::Ignored,
+            ranks: cascade.layers.ranks(&self.environment),
+            elements: std::iter::repeat_with(Rc::default).take(self.elements.len()).collect(),
+            rules: None,
+        }
+    }
+
     /// The same page, with a pseudo-element of a node as its subject.
     pub(super) fn with_pseudo_element(&self, node: usize, name: &str) -> Self {
         let pseudo_element =
             Some(Box::new(PseudoElement { name: name.to_owned(), states: String::new() }));
-        let mut page = Self { pseudo_element, pseudo_host: node, ..self.clone() };
+        let mut page = Self { pseudo_element, subject_node: node, ..self.clone() };
         page.elements[self.tree.nodes.len()] = Rc::default();
         page
     }
 
     /// The element that the query is about.
     pub(crate) fn subject(&self) -> usize {
-        if self.pseudo_element.is_some() { self.tree.nodes.len() } else { self.tree.subject }
+        if self.pseudo_element.is_some() { self.tree.nodes.len() } else { self.subject_node }
     }
 
     /// The node that an element is, or that it is a pseudo-element of.
     pub(crate) fn node(&self, element: usize) -> usize {
-        if element == self.tree.nodes.len() { self.pseudo_host } else { element }
+        if element == self.tree.nodes.len() { self.subject_node } else { element }
     }
 
     pub(crate) fn parent(&self, element: usize) -> Option<usize> {
-        self.tree.nodes.get(element).map_or(Some(self.pseudo_host), |node| node.links.parent)
+        self.tree.nodes.get(element).map_or(Some(self.subject_node), |node| node.links.parent)
     }
 
     /// An element and those that it inherits from, nearest first.
@@ -145,6 +175,7 @@ impl<'c> Page<'c> {
 
     pub(crate) fn matcher(&self) -> Matcher<'_> {
         Matcher::new(&self.tree, self.owners)
+            .among(self.tree.is_of_application().then(|| self.cascade.known_themes()))
     }
 
     pub(crate) fn declaration(&self, candidate: &Candidate) -> &Declaration {
@@ -161,7 +192,7 @@ impl<'c> Page<'c> {
     /// Whether the rule is for a class that never reaches the element.
     pub(crate) fn is_merged_away(&self, candidate: &Candidate) -> bool {
         let is_lost = |simple: &Simple| matches!(simple, Simple::Class(name, _) if self.merged_away.iter().any(|lost| **lost == **name));
-        self.node(candidate.element) == self.tree.subject
+        self.node(candidate.element) == self.subject_node
             && self
                 .selector(candidate)
                 .is_some_and(|selector| selector.subject().iter().any(is_lost))
@@ -386,5 +417,17 @@ impl<'c> Page<'c> {
             .iter()
             .filter(is_lower)
             .find(|candidate| candidate.verdict().holds() && !self.is_merged_away(candidate))
+    }
+}
+
+/// A state that `environment.state` names.
+fn state_named(name: &str) -> Result<Simple, Diagnostic> {
+    let query = Query::new(&format!(":{}", name.trim_start_matches(':')))?;
+    match query.selector.only_simple() {
+        Some(state @ Simple::State(_)) => Ok(state.clone()),
+        _ => Err(Diagnostic::of(
+            Code::InvalidArgument,
+            format!("`{name}` is no state, such as `hover` or `focus-visible`."),
+        )),
     }
 }

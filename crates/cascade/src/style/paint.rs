@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use cssparser::{Parser, ParserInput, Token};
 use indexmap::IndexMap;
+use stylescope_project::Diagnostic;
 
 use super::{Evaluation, Style};
 use crate::cascade::Name;
@@ -21,6 +22,18 @@ impl Style<'_> {
     pub fn element(&self) -> &Element {
         let page = &self.evaluation.page;
         &page.tree.nodes[page.node(self.element)].element
+    }
+
+    /// Why there may be unknown elements between it and its parent.
+    pub fn unknown_wrappers(&self) -> Option<&Diagnostic> {
+        self.evaluation.page.tree.nodes.get(self.element)?.notes.as_ref()?.unknown_wrappers.as_ref()
+    }
+
+    /// The value that the browser's own sheet gives a longhand.
+    pub fn browser_value(&self, name: &str) -> Option<String> {
+        let browser = self.evaluation.page.browser();
+        let ranked = browser.ranked(self.element, Name::parse(name).into_iter());
+        Some(browser.declaration(browser.winner(&ranked)?).value().to_owned())
     }
 
     /// The style of its `::before` or its `::after`.

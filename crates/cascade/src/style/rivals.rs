@@ -85,7 +85,7 @@ impl<'c> Evaluation<'c> {
             );
             is_shadowed |= Some(element) == definer;
         }
-        let is_own = definer.is_some_and(|definer| page.node(definer) == page.tree.subject);
+        let is_own = definer.is_some_and(|definer| page.node(definer) == page.subject_node);
         if !page.tree.is_whole && !is_own && self.inherits_from_parent(reference.element, &name) {
             let elsewhere = declarations.iter().filter(|position| !seen.contains(position));
             rivals.extend(elsewhere.filter_map(|&position| {

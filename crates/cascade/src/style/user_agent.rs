@@ -1,43 +1,60 @@
-//! Where the browser's own sheet sets an inherited property, so that an ancestor's value does not arrive.
+//! The browser's own sheet, and the attributes that style an element.
+
+use std::rc::Rc;
+use std::sync::LazyLock;
 
 use super::page::Page;
+use crate::cascade::{Cascade, Name};
 use crate::property::Property;
+use crate::sheet::Sheet;
+
+static SHEET: LazyLock<Cascade> =
+    LazyLock::new(|| Cascade::new([Sheet::parse("<browser>", include_str!("user_agent.css"))]));
 
 const CONTROL: &str = "color cursor font letter-spacing text-align text-indent text-rendering text-shadow text-transform word-spacing";
 
-/// Tags, and the properties that Chromium sets on them.
-const BY_TAG: [(&str, &str); 18] = [
-    ("button input select textarea", CONTROL),
-    ("h1 h2 h3 h5 h6 big small sub sup rt", "font-size"),
-    ("h1 h2 h3 h4 h5 h6 b strong th optgroup option", "font-weight"),
-    ("address cite dfn em i var", "font-style"),
-    ("code kbd listing plaintext pre samp tt xmp", "font-family"),
-    ("listing nobr option plaintext pre select textarea xmp", "white-space"),
-    ("textarea", "overflow-wrap"),
-    ("dialog hr mark", "color"),
-    ("button dialog input mark select textarea", "background-color"),
-    ("label", "cursor"),
-    ("dir menu ol ul", "list-style-type"),
-    ("summary", "list-style"),
-    ("table", "border-collapse border-spacing text-indent"),
-    ("caption center rt", "text-align"),
-    ("ruby rt", "text-indent"),
-    ("rt", "line-height"),
-    ("bdi", "direction"),
-    ("math", "direction font letter-spacing text-indent word-spacing writing-mode"),
-];
-
 /// Attributes, and the properties that they set.
-const BY_ATTRIBUTE: [(&str, &str); 6] = [
+const BY_ATTRIBUTE: [(&str, &str); 7] = [
     ("align", "text-align"),
     ("dir", "direction"),
     ("face", "font-family"),
     ("nowrap", "white-space"),
-    ("popover", "background-color color"),
-    ("contenteditable", "line-break overflow-wrap"),
+    ("bgcolor", "background-color"),
+    ("valign", "vertical-align"),
+    ("border", "border"),
 ];
 
+/// The value of a system colour, such as `CanvasText`.
+pub(crate) fn system_color(name: &str) -> Option<&'static str> {
+    let variable = Name::Custom(format!("--{}", name.to_ascii_lowercase()).into());
+    Some(SHEET.declaration(*SHEET.declarations_of(&variable).first()?).value())
+}
+
+/// Whether the browser's own sheet gives some element a longhand.
+pub(crate) fn is_set_by_browser(longhand: Property) -> bool {
+    longhand.logical_group().any(|it| !SHEET.declarations_of(&Name::Standard(it)).is_empty())
+}
+
 impl Page<'_> {
+    pub(crate) fn browser(&self) -> &Rc<Page<'static>> {
+        self.browser.get_or_init(|| Rc::new(self.under(&SHEET)))
+    }
+
+    /// Whether an attribute styles an element in a way that is not worked out.
+    pub(crate) fn has_hint(&self, element: usize, longhand: Property) -> bool {
+        let includes = |names: &str| {
+            names
+                .split(' ')
+                .filter_map(Property::from_name)
+                .any(|it| it.longhands().contains(&longhand))
+        };
+        let Some(node) = self.tree.nodes.get(element) else { return false };
+        BY_ATTRIBUTE.iter().any(|(attribute, names)| {
+            node.element.attribute(attribute).is_some() && includes(names)
+        })
+    }
+
+    /// Whether the browser gives an element a longhand, so that it does not inherit.
     pub(crate) fn browser_sets(&self, element: usize, longhand: Property) -> bool {
         let includes = |names: &str| {
             names
@@ -59,13 +76,11 @@ impl Page<'_> {
                 _ => true,
             };
         };
-        let element = &node.element;
-        let tag = element.tag.as_deref().unwrap_or_default();
-        let is_link = element.is(&["a", "area"]) && element.attribute("href").is_some();
-        (is_link && includes("color cursor"))
-            || BY_TAG.iter().any(|(tags, names)| tags.split(' ').any(|each| each == tag) && includes(names))
-            || BY_ATTRIBUTE.iter().any(|(attribute, names)| element.attribute(attribute).is_some() && includes(names))
+        let browser = self.browser();
+        let ranked = browser.ranked(element, [Name::Standard(longhand)].into_iter());
+        browser.winner(&ranked).is_some_and(|winner| !matches!(browser.declaration(winner).value(), "inherit" | "unset"))
+            || self.has_hint(element, longhand)
             // SVG's presentation attributes have their properties' names.
-            || element.attribute(longhand.name()).is_some()
+            || node.element.attribute(longhand.name()).is_some()
     }
 }

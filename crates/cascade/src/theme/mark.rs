@@ -69,7 +69,15 @@ impl<'s> Marks<'s> {
             }
             Simple::Not(_) => {}
             // `[data-theme]` is any theme.
-            Simple::Attribute(test) if test.value.is_empty() && matches!(test.name.rsplit('-').next(), Some("theme" | "mode" | "scheme")) => { self.is_on_page = true; }
+            Simple::Attribute(test)
+                if test.value.is_empty()
+                    && matches!(
+                        test.name.rsplit('-').next(),
+                        Some("theme" | "mode" | "scheme")
+                    ) =>
+            {
+                self.is_on_page = true;
+            }
             _ if simple.is_root() || simple.is_body() => {
                 self.is_on_page = true;
                 self.is_on_body |= simple.is_body();

@@ -9,7 +9,7 @@ use stylescope_project::{Code, Diagnostic, Location, suggest};
 pub(crate) use self::mark::ThemeSwitch;
 use self::mark::{Mark, marks_of};
 use crate::cascade::Cascade;
-use crate::condition::ColorScheme;
+use crate::condition::{ColorScheme, Environment};
 use crate::element::{Element, Tree};
 use crate::selector::{Selector, Simple};
 use crate::sheet::Rule;
@@ -75,6 +75,25 @@ impl Theme {
 impl Themes {
     fn named(&self, name: &str) -> Option<&Theme> {
         self.all.iter().find(|theme| theme.name == name)
+    }
+
+    pub(crate) fn has_mark(&self, simple: &Simple) -> bool {
+        Mark::of(simple).is_some_and(|mark| self.of_mark(mark).is_some())
+    }
+
+    /// Leaves an application's root and body open to the themes that an environment does not rule out.
+    /// A script may well follow a preference for the dark.
+    pub(crate) fn unsettle(&self, environment: &Environment, tree: &mut Tree) {
+        let is_open = |theme: &&Theme| match environment.color_scheme {
+            None => true,
+            Some(scheme) => scheme == ColorScheme::Dark && is_scheme(&theme.name),
+        };
+        let body = tree.body();
+        for mark in self.all.iter().filter(is_open).flat_map(|theme| &theme.marks) {
+            if let Some(node) = if mark.is_on_body { body } else { Some(0) } {
+                mark.unsettle(&mut tree.nodes[node].element);
+            }
+        }
     }
 
     fn of_mark(&self, mark: Mark<'_>) -> Option<&Theme> {

@@ -14,6 +14,7 @@ use crate::entry::Entry;
 use crate::settings::BuildSettings;
 use crate::sheet::Sheet;
 use crate::source::Source;
+use crate::style_libraries::style_library;
 
 pub(super) type ModuleId = usize;
 /// One place at which a sheet is loaded.
@@ -105,6 +106,7 @@ pub(crate) struct ModuleGraph {
     /// The scope of each Angular component, by its selector.
     pub(crate) hosts: FxHashMap<String, Scoping>,
     importers: OnceLock<Vec<Vec<(ModuleId, Edge)>>>,
+    has_style_library: OnceLock<bool>,
 }
 
 impl ModuleGraph {
@@ -157,6 +159,16 @@ impl ModuleGraph {
             .into_iter()
             .flat_map(|it| self.importers(it))
             .map(|(it, _)| self.path(*it))
+    }
+
+    /// Whether some module imports a library whose CSS is made by JavaScript.
+    pub(crate) fn has_style_library(&self) -> bool {
+        *self.has_style_library.get_or_init(|| {
+            self.modules
+                .values()
+                .flat_map(|it| &it.shared_doubts)
+                .any(|(subject, _)| style_library(subject).is_some())
+        })
     }
 
     /// The component that a template gets for `name` with no import.

@@ -8,11 +8,13 @@ mod links;
 mod order;
 mod packages;
 mod placing;
+mod plan;
 mod reader;
 mod roots;
 mod site;
 mod visits;
 mod walk;
 
+pub(crate) use self::plan::Plan;
 pub use self::site::{Application, Site};
 pub use self::visits::Visits;

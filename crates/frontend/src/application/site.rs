@@ -27,7 +27,7 @@ use crate::toolchain::Merger;
 /// All the pages and modules of one build.
 #[derive(Debug)]
 pub struct Site {
-    graph: Arc<ModuleGraph>,
+    pub(super) graph: Arc<ModuleGraph>,
     ordering: Ordering,
     /// Whether one sheet has the styles of every chunk, as under Vite's `cssCodeSplit: false`.
     has_one_sheet: bool,
@@ -117,6 +117,11 @@ impl Site {
     /// All that `route` can load, or with none, every page.
     pub fn every_visit(&self, route: Option<&Path>) -> Visits {
         self.graph.every_visit(route)
+    }
+
+    /// All that its build has, as if one page loaded it.
+    pub fn every_page(&self) -> Visits {
+        self.graph.every_page()
     }
 
     /// The visits that show an element of one of `components`. With none, the element is taken to be

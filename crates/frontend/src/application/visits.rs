@@ -92,7 +92,15 @@ impl ModuleGraph {
 
     /// Every page, and each lazy import after the first way to it.
     pub(super) fn every_visit(&self, route: Option<&Path>) -> Visits {
-        let mut all = self.default_pages(route);
+        self.with_lazy_imports(self.default_pages(route))
+    }
+
+    /// The same, even where the pages share no document.
+    pub(super) fn every_page(&self) -> Visits {
+        self.with_lazy_imports(self.pages_of(None))
+    }
+
+    fn with_lazy_imports(&self, mut all: Vec<Visit>) -> Visits {
         let (mut walk, mut reached) = (Walk::new(self), FxHashSet::default());
         let mut at = 0;
         while let Some(visit) = all.get(at).cloned() {

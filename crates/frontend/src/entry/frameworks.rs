@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use stylescope_project::discovery::files_under;
+use stylescope_project::doubt::Reach;
 use stylescope_project::package::Package;
 use stylescope_project::{Diagnostic, FileKind, View, paths};
 
@@ -158,9 +159,11 @@ impl AppFolder<'_> {
         for script in scripts {
             if self.view.read(&script.file).is_ok_and(|text| text.contains("Resolver(")) {
                 let what = format!("The library whose components `{AUTO_IMPORT}` imports");
-                entry
-                    .diagnostics
-                    .push(not_modelled(&what).in_file(self.view.display(&script.file)));
+                entry.diagnostics.push(
+                    not_modelled(&what)
+                        .reaching(Reach::PackageElements)
+                        .in_file(self.view.display(&script.file)),
+                );
             }
         }
     }

@@ -5,12 +5,12 @@
 mod attributes;
 mod blocks;
 pub(crate) mod server;
-mod tokens;
+pub(crate) mod tokens;
 mod tree;
 
 use stylescope_project::FileKind;
 
-pub(crate) use self::tree::read;
+pub(crate) use self::tree::{ends_implicitly, is_void, read};
 
 /// A template language. Angular's is read as HTML, since its files are named so.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,7 +33,7 @@ impl Dialect {
     }
 
     /// Whether `{...}` holds an expression.
-    fn has_braces(self) -> bool {
+    pub(crate) fn has_braces(self) -> bool {
         matches!(self, Self::Svelte | Self::Astro)
     }
 }

@@ -21,46 +21,46 @@ const ANGULAR_BLOCKS: [&str; 11] = [
 ];
 
 #[derive(Debug)]
-pub(super) struct Attribute<'a> {
-    pub(super) name: &'a str,
+pub(crate) struct Attribute<'a> {
+    pub(crate) name: &'a str,
     /// Without its quotes, but with any braces.
-    pub(super) value: &'a str,
+    pub(crate) value: &'a str,
     /// Where the value starts.
-    pub(super) offset: usize,
+    pub(crate) offset: usize,
 }
 
 impl Attribute<'_> {
-    pub(super) fn range(&self) -> Range<usize> {
+    pub(crate) fn range(&self) -> Range<usize> {
         self.offset..self.offset + self.value.len()
     }
 }
 
 #[derive(Debug)]
-pub(super) struct Tag<'a> {
-    pub(super) name: &'a str,
-    pub(super) attributes: Vec<Attribute<'a>>,
-    pub(super) closes_itself: bool,
+pub(crate) struct Tag<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) attributes: Vec<Attribute<'a>>,
+    pub(crate) closes_itself: bool,
     /// The content of an element that holds no markup. Its end tag is consumed with it.
-    pub(super) raw: Option<Range<usize>>,
+    pub(crate) raw: Option<Range<usize>>,
 }
 
 impl<'a> Tag<'a> {
-    pub(super) fn get(&self, name: &str) -> Option<&'a str> {
+    pub(crate) fn get(&self, name: &str) -> Option<&'a str> {
         let found = self.attributes.iter().find(|it| it.name.eq_ignore_ascii_case(name));
         found.map(|attribute| attribute.value)
     }
 
-    pub(super) fn has(&self, name: &str) -> bool {
+    pub(crate) fn has(&self, name: &str) -> bool {
         self.get(name).is_some()
     }
 
-    pub(super) fn is(&self, name: &str) -> bool {
+    pub(crate) fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
     }
 }
 
 #[derive(Debug)]
-pub(super) enum Token<'a> {
+pub(crate) enum Token<'a> {
     Open(Tag<'a>),
     Close(&'a str),
     /// What is between Svelte's braces.
@@ -72,7 +72,7 @@ pub(super) enum Token<'a> {
     Unfinished(&'static str),
 }
 
-pub(super) struct Tokens<'a> {
+pub(crate) struct Tokens<'a> {
     text: &'a str,
     at: usize,
     dialect: Dialect,
@@ -94,8 +94,13 @@ impl<'a> Iterator for Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
-    pub(super) fn new(text: &'a str, at: usize, dialect: Dialect) -> Self {
+    pub(crate) fn new(text: &'a str, at: usize, dialect: Dialect) -> Self {
         Self { text, at, dialect }
+    }
+
+    /// Where the last token ends.
+    pub(crate) fn offset(&self) -> usize {
+        self.at
     }
 
     fn rest(&self) -> &'a str {
@@ -255,7 +260,7 @@ impl<'a> Tokens<'a> {
 }
 
 /// Where the bracket that was opened just before `script` closes.
-pub(super) fn closing_bracket(script: &str) -> Option<usize> {
+pub(crate) fn closing_bracket(script: &str) -> Option<usize> {
     let bytes = script.as_bytes();
     let (mut depth, mut at) = (0_usize, 0);
     while let Some(&byte) = bytes.get(at) {

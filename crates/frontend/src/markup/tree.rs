@@ -201,18 +201,18 @@ impl<'a> Tree<'a, '_> {
             }
             None => parent,
         };
-        let is_void = !is_component && VOID.iter().any(|void| tag.is(void));
-        if !(tag.closes_itself || is_void || tag.raw.is_some()) {
+        let is_empty = !is_component && is_void(tag.name);
+        if !(tag.closes_itself || is_empty || tag.raw.is_some()) {
             self.open.push(Open { name: tag.name, node, offset });
         }
     }
 
     /// Adds the tags that HTML lets an author leave out before `tag`.
     fn imply_tags(&mut self, tag: &Tag<'a>, offset: usize) {
-        let ends =
-            |tree: &Self, (ended, by): &(&str, &str)| tree.is_in(ended) && is_among(tag.name, by);
         // Vue builds the tree as it is written.
-        while self.dialect != Dialect::Vue && IMPLIED_ENDS.iter().any(|rule| ends(self, rule)) {
+        while self.dialect != Dialect::Vue
+            && self.open.last().is_some_and(|open| ends_implicitly(open.name, tag.name))
+        {
             self.open.pop();
         }
         if self.dialect == Dialect::Html && tag.is("tr") && self.is_in("table") {
@@ -246,6 +246,15 @@ impl<'a> Tree<'a, '_> {
             (name, _) => Role::Element(name.to_ascii_lowercase()),
         })
     }
+}
+
+pub(crate) fn is_void(tag: &str) -> bool {
+    VOID.iter().any(|void| void.eq_ignore_ascii_case(tag))
+}
+
+/// Whether an `open` element, whose end tag may be left out, ends where the `next` starts.
+pub(crate) fn ends_implicitly(open: &str, next: &str) -> bool {
+    IMPLIED_ENDS.iter().any(|(ended, by)| is_among(open, ended) && is_among(next, by))
 }
 
 fn is_among(name: &str, names: &str) -> bool {

@@ -63,6 +63,14 @@ impl<'a> Excerpt<'a> {
         Self { start: self.start + range.start, text: self.text.get(range).unwrap_or(""), ..self }
     }
 
+    /// Another text in the same place.
+    pub(crate) fn with_text<'b>(self, text: &'b str) -> Excerpt<'b>
+    where
+        'a: 'b,
+    {
+        Excerpt { text, ..self }
+    }
+
     /// Where this is in the file.
     pub(crate) fn extent(&self) -> std::ops::Range<usize> {
         self.start..self.start + self.text.len()

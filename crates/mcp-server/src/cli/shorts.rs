@@ -3,6 +3,7 @@
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches};
 use serde_json::Value;
+use stylescope_analysis::is_at;
 
 use crate::table::{Arguments, MAX_BYTES, Schema, Tool, Type};
 
@@ -88,6 +89,8 @@ fn flag(argument: Arg, name: &str, schema: &Schema) -> Arg {
 fn typed(argument: Arg, schema: &Schema) -> Arg {
     use clap::builder::TypedValueParser;
     let text = |text: &str| Ok::<_, String>(Value::from(text));
+    // A prop may be a flag or a number too.
+    let name_is_props = argument.get_id() == "props";
     match schema.kind {
         _ if !schema.choices.is_empty() => {
             argument.value_parser(PossibleValuesParser::new(&schema.choices).map(Value::from))
@@ -95,6 +98,15 @@ fn typed(argument: Arg, schema: &Schema) -> Arg {
         Some(Type::String) => argument.value_parser(text),
         _ if is_text(schema.items.as_deref()) => {
             argument.value_parser(text).action(ArgAction::Append)
+        }
+        Some(Type::Object) if name_is_props => {
+            argument.action(ArgAction::Append).value_parser(|pair: &str| {
+                let (name, value) = pair.split_once('=').ok_or("write it as NAME=VALUE")?;
+                Ok::<_, &str>(Value::from_iter([(
+                    name,
+                    serde_json::from_str(value).unwrap_or_else(|_| Value::from(value)),
+                )]))
+            })
         }
         Some(Type::Object) if schema.additional_properties.is_some() => {
             argument.action(ArgAction::Append).value_parser(|pair: &str| {
@@ -145,5 +157,11 @@ pub(super) fn arguments(tool: &Tool, given: &ArgMatches) -> Arguments {
             None => arguments[name] = value,
         }
     }
-    arguments.as_object().cloned().unwrap_or_default()
+    let mut arguments = arguments.as_object().cloned().unwrap_or_default();
+    let takes_at = parameters(tool).iter().any(|it| it.name == "at");
+    if takes_at && arguments.get("selector").and_then(Value::as_str).is_some_and(is_at) {
+        let at = arguments.remove("selector");
+        arguments.extend(at.map(|at| ("at".to_owned(), at)));
+    }
+    arguments
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
-use stylescope_analysis::Error;
+use stylescope_analysis::{Error, is_at};
 use stylescope_theme::color::Color;
 
 use crate::cli::{Console, MISUSE, complain};
@@ -17,10 +17,16 @@ use crate::{render, tools};
 #[command(rename_all = "camelCase")]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Contrast {
-    /// One selector, or tokens and colours in pairs, the text's first [default: every pairing in the project]
+    /// One element (<FILE:LINE> or a selector), or tokens and colours in pairs, the text's first [default: every pairing in the project]
     #[arg(value_name = "SELECTOR|FOREGROUND BACKGROUND")]
     #[serde(skip)]
     subjects: Vec<String>,
+    /// The element at <FILE:LINE>
+    #[arg(long)]
+    at: Option<String>,
+    /// Props of the component that holds that line, as JSON
+    #[arg(long, value_parser = |json: &str| serde_json::from_str::<Value>(json))]
+    props: Option<Value>,
     /// An element, whose own text is checked on what is behind it
     #[arg(long)]
     selector: Option<String>,
@@ -56,6 +62,7 @@ impl Contrast {
                     "`{lone}` is a colour, so it needs its background after it: `contrast '{lone}' white`. For an element, pass `--selector`."
                 ));
             }
+            (([], [at]), None) if is_at(at) => arguments["at"] = json!(at),
             (([], [selector]), None) => arguments["selector"] = json!(selector),
             ((pairs, []), _) => {
                 let pair =

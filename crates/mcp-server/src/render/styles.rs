@@ -1,7 +1,8 @@
 //! The cascade's answers, laid out as a browser's Styles pane.
 
 use anstyle::Style;
-use stylescope_analysis::cascade::{Entry, Outcome, Resolution, Trace};
+use indexmap::IndexSet;
+use stylescope_analysis::cascade::{ElementAt, Entry, Outcome, Resolution, Trace};
 
 use super::{BOLD, DIM, GOOD, NAME, WARNING, paint};
 
@@ -10,7 +11,12 @@ const STRUCK: Style = Style::new().strikethrough();
 /// Each property: its winner, the losers struck through, and what could win instead.
 pub(crate) fn resolution(answer: &Resolution) -> String {
     let mut blocks = vec![paint(BOLD, &answer.summary) + "\n"];
-    blocks.extend(answer.properties.iter().map(|(name, outcome)| property(name, outcome)));
+    blocks.extend(answer.element.as_ref().map(element));
+    let names: IndexSet<&String> = answer.properties.keys().chain(answer.computed.keys()).collect();
+    blocks.extend(names.into_iter().map(|name| {
+        answer.properties.get(name).map(|outcome| property(name, outcome)).unwrap_or_default()
+            + &computed(name, answer)
+    }));
     if !answer.related.is_empty() {
         let more = answer.more_related.map(|more| format!(" and {more} more")).unwrap_or_default();
         blocks.push(paint(DIM, format_args!("Related: {}{more}", answer.related.join(" "))) + "\n");
@@ -99,7 +105,46 @@ fn row(sign: &str, declaration: &str, remark: Option<&str>, entry: &Entry) -> St
         "{sign} {declaration}{remark}\n    {}  {}\n",
         paint(Style::new(), rule.join("  ")),
         paint(DIM, &entry.source)
+    ) + &entry
+        .written_at
+        .as_ref()
+        .map(|line| format!("    edit {}\n", paint(BOLD, line)))
+        .unwrap_or_default()
+        + &entry
+            .inactive
+            .as_ref()
+            .map(|cause| format!("    {}\n", paint(WARNING, cause)))
+            .unwrap_or_default()
+}
+
+/// The element as a tag, with a `?` after each class that it may lack.
+fn element(ElementAt { tag, classes, maybe_classes, file, line, .. }: &ElementAt) -> String {
+    let all: Vec<String> = classes
+        .iter()
+        .cloned()
+        .chain(maybe_classes.iter().map(|class| format!("{class}?")))
+        .collect();
+    let class =
+        if all.is_empty() { String::new() } else { format!(" class=\"{}\"", all.join(" ")) };
+    format!(
+        "{}  {}\n",
+        paint(NAME, format_args!("<{}{class}>", tag.as_deref().unwrap_or("?"))),
+        paint(DIM, format_args!("{file}:{line}"))
     )
+}
+
+/// What a property comes to, unless its winner says just that.
+fn computed(name: &str, answer: &Resolution) -> String {
+    let written =
+        answer.properties.get(name).and_then(|it| it.winner.as_ref()).map(Entry::final_value);
+    let value = answer.computed.get(name).filter(|value| written != Some(value.as_str()));
+    let value = value.map(|value| {
+        format!("{} {}: {}\n", paint(DIM, "="), paint(NAME, name), paint(BOLD, value))
+    });
+    value
+        .into_iter()
+        .chain(answer.computed_if.get(name).map(|cause| format!("    {}\n", paint(DIM, cause))))
+        .collect()
 }
 
 fn declaration(name: &str, entry: &Entry, style: Style) -> String {

@@ -9,15 +9,15 @@ pub(super) fn tools() -> Vec<Tool> {
     vec![
         Tool::new(
             "style_manifest",
-            "Call this first: the sheets in order, layers, breakpoints, themes, variables, and where overrides and !important gather.",
+            "An overview: the sheets in order, layers, breakpoints, themes, variables, and where overrides and !important gather.",
             answer(Snapshot::style_manifest),
         )
         .command("manifest", &["files"])
         .narrowed_by("Pass a smaller `maxSelectors`."),
         Tool::new(
             "resolve_styles",
-            "Which declaration wins each property of an element, with its file and line and var() resolved. Also what loses and why, \
-             and under `conditional`, what wins in another state, place or viewport. Trust `certain` and `likely` winners.",
+            "Which declaration wins each property of an element, with the line to edit and the `computed` value. Name the element by `at` (`src/Card.tsx:12`), \
+             else by `selector`. Also what loses, and under `conditional`, what wins in another state, place or viewport. Trust a value with no `conditional`, `computedIf` or `doubt`.",
             answer(Snapshot::resolve_styles).layout(|resolved, _| styles::resolution(&resolved.answer)),
         )
         .command("resolve", &["selector", "files"])

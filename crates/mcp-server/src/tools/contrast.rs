@@ -13,7 +13,7 @@ pub(crate) fn check_contrast() -> Tool {
     Tool::new(
         "check_contrast",
         "Check text on its background by WCAG 2, with APCA as advice and the nearest colour that passes. \
-         Takes pairs, or an element, or finds the project's own pairings.",
+         Takes pairs, or an element (`at` its file and line), or finds the project's own pairings.",
         answer(Snapshot::check_contrast).layout(render::contrast::report),
     )
     .command("contrast", &[])

@@ -59,7 +59,7 @@ fn advice(toolset: Toolset) -> &'static str {
             "Before you write Sass, look a member up (`search_mixins`, `get_mixin`) and test the snippet with `check_scss`."
         }
         Cascade => {
-            "Before you edit a rule, ask `resolve_styles` which declaration wins; `style_manifest` gives the overview. A `certain` or `likely` winner is what the browser applies; `conditional` lists what could beat it."
+            "Before you restyle an element, ask `resolve_styles` with `at` (its file and line) what applies and which line to edit; `style_manifest` gives the overview. A `certain` or `likely` winner is what the browser applies; `conditional` lists what could beat it."
         }
         Theme => {
             "Before you change a token, ask `diff_theme` what moves and `check_contrast` what stays readable."

@@ -5,8 +5,8 @@ use stylescope_testkit::Scratch;
 
 use crate::binary::serve;
 
-const PALETTE: &str = r##":root { --sky: #7dd3fc; --font: "A #{b}", serif; --lead: 12px/1.5; --half: rgb(0 0 0 / 50%) }
-.theme-dusk { --sky: #7dd3fd; --link: var(--sky); --gutter: 12px }"##;
+const PALETTE: &str = r#":root { --sky: #7dd3fc; --font: "A #{b}", serif; --lead: 12px/1.5; --half: rgb(0 0 0 / 50%) }
+.theme-dusk { --sky: #7dd3fd; --link: var(--sky); --gutter: 12px }"#;
 
 #[test]
 fn each_format_reads_back() {

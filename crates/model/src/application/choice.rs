@@ -36,6 +36,10 @@ pub(crate) struct Subject {
 }
 
 impl Subject {
+    pub(crate) fn in_file(file: PathBuf) -> Self {
+        Self { file: Some(file), ..Self::default() }
+    }
+
     pub(crate) fn components(&self) -> Vec<PathBuf> {
         self.file.iter().chain(&self.templates).cloned().collect()
     }

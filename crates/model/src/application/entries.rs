@@ -57,7 +57,7 @@ pub(super) fn may_have_styles(context: &Context, file: &Path) -> bool {
 }
 
 /// All that an entry's build has, and the `extra` files.
-pub(super) fn site_of(context: &Context, entry: &Entry, extra: &[PathBuf]) -> Arc<Site> {
+pub(crate) fn site_of(context: &Context, entry: &Entry, extra: &[PathBuf]) -> Arc<Site> {
     static SITES: Cache<(Entry, Vec<PathBuf>), Site> = Cache::new(16);
     let mut key = (entry.clone(), extra.to_vec());
     key.0.route = None;

@@ -17,7 +17,7 @@ pub struct Pairing {
     /// The theme whose values these are, where one was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub theme: Option<String>,
-    /// The media query under which the element has these colours, where it has others too.
+    /// The media query or the place under which the element has these colours, where it has others too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub when: Option<String>,
     /// The text's colour, as CSS.

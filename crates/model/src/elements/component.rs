@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
+use stylescope_cascade::Element;
 use stylescope_cascade::internal::{QueryBuilder, some};
-use stylescope_cascade::{Element, ScopeKind};
 use stylescope_frontend::Scopes;
 use stylescope_project::doubt::{Reach, Target};
 use stylescope_project::{Code, Diagnostic, Location};
@@ -26,12 +26,7 @@ pub(super) fn place_in_component(
     let templates =
         question.component_files.iter().map(|file| named_file(context, "componentFiles", file));
     let templates: Vec<PathBuf> = templates.collect::<Result<_, _>>()?;
-    let local_classes = |module: &str| {
-        let sheets = styles.cascade.sheets().filter(|sheet| {
-            sheet.scoping().is_some_and(|it| it.kind == ScopeKind::Module && it.owner == module)
-        });
-        sheets.flat_map(|sheet| sheet.local_classes().iter().cloned()).collect()
-    };
+    let local_classes = |module: &str| styles.local_classes(module);
     let files: Vec<_> = file.iter().chain(&templates).cloned().collect();
     let scopes = Scopes::new(&context.view, &styles.application, &files, &local_classes);
     let subject = query.subject();

@@ -77,7 +77,7 @@ pub(super) fn merge_classes(
 }
 
 /// What a merge does to each pair of the classes that the templates have.
-fn clash_table(
+pub(super) fn clash_table(
     context: &Context,
     folder: PathBuf,
     merger: Option<Merger>,

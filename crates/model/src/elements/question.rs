@@ -9,6 +9,10 @@ use crate::sheets::Selection;
 pub struct ElementQuestion {
     /// The element, with any ancestors and states.
     pub selector: String,
+    /// Or: a tag of a template, as `file:line` or `file:line:column`.
+    pub at: Option<String>,
+    /// Props of the component that holds that tag.
+    pub props: serde_json::Map<String, serde_json::Value>,
     /// Markup in which `selector` picks the element.
     pub html: Option<String>,
     /// The viewport and the theme.

@@ -15,6 +15,7 @@ mod tool_input;
 mod tools;
 mod utilities;
 
+pub(crate) use self::selection::chosen_styles;
 pub use self::selection::{Selection, load_styles, required_styles, styles_of};
 pub use self::styles::Styles;
 pub(crate) use self::text::{with_runner, with_runner_for};

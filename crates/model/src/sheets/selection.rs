@@ -45,7 +45,7 @@ impl Selection {
         self
     }
 
-    fn choice(&self, context: &Context) -> Result<Choice, Error> {
+    pub(crate) fn choice(&self, context: &Context) -> Result<Choice, Error> {
         match (&*self.files, &self.project_root, &self.entry) {
             ([], None, entry) => Choice::of_entry(context, entry.as_deref(), self.subject.as_ref()),
             ([], Some(folder), None) => Ok(Choice::Folder(folder.clone())),
@@ -63,13 +63,21 @@ impl Selection {
 
 /// The cascade of a selection.
 pub fn load_styles(context: &Context, selection: &Selection) -> Result<Arc<Styles>, Error> {
-    static STYLES: Cache<(Choice, Unseen, bool), Result<Arc<Styles>, Error>> = Cache::new(32);
     let choice = selection.choice(context)?;
     let components = selection.subject.as_ref().map(Subject::components).unwrap_or_default();
     let unseen = unseen_classes(context, &choice, &selection.classes, &components);
-    let key = (choice, unseen, selection.has_whole_theme);
-    let styles = context.cached(&STYLES, &key, |context| {
-        let (choice, unseen, has_whole_theme) = &key;
+    styles_with(context, &(choice, unseen, selection.has_whole_theme))
+}
+
+/// The cascade of some sheets as the build makes them.
+pub(crate) fn chosen_styles(context: &Context, choice: Choice) -> Result<Arc<Styles>, Error> {
+    styles_with(context, &(choice, Unseen::default(), false))
+}
+
+fn styles_with(context: &Context, key: &(Choice, Unseen, bool)) -> Result<Arc<Styles>, Error> {
+    static STYLES: Cache<(Choice, Unseen, bool), Result<Arc<Styles>, Error>> = Cache::new(32);
+    let styles = context.cached(&STYLES, key, |context| {
+        let (choice, unseen, has_whole_theme) = key;
         let tools = Tools::Run { unseen, has_whole_theme: *has_whole_theme };
         Ok(Arc::new(load_sheets(context, choice.application(context)?, tools)))
     });

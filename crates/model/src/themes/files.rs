@@ -35,13 +35,16 @@ pub(super) fn file_sources(context: &Context) -> Arc<TokenSources> {
         for config in all.files.iter().filter_map(|path| TokenConfig::at(view, path)) {
             files.found.retain(|path| *path != config.path);
             match configured_files(context, &config) {
-                Ok(named) => { part.diagnostics.extend(own_parser(view, &config, &named)); files.configured.push(named); }
+                Ok(named) => {
+                    part.diagnostics.extend(own_parser(view, &config, &named));
+                    files.configured.push(named);
+                }
                 Err(doubt) => part.diagnostics.push(doubt),
             }
         }
         let packages = style_packages(context);
-files.is_studio = packages.own.iter().any(|it| it.declares("@tokens-studio/sd-transforms"));
-files.of_packages = packages.token_entries.iter().map(|(_, entry)| entry.clone()).collect();
+        files.is_studio = packages.own.iter().any(|it| it.declares("@tokens-studio/sd-transforms"));
+        files.of_packages = packages.token_entries.iter().map(|(_, entry)| entry.clone()).collect();
         run_scripts(context, &mut files, &mut part.diagnostics);
         part.sets = TokenSet::from_found(view, &files);
         tool_themes(context, &mut part);

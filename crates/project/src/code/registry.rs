@@ -58,6 +58,8 @@ super::codes! {
         InlineStyle "inline_style" Doubt "A template gives an element a `style` attribute."
         OrderGuessed "order_guessed" Doubt "The order in which two sheets load is not known."
         ClassNotGenerated "class_not_generated" Error "The build has no rule for a utility, since no file that it scans spells the class out."
+        UnknownClasses "unknown_classes" Doubt "Some classes or attributes of the element, or of an ancestor, are computed at run time."
+        UnknownAncestors "unknown_ancestors" Doubt "Some of the element's ancestors are not known."
         NotLoaded "not_loaded" Note "The application is not seen to load a file."
         NotInComponents "not_in_components" Note "The templates that were named do not have the element."
     }

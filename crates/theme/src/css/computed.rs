@@ -22,13 +22,16 @@ impl Sheets {
         let Some(innermost) = holders.last() else { return Tokens::default() };
         let scheme = scheme_of(innermost, theme);
         let lookup = |name: &str| innermost.value(name)?.value.ok();
-        let declared = LazyCell::new(|| self.declared().map(|(name, _)| name).collect::<FxHashSet<_>>());
-let mut tokens = Vec::new();
+        let declared =
+            LazyCell::new(|| self.declared().map(|(name, _)| name).collect::<FxHashSet<_>>());
+        let mut tokens = Vec::new();
         let mut failures = Vec::new();
         for (depth, holder) in holders.iter().enumerate() {
             for (name, computed) in holder.variables() {
                 // `@property` alone makes no token.
-                if computed.declaration.is_none() && (depth > 0 || !declared.contains(&*name)) { continue; }
+                if computed.declaration.is_none() && (depth > 0 || !declared.contains(&*name)) {
+                    continue;
+                }
                 let written = computed.declaration.map(Declaration::value).unwrap_or_default();
                 if holders[..depth].iter().any(|outer| is_declared(outer, &name)) {
                     continue;
@@ -43,7 +46,9 @@ let mut tokens = Vec::new();
                     }
                 };
                 let mut token = Token::new(name, text, computed.source.clone());
-                if written.contains('(') { token.references = value::references(written); }
+                if written.contains('(') {
+                    token.references = value::references(written);
+                }
                 token.kind = token.value.as_deref().and_then(kind_of).map(str::to_owned);
                 tokens.push(token);
             }

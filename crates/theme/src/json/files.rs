@@ -37,8 +37,8 @@ pub struct TokenFiles {
     pub of_packages: Vec<PathBuf>,
     /// What each script among them exports, as JSON, or why it could not be run.
     pub scripts: Scripts,
-/// Whether the project builds them with Tokens Studio's transforms.
-pub is_studio: bool,
+    /// Whether the project builds them with Tokens Studio's transforms.
+    pub is_studio: bool,
 }
 
 /// Whether a path, relative to its project, is where tokens are kept by convention.
@@ -77,7 +77,11 @@ pub(crate) enum Plan {
     /// The folder, and the token files in it.
     StudioFolder(PathBuf, Vec<PathBuf>),
     /// Files that may refer to one another. Nothing orders them but those of the `base`.
-    Loose { base: Vec<PathBuf>, files: Vec<PathBuf>, is_studio: bool },
+    Loose {
+        base: Vec<PathBuf>,
+        files: Vec<PathBuf>,
+        is_studio: bool,
+    },
 }
 
 impl Plan {
@@ -105,7 +109,9 @@ impl Plan {
             Self::Resolver(path) => resolver::read(&mut builder, path),
             Self::StudioFile(path) => studio::read_single_file(&mut builder, path),
             Self::StudioFolder(folder, files) => studio::read_folder(&mut builder, folder, files),
-            Self::Loose { base, files, is_studio } => read_loose(&mut builder, base, files, *is_studio),
+            Self::Loose { base, files, is_studio } => {
+                read_loose(&mut builder, base, files, *is_studio);
+            }
         }
         note_nested_tokens(&mut builder);
         modes::add_extension_modes(&mut builder);
@@ -122,7 +128,8 @@ impl Plan {
     }
 }
 
-fn read_loose(builder: &mut Builder<'_>, base: &[PathBuf], files: &[PathBuf], is_studio: bool) { let mut trees_of = |files: &[PathBuf]| -> Vec<(Json, Arc<str>)> {
+fn read_loose(builder: &mut Builder<'_>, base: &[PathBuf], files: &[PathBuf], is_studio: bool) {
+    let mut trees_of = |files: &[PathBuf]| -> Vec<(Json, Arc<str>)> {
         files
             .iter()
             .filter_map(|path| Some((builder.tree(path)?, builder.file_name(path))))
@@ -135,7 +142,9 @@ fn read_loose(builder: &mut Builder<'_>, base: &[PathBuf], files: &[PathBuf], is
         trees.iter().map(|(tree, file)| Document::read(tree, file, dialect)).collect()
     };
     let mut documents = read(None);
-    if let Some(dialect) = is_studio.then_some(Dialect::Studio).or_else(|| dialect_shown_by(&documents)) {
+    if let Some(dialect) =
+        is_studio.then_some(Dialect::Studio).or_else(|| dialect_shown_by(&documents))
+    {
         documents = read(Some(dialect));
     }
     let themes = modes::themes_of_files(&mut builder.themes, &trees, &documents);

@@ -1,8 +1,8 @@
 //! The grammar of `<color>`, as Chromium reads it.
 
+use crate::value::math::{Quantity, Type, decimal};
 use cssparser::color::{parse_hash_color, parse_named_color};
 use cssparser::{Parser, ParserInput, Token};
-use stylescope_cascade::value::math::{Quantity, Type, decimal};
 use stylescope_project::limits::{Syntax, check_depth};
 
 use super::channels::{Arguments, ColorFunction, opacity};

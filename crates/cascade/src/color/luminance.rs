@@ -4,7 +4,8 @@ use super::Color;
 
 impl Color {
     /// The ratio of two colours as an sRGB screen shows them, whatever their alpha.
-    pub(crate) fn wcag_ratio(self, other: Self) -> f64 {
+    #[doc(hidden)]
+    pub fn wcag_ratio(self, other: Self) -> f64 {
         let [first, second] = [self, other].map(|it| luminance(it.clipped().components()) + 0.05);
         first.max(second) / first.min(second)
     }

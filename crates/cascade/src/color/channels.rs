@@ -1,7 +1,7 @@
 //! The arguments of a colour function, and the units and ranges of each.
 
+use crate::value::math::{Quantity, Type};
 use cssparser::Parser;
-use stylescope_cascade::value::math::{Quantity, Type};
 
 use super::input::{Parsed, eat_keyword, invalid};
 use super::math::ChannelMath;

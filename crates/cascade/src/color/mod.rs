@@ -1,14 +1,14 @@
 //! CSS colours in every notation, as floats that are never gamut-mapped.
 //!
 //! ```
-//! use stylescope_theme::color::{Color, Scheme};
+//! use stylescope_cascade::color::{Color, Scheme};
 //!
 //! let mixed: Color = "color-mix(in srgb, red 20%, blue)".parse()?;
 //! assert_eq!(mixed.to_string(), "#3300cc");
 //!
 //! let ink = Color::parse("light-dark(black, hsl(0 0% 100%))", Scheme::Dark)?;
 //! assert!(ink.same_as(Color::WHITE));
-//! # Ok::<(), stylescope_theme::color::ColorError>(())
+//! # Ok::<(), stylescope_cascade::color::ColorError>(())
 //! ```
 
 mod channels;

@@ -1,7 +1,7 @@
 //! Numbers in a colour's channels: literals, the channel keywords of a relative colour, and calculations.
 
+use crate::value::math::{self, Context, Quantity};
 use cssparser::{Parser, Token};
-use stylescope_cascade::value::math::{self, Context, Quantity};
 
 use super::input::{FirstUnknown, Parsed, invalid};
 

@@ -1,0 +1,168 @@
+//! What the application's own elements add to a question that names its element by a selector.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use stylescope_cascade::document::Rendered;
+use stylescope_cascade::internal::QueryBuilder;
+use stylescope_cascade::{Class, Element, Query};
+use stylescope_frontend::TagAt;
+
+use super::at::place_in;
+use super::document::{Document, Origin};
+use super::placed::{PlacedElement, place_element};
+use super::question::ElementQuestion;
+use crate::application::Subject;
+use crate::sheets::{Selection, chosen_styles};
+use crate::{Context, Error};
+
+/// How templates put in markup that gets none of their scope.
+const RAW_MARKUP: [&str; 4] = ["v-html", "{@html", "set:html", "[innerHTML]"];
+
+/// Whether a class in a selector is one that an element has or was given.
+fn is_meant(named: &Class, own: &str) -> bool {
+    let letters = |name: &str| name.replace(['-', '_'], "").to_ascii_lowercase();
+    named.name == own || letters(&named.name) == letters(own)
+}
+
+fn may_be(node: &Rendered, subject: &Element) -> bool {
+    let own = || node.notes.classes.iter().map(|it| &it.class.name).chain(&node.notes.merged_away);
+    let agrees = |named: &Option<String>, known: &Option<String>| named.is_none() || named == known;
+    agrees(&subject.tag, &node.element.tag)
+        && agrees(&subject.id, &node.element.id)
+        && subject.classes.iter().all(|class| own().any(|own| is_meant(class, own)))
+}
+
+/// The elements of a document that a query may mean, among those that `file` writes or else all.
+fn matching(
+    context: &Context,
+    document: &Document,
+    query: &Query,
+    file: Option<&Path>,
+) -> Vec<usize> {
+    let (subject, tags) = (query.subject(), file.map(|file| TagAt::all_in(&context.view, file)));
+    let mut nodes: Vec<usize> = match &tags {
+        Some(tags) => tags.iter().flat_map(|tag| document.rendering.nodes_of(tag)).collect(),
+        None => (0..document.nodes.len()).collect(),
+    };
+    nodes.retain(|node| may_be(&document.nodes[*node], &subject));
+    nodes.sort_unstable();
+    nodes.dedup();
+    if nodes.is_empty()
+        || (file.is_some() && query.is_one_compound() && subject.attributes.is_empty())
+    {
+        nodes
+    } else {
+        query.places_among(&document.nodes, &nodes)
+    }
+}
+
+/// Gives a query's element what the elements of `file` that it may mean have besides.
+pub(super) fn with_what_it_has(
+    context: &Context,
+    selection: &Selection,
+    query: QueryBuilder,
+    file: &Path,
+) -> Result<QueryBuilder, Error> {
+    let origin = Origin::of(context, &selection.choice(context)?, Some(file))
+        .filter(|_| !TagAt::all_in(&context.view, file).is_empty());
+    let Some(document) = origin.map(|it| it.document(context, None)).transpose()? else {
+        return Ok(query);
+    };
+    let nodes = matching(context, &document, &query.clone().build(), Some(file));
+    let all: Vec<&Rendered> = nodes.iter().map(|node| &document.nodes[*node]).collect();
+    let Some(first) = all.first() else {
+        let has_raw_markup = context
+            .view
+            .read(file)
+            .is_ok_and(|text| RAW_MARKUP.iter().any(|sign| text.contains(sign)));
+        return Ok(query.describing_subject(|subject| {
+            if has_raw_markup {
+                subject.maybe_scopes.append(&mut subject.scopes);
+            }
+        }));
+    };
+    let always_has = |node: &Rendered, class: &Class| {
+        node.notes.classes.iter().any(|it| it.class == *class && it.when.is_none())
+    };
+    let is_lost = |name: &&String| {
+        all.iter().all(|node| {
+            node.notes.merged_away.contains(name)
+                && node.notes.classes.iter().all(|it| it.class.name != **name)
+        })
+    };
+    let lost: Vec<String> = first.notes.merged_away.iter().filter(is_lost).cloned().collect();
+    Ok(query.merging_away(lost).describing_subject(|subject| {
+        let named = subject.classes.clone();
+        let real = || first.notes.classes.iter().map(|it| &it.class);
+        for class in &mut subject.classes {
+            *class = real()
+                .find(|own| *own == class)
+                .or_else(|| real().find(|own| own.module.is_some() && is_meant(class, &own.name)))
+                .unwrap_or(class)
+                .clone();
+        }
+        let shared = real().filter(|class| {
+            all.iter().all(|node| always_has(node, class))
+                && !named.iter().any(|it| is_meant(it, &class.name))
+        });
+        subject.classes.extend(shared.cloned().collect::<Vec<_>>());
+        subject.tag = subject.tag.take().or_else(|| {
+            first
+                .element
+                .tag
+                .clone()
+                .filter(|tag| all.iter().all(|it| it.element.tag.as_ref() == Some(tag)))
+        });
+        let has_scope = |node: &&Rendered, scope: &String| {
+            node.element.scopes.contains(scope) || node.element.maybe_scopes.contains(scope)
+        };
+        subject.scopes.retain(|scope| all.iter().any(|node| has_scope(node, scope)));
+    }))
+}
+
+/// Puts an element at the places where the application has one that fits its selector, or else as [`place_element`] does.
+pub fn place_where_rendered(
+    context: &Context,
+    question: &ElementQuestion,
+) -> Result<PlacedElement, Error> {
+    let plain = place_element(context, question)?;
+    if plain.described.is_some() || question.html.is_some() {
+        return Ok(plain);
+    }
+    let query = Query::new(&question.selector)?.with_environment(question.environment.clone());
+    let file = question.file.as_ref().map(|file| context.view.absolute(file));
+    let classes = query.subject().classes.into_iter().map(|class| class.name).collect();
+    let selection = Selection {
+        subject: Some(Subject { file: file.clone(), templates: Vec::new(), classes }),
+        ..question.selection.clone()
+    };
+    let choice = selection.choice(context)?;
+    let Some(origin) = Origin::of(context, &choice, file.as_deref()) else { return Ok(plain) };
+    let document: Arc<Document> = origin.document(context, None)?;
+    let nodes = matching(context, &document, &query, file.as_deref());
+    if nodes.is_empty() {
+        return Ok(plain);
+    }
+    let name = |node: usize| {
+        let parent = document.nodes[node]
+            .parent
+            .map(|parent| document.nodes[parent].element.to_string())
+            .unwrap_or_default();
+        (
+            node,
+            stylescope_cascade::internal::excerpt(&format!(
+                "as {parent} > {}",
+                document.nodes[node].element
+            )),
+        )
+    };
+    Ok(place_in(
+        context,
+        query,
+        &document,
+        nodes.into_iter().map(name).collect(),
+        chosen_styles(context, choice)?,
+        None,
+    ))
+}
