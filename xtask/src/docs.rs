@@ -9,6 +9,7 @@ use stylescope_testkit::workspace;
 
 use crate::{Result, shell};
 
+const FINDINGS_PAGE: &str = "docs/findings.md";
 const CODES_PAGE: &str = "docs/codes.md";
 const CODES_OPENING: &str = "# Codes
 
@@ -29,7 +30,20 @@ refract's failures keep refract's own codes, and count as doubts.
 pub(crate) fn run() -> Result {
     let tools = shell::read(Command::new(shell::build_binary(&[])?).arg("tools"))?;
     fs::write(workspace().join("docs/tools.md"), tools)?;
+    fs::write(workspace().join(FINDINGS_PAGE), findings_page())?;
     Ok(fs::write(workspace().join(CODES_PAGE), codes_page())?)
+}
+
+fn findings_page() -> String {
+    let mut page = "# Findings\n\n<!-- Written by `cargo xtask docs`, from the rules. -->\n\nWhat [`check_styles` and `lint`](lint.md) report. Each example is a test.\n".to_owned();
+    for rule in stylescope_lint::rules::RULES {
+        _ = writeln!(page, "\n## {}\n\n**{}.** {}\n\nSilent for {}.", rule.code, rule.code.severity(), rule.finds, rule.silent_for);
+        for (title, files, shown) in [("Found in", rule.fails, &[][..]), ("Not with", rule.passes, rule.fails)] {
+            let files: Vec<String> = files.iter().filter(|file| !shown.contains(file)).map(|(name, text)| format!("--- {name}\n{text}")).collect();
+            _ = writeln!(page, "\n{title}:\n\n```text\n{}\n```", files.join("\n"));
+        }
+    }
+    page
 }
 
 fn codes_page() -> String {
@@ -49,5 +63,11 @@ mod tests {
     fn the_reference_of_codes_is_current() {
         let written = std::fs::read_to_string(super::workspace().join(super::CODES_PAGE)).unwrap();
         assert!(written == super::codes_page(), "run `cargo xtask docs`");
+    }
+
+    #[test]
+    fn the_reference_of_findings_is_current() {
+        let written = std::fs::read_to_string(super::workspace().join(super::FINDINGS_PAGE)).unwrap();
+        assert!(written == super::findings_page(), "run `cargo xtask docs`");
     }
 }

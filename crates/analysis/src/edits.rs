@@ -1,8 +1,9 @@
 //! `validate_theme`, `diff_theme` and `reload`: the verdicts on a theme and on an edit to it.
 
+use stylescope_model::Error;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-use stylescope_model::compare::{Changes, Compared, ContrastChange};
+use stylescope_model::compare::{Changes, Compared, ContrastChange, Edit};
 use stylescope_model::plural::counted;
 use stylescope_model::themes::{TargetVerdict, TokenModel, Validated};
 use stylescope_project::Diagnostic;
@@ -83,6 +84,16 @@ impl From<Validated> for Validation {
     }
 }
 
+impl ThemeDiff {
+    /// Adds what an `edit` to the project's files restyles.
+    pub(crate) fn with_elements(mut compared: Compared, edit: Option<&Edit>, entry: Option<&str>) -> Result<Self, Error> {
+        let builds = compared.after.targets.iter().all(|target| target.ok);
+        let restyling = edit.filter(|_| builds).map(|edit| stylescope_lint::restyle(edit, entry)).transpose()?.flatten();
+        compared.changes.elements = restyling.filter(|it| it.unknown.is_none()).map(|it| it.elements);
+        Ok(compared.into())
+    }
+}
+
 impl From<Compared> for ThemeDiff {
     fn from(Compared { changes: mut diff, after }: Compared) -> Self {
         let verdict = after.verdict();
@@ -141,7 +152,8 @@ fn describe_changes(changes: &Changes, is_in_doubt: bool) -> String {
     let tokens = distinct(changes.tokens.iter().map(|change| &change.path));
     let classes = distinct(changes.classes.iter().map(|change| &change.name));
     let pairings = distinct(changes.contrast.iter().map(|change| &change.label));
-    if tokens + classes + pairings + changes.themes.len() == 0 {
+    let elements = changes.elements.as_ref().map_or(0, Vec::len);
+    if tokens + classes + pairings + elements + changes.themes.len() == 0 {
         return if is_in_doubt {
             "There may be changes in what was not compared."
         } else {
@@ -157,8 +169,8 @@ fn describe_changes(changes: &Changes, is_in_doubt: bool) -> String {
         0 => String::new(),
         count => format!(" {} below AA.", counted(count, "pairing falls", "pairings fall")),
     };
-    format!(
-        "{}, {} and {} change.{failing}",
+    let restyled = if elements == 0 { String::new() } else { format!(" {} restyled.", counted(elements, "element is", "elements are")) };
+    format!("{}, {} and {} change.{failing}{restyled}",
         counted(tokens, "token", "tokens"),
         counted(classes, "class", "classes"),
         counted(pairings, "pairing", "pairings"),

@@ -27,6 +27,7 @@ mod check;
 mod contents;
 mod contrast;
 mod edits;
+mod lint;
 mod listing;
 mod live;
 mod loading;
@@ -47,6 +48,7 @@ pub use crate::contents::{
 };
 pub use crate::contrast::{CheckContrast, ContrastReport, MinWcag};
 pub use crate::edits::{Reloaded, ThemeDiff, Validation};
+pub use crate::lint::{CheckStyles, Counts, StyleCheck};
 pub use crate::listing::Listing;
 pub use crate::live::LiveResolve;
 pub use crate::members::{
@@ -62,7 +64,8 @@ pub use crate::tokens::ListTokens;
 pub use crate::usages::{FindUsages, Usages};
 pub use stylescope_browser::{Ancestor, Bounds, Cause, Effect, Live};
 pub use stylescope_cascade as cascade;
-pub use stylescope_model::compare::{Changes, ContrastChange, ContrastFigures, ThemeChange};
+pub use stylescope_lint::{Finding as StyleFinding, Related, Severity};
+pub use stylescope_model::compare::{Changes, ContrastChange, ContrastFigures, Restyled, StyleChange, ThemeChange};
 pub use stylescope_model::contents::{
     Animation, AnimationDetail, Component, ComponentDetail, ComponentMixin, Document,
     DocumentDetail, Heading, Recipe, RecipeDetail, RecipeKind,
@@ -94,6 +97,7 @@ pub mod internal {
         Config, ContrastConfig, DoubtsConfig, Layout, SassConfig, SassEngine, SizeConfig,
         VerifyConfig,
     };
+    pub use stylescope_model::compare::{may_bear_on_styles, path_in_repository, text_at_head};
     pub use stylescope_model::refract::{RawRefract, RawToken, RawTrial, RawVerdict};
 
     pub use crate::contents::{DeclaredCallable, Intent, MainLibrary, snippet};

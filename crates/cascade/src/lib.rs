@@ -57,6 +57,8 @@ pub use element::{Class, Element, document};
 pub use query::Query;
 #[doc(hidden)]
 pub use query::Relative;
+#[doc(hidden)]
+pub use question::survey;
 pub use question::{
     BlastRadius, Breakpoint, Change, CompetingGroup, Contested, ContestedProperty,
     ContestedSelector, Count, Impact, ImpactKind, Important, Manifest, Preview, RiskLevel,

@@ -32,6 +32,22 @@ pub struct Config {
     pub contrast: ContrastConfig,
     /// The doubts that the user takes on.
     pub doubts: DoubtsConfig,
+    /// The severity of some findings, by their codes.
+    pub lint: IndexMap<String, LintLevel>,
+}
+
+/// A value in the `[lint]` table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LintLevel {
+    /// It withholds `ok`.
+    Error,
+    /// It is probably a mistake.
+    Warning,
+    /// It is worth knowing.
+    Note,
+    /// It is not reported.
+    Off,
 }
 
 /// The `[contrast]` table.

@@ -1,5 +1,6 @@
 //! Generates the table of CSS properties: grammars from the specifications, all else from Chromium.
 
+mod browsers;
 mod grammars;
 mod sources;
 mod user_agent;
@@ -24,8 +25,9 @@ const SURROGATES: [(&str, &str); 5] = [
     ("-webkit-writing-mode", "writing-mode"),
 ];
 
-/// Rewrites the table, and the browser's own sheet. Needs `npm`, and Chromium as `$CHROMIUM` or on the PATH.
+/// Rewrites the table, the browser's own sheet and the versions of features. Needs `npm`, and Chromium as `$CHROMIUM` or on the PATH.
 pub(crate) fn run() -> Result<()> {
+    browsers::run()?;
     user_agent::run()?;
     let specifications = Specifications::install()?;
     let grammars = Grammars::new(&specifications);

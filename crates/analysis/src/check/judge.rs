@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use stylescope_project::Location;
+use stylescope_cascade::ParseOptions;
 use rustc_hash::FxHashSet;
 use stylescope_model::Context;
 use stylescope_model::library::loading_advice;
@@ -97,9 +99,23 @@ impl Check<'_> {
                 compiled,
                 &part,
             ));
+            self.verdict.warnings.extend(self.dropped(compiled));
             self.verdict.own_css = self.own_part(compiled, &css);
             (self.verdict.ok, self.verdict.css) = (true, Some(css));
         }
+    }
+
+    /// What a browser would drop of the CSS that the snippet's own lines make.
+    fn dropped(&self, compiled: &Compiled) -> Vec<Finding> {
+        let name = self.context.view.display(&self.path);
+        let origin = |line| {
+            let own = compiled.lines.origin(line).filter(|it| it.file == self.path);
+            Some(own.map_or_else(|| Location::new("", line), |it| Location::new(&*name, it.line)))
+        };
+        let mut options = ParseOptions::default();
+        options.origin = Some(&origin);
+        let findings = stylescope_lint::check_sheet(self.context, &stylescope_cascade::Sheet::parse_with(&name, &compiled.css, &options));
+        findings.into_iter().map(|it| Diagnostic::from(it).into()).collect()
     }
 
     /// What the source itself writes of `css`, where the modules that it loads write more.

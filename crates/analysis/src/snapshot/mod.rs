@@ -1,6 +1,7 @@
 //! An open project, and one look at it.
 
 mod contents;
+mod lint;
 mod members;
 mod project;
 mod styles;

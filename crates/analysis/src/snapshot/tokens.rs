@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use stylescope_lint::check_values;
+use stylescope_model::compare::Edit;
 use indexmap::IndexMap;
 use serde_json::Value;
 use stylescope_model::refract::{RawRefract, RawTrial, RecipeClass, RecipeCss, RecipeId};
@@ -66,7 +68,8 @@ impl Snapshot {
 
     /// The tokens, classes and pairings that a candidate would change, and the errors that it would have.
     pub fn diff_theme(&self, candidate: &Candidate) -> Result<ThemeDiff, Error> {
-        compare::diff_theme(&self.context, candidate).map(Into::into)
+        let compared = compare::diff_theme(&self.context, candidate)?;
+        ThemeDiff::with_elements(compared, Edit::of_tokens(&self.context, candidate)?.as_ref(), candidate.entry.as_deref())
     }
 
     /// What has happened to the theme since some files had these `earlier` texts. A file that did not exist has none.
@@ -106,12 +109,19 @@ impl Snapshot {
 
     /// What has happened to the theme since the current branch left a git `reference`.
     pub fn diff_theme_against(&self, reference: &str) -> Result<ThemeDiff, Error> {
-        compare::diff_theme_against(&self.context, reference).map(Into::into)
+        let compared = compare::diff_theme_against(&self.context, reference)?;
+        ThemeDiff::with_elements(compared, Some(&Edit::against(&self.context, reference)?), None)
     }
 
     /// Every error in the theme, or in what a candidate would make of it.
     pub fn validate_theme(&self, candidate: &Candidate) -> Result<Validation, Error> {
-        validate_theme(&self.context, candidate).map(Into::into)
+        let mut validated = validate_theme(&self.context, candidate)?;
+        let is_whole = candidate.set.is_none() && candidate.files.is_none() && candidate.css.is_none() && candidate.theme.is_none();
+        let edited = Edit::of_tokens(&self.context, candidate)?.map(|edit| edit.after);
+        if let Some(context) = edited.as_ref().or(is_whole.then_some(&self.context)) {
+            validated.add_dropped(check_values(context, candidate.entry.as_deref())?.into_iter().map(Into::into));
+        }
+        Ok(validated.into())
     }
 
     /// Drops every cache and reads the sources of tokens again. Only a change that no file shows needs it.

@@ -32,7 +32,7 @@ pub struct Rendered {
     pub is_optional: bool,
     /// Whether it always holds some text.
     pub has_text: bool,
-    /// Whether it may hold some text of its own.
+    /// Whether it holds some text of its own, at least at times.
     pub may_have_text: bool,
     /// Whether it may have children besides those that are known.
     pub has_unknown_children: bool,
@@ -52,6 +52,8 @@ pub struct Sibling {
 /// What the templates say of an element beyond its name.
 #[derive(Debug, Default)]
 pub struct Notes {
+    /// The nearest line of the project's own that leads to it.
+    pub source: Option<Location>,
     /// The declarations of its `style`, as text.
     pub inline: Vec<(String, Location)>,
     /// The classes that it has or may have.
@@ -60,8 +62,8 @@ pub struct Notes {
     pub merged_away: Vec<String>,
     /// The members that it takes from a CSS Module which lacks them.
     pub missing_members: Vec<(Class, Location)>,
-    /// Each class that is put together from parts, with a `*` for what is unknown, and its module.
-    pub patterns: Vec<(String, Option<String>, Location)>,
+    /// Each class that is put together from parts, with a `*` for what is unknown.
+    pub patterns: Vec<(String, Location)>,
     /// Why it may have any other classes and attributes.
     pub unknown_classes: Option<Diagnostic>,
     /// Why its `style` may give some properties unknown values. A `*` stands for any.
@@ -81,6 +83,8 @@ pub struct WrittenClass {
     pub when: Option<String>,
     /// Whether it only fits a name that is put together from parts.
     pub is_built: bool,
+    /// Whether the project writes it. For a package's, `source` is the use that leads there.
+    pub is_own: bool,
 }
 
 /// What a node of a [`Tree`] leaves open, where that is not for all of the tree to say.

@@ -1,7 +1,7 @@
 //! The questions that a cascade answers.
 
 mod advice;
-mod computed;
+pub(crate) mod computed;
 mod effect;
 pub(crate) mod gate;
 mod impact;
@@ -14,6 +14,7 @@ mod related;
 mod relative;
 pub(crate) mod report;
 mod resolve;
+pub mod survey;
 mod trace;
 
 use stylescope_project::{Code, Diagnostic, suggest};

@@ -8,9 +8,11 @@ use stylescope_project::{Code, Diagnostic, Location};
 use super::prose;
 use crate::answer::{Confidence, Entry, Outcome};
 use crate::cascade::{Cascade, Name, Position};
+use crate::element::document::WrittenClass;
 use crate::property::Property;
 use crate::selector::{Selector, Simple};
 use crate::sheet::{Declaration, excerpt};
+use crate::style::Page;
 use crate::style::{Candidate, Contender, Contest, Evaluation, Reference, Resolved};
 use crate::value::{self, Failure};
 
@@ -249,35 +251,12 @@ impl<'e, 'c> Reporter<'e, 'c> {
         if candidate.hit.is_some() {
             locate(&mut entry, page.cascade, candidate.position());
         }
-        entry.written_at = self.written_at(candidate, &entry.source);
+        entry.written_at = written_at(page, candidate, self.generated);
         entry.resolved_value =
             self.value_for(name, candidate).filter(|resolved| *resolved != entry.value);
         entry.inherited_from =
             (candidate.element != page.subject()).then(|| page.describe(candidate.element));
         entry
-    }
-
-    /// The line of the template that brings a utility or a `style` attribute.
-    fn written_at(&self, candidate: &Candidate, source: &Location) -> Option<Location> {
-        let page = &self.evaluation.page;
-        let mut notes = page
-            .tree
-            .lineage(page.node(candidate.element))
-            .filter_map(|node| page.tree.nodes[node].notes.as_ref());
-        let Some(selector) = page.selector(candidate) else {
-            return notes.next().map(|_| source.clone());
-        };
-        // A utility's own class is the longest that its selector has: `.group` is beside `.group-hover\:flex`.
-        let mut own: Option<&str> = None;
-        selector.walk(&mut |simple| {
-            if let Simple::Class(name, _) = simple {
-                own = own.filter(|it| it.len() >= name.len()).or(Some(name));
-            }
-        });
-        let own = own.filter(|_| self.generated.contains(source))?;
-        notes.find_map(|notes| {
-            Some(notes.classes.iter().find(|it| it.class.name == own)?.source.clone())
-        })
     }
 
     /// The value that a candidate gives a property, unless it sets only a part of that shorthand.
@@ -344,4 +323,39 @@ pub(super) fn locate(entry: &mut Entry, cascade: &Cascade, Position { sheet, rul
     entry.layer = cascade.layers.name(cascade.layer(sheet, rule));
     entry.conditions = cascade.groups(sheet, rule).map(|group| group.text.clone()).collect();
     entry.conditions.reverse();
+}
+
+/// The class in a template that brings a declaration, if that is `generated`.
+pub(super) fn utility_of<'p>(
+    page: &'p Page<'_>,
+    candidate: &Candidate,
+    generated: &[Location],
+) -> Option<&'p WrittenClass> {
+    let selector = page
+        .selector(candidate)
+        .filter(|_| generated.contains(page.declaration(candidate).source()))?;
+    // A utility's own class is the longest that its selector has: `.group` is beside `.group-hover\:flex`.
+    let mut own: Option<&str> = None;
+    selector.walk(&mut |simple| {
+        if let Simple::Class(name, _) = simple {
+            own = own.filter(|it| it.len() >= name.len()).or(Some(name));
+        }
+    });
+    let notes = page
+        .tree
+        .lineage(page.node(candidate.element))
+        .filter_map(|node| page.tree.nodes[node].notes.as_ref());
+    notes.flat_map(|notes| &notes.classes).find(|it| Some(it.class.name.as_str()) == own)
+}
+
+/// The line of the template that brings a utility or a `style` attribute.
+pub(super) fn written_at(
+    page: &Page<'_>,
+    candidate: &Candidate,
+    generated: &[Location],
+) -> Option<Location> {
+    match candidate.hit {
+        Some(_) => Some(utility_of(page, candidate, generated)?.source.clone()),
+        None => page.tree.is_of_application().then(|| page.declaration(candidate).source().clone()),
+    }
 }

@@ -30,6 +30,7 @@ pub struct Sheet {
     keyframes: Vec<Keyframes>,
     local_classes: Vec<String>,
     diagnostics: Vec<Diagnostic>,
+    faults: Vec<Diagnostic>,
 }
 
 /// How to read a sheet.
@@ -81,7 +82,8 @@ pub struct Keyframes {
     /// Where the rule starts.
     pub source: Location,
     /// The text between its braces.
-    pub(crate) body: Box<str>,
+    #[doc(hidden)]
+    pub body: Box<str>,
 }
 
 /// One mention of a layer. The first that applies gives the layer its place.
@@ -148,6 +150,18 @@ impl Sheet {
     /// What confines it to one component.
     pub fn scoping(&self) -> Option<&Scoping> {
         self.scoping.as_ref()
+    }
+
+    /// All that a browser drops as malformed, of which the diagnostics have only the first few.
+    #[doc(hidden)]
+    pub fn faults(&self) -> &[Diagnostic] {
+        &self.faults
+    }
+
+    /// The custom properties that its `@property` rules register.
+    #[doc(hidden)]
+    pub fn registered(&self) -> impl Iterator<Item = &str> {
+        self.registrations.iter().map(|it| &*it.name)
     }
 
     /// What was left out.

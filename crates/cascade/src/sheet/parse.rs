@@ -173,7 +173,10 @@ impl<'a> Reader<'a> {
             excerpt(text.get(opener.clone()).unwrap_or_default())
         );
         let source = self.source_at(self.last_rule + opener.start);
-        self.report(&source, Diagnostic::of(Code::SyntaxError, message));
+        self.report(
+            &source,
+            Diagnostic::of(Code::SyntaxError, message).caused_by(Code::SyntaxError),
+        );
     }
 
     fn source_of(&self, line: u32) -> Location {
@@ -192,6 +195,9 @@ impl<'a> Reader<'a> {
         } else {
             diagnostic
         };
+        if Doubt::of(&diagnostic).is_none() {
+            self.sheet.faults.push(diagnostic.clone().at(source));
+        }
         if self.sheet.diagnostics.len() < MOST_DIAGNOSTICS || Doubt::of(&diagnostic).is_some() {
             self.sheet.diagnostics.push(diagnostic.at(source));
         } else {
@@ -301,7 +307,12 @@ impl<'a> Reader<'a> {
                     "`{}` is neither a declaration nor a rule, so a browser skips it.",
                     excerpt(text)
                 );
-                self.report(source, Diagnostic::of(Code::SyntaxError, message));
+                let cause = if context.owner.is_some() {
+                    Code::DroppedDeclaration
+                } else {
+                    Code::DroppedRule
+                };
+                self.report(source, Diagnostic::of(Code::SyntaxError, message).caused_by(cause));
             }
             return;
         }

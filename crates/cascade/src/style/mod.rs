@@ -18,7 +18,8 @@ use stylescope_project::{Diagnostic, Location};
 
 pub(crate) use contest::{Contender, Contest};
 pub(crate) use evaluation::{Evaluation, Resolved};
-pub(crate) use page::Candidate;
+pub(crate) use page::{Candidate, Page};
+pub(crate) use paint::width_where;
 pub(crate) use rivals::{Reference, Rival};
 pub use shared_root::MinimalStyles;
 pub(crate) use shared_root::SharedRoot;

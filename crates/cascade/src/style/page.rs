@@ -90,6 +90,9 @@ impl<'c> Page<'c> {
                 cascade.known_themes().furnish(element, of_page);
             }
         }
+        if tree.is_of_application() {
+            cascade.known_themes().settle(&mut tree);
+        }
         if let Some(name) = &query.environment.theme {
             cascade.known_themes().mark(name, &mut tree)?;
             environment.color_scheme.get_or_insert(ColorScheme::of_theme(Some(name)));

@@ -8,7 +8,7 @@ use stylescope_project::Diagnostic;
 
 use super::{Evaluation, Style};
 use crate::cascade::Name;
-use crate::condition::{self, Environment, Truth};
+use crate::condition::{self, Environment, MediaQueryList, Truth};
 use crate::element::Element;
 use crate::selector::Simple;
 use crate::sheet::media_of;
@@ -95,23 +95,27 @@ impl Style<'_> {
                 if hit.verdict.holds() || text.is_empty() || widths.contains_key(&text) {
                     continue;
                 }
-                let holds = |width: &f64| {
-                    let environment =
-                        Environment { width: Some(*width), ..page.environment.clone() };
-                    condition::evaluate_all(&media_of(groups.clone()), &environment) == Truth::True
-                };
-                let mut bounds = Vec::new();
-                lengths_in(&mut Parser::new(&mut ParserInput::new(&text)), &mut bounds);
-                let width = bounds
-                    .into_iter()
-                    .flat_map(|it| [it, it + 1.0, it - 1.0])
-                    .filter(|it| *it >= 0.0)
-                    .find(holds);
+                let width = width_where(&text, &media_of(groups.clone()), &page.environment);
                 widths.insert(text, width);
             }
         }
         widths.into_iter().filter_map(|(text, width)| Some((text, width?))).collect()
     }
+}
+
+/// A width at which some `media` queries hold, near one of the lengths in their `text`.
+pub(crate) fn width_where(
+    text: &str,
+    media: &[&MediaQueryList],
+    environment: &Environment,
+) -> Option<f64> {
+    let holds = |width: &f64| {
+        condition::evaluate_all(media, &Environment { width: Some(*width), ..environment.clone() })
+            == Truth::True
+    };
+    let mut bounds = Vec::new();
+    lengths_in(&mut Parser::new(&mut ParserInput::new(text)), &mut bounds);
+    bounds.into_iter().flat_map(|it| [it, it + 1.0, it - 1.0]).filter(|it| *it >= 0.0).find(holds)
 }
 
 /// Adds each length in a media query, in pixels.

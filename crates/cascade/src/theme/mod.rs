@@ -81,6 +81,19 @@ impl Themes {
         Mark::of(simple).is_some_and(|mark| self.of_mark(mark).is_some())
     }
 
+    /// Leaves it to the environment, and not to scripts, which themes an application's root and body may have.
+    pub(crate) fn settle(&self, tree: &mut Tree) {
+        for node in [Some(0), tree.body()].into_iter().flatten() {
+            let element = &mut tree.nodes[node].element;
+            element
+                .unsettled_classes
+                .retain(|class| !self.has_mark(&Simple::Class(class.name.as_str().into(), None)));
+            element.unsettled_attributes.retain(|name| {
+                self.by_value.values().flatten().all(|(attribute, _)| attribute != name)
+            });
+        }
+    }
+
     /// Leaves an application's root and body open to the themes that an environment does not rule out.
     /// A script may well follow a preference for the dark.
     pub(crate) fn unsettle(&self, environment: &Environment, tree: &mut Tree) {

@@ -180,6 +180,14 @@ impl Lowering<'_> {
             call.callee.get_inner_expression().as_member_expression().map(MemberExpression::object);
         let mut arguments =
             self.arguments(&call.arguments, object.is_some() && ITERATING.contains(&name));
+        if let Some(list) = object
+            .filter(|it| matches!(name, "add" | "toggle") && last_name(it) == Some("classList"))
+        {
+            self.note_page_classes(
+                list.span(),
+                &arguments[..if name == "add" { arguments.len() } else { arguments.len().min(1) }],
+            );
+        }
         if let Some(object) = object.filter(|_| name == "push" || MUTATING.contains(&name)) {
             let is_push = name == "push" && object.is_identifier_reference();
             let (kind, value) = if is_push {
@@ -206,6 +214,26 @@ impl Lowering<'_> {
         {
             Some(target) => self.change(target, ChangeKind::Whole, called),
             None => called,
+        }
+    }
+
+    /// Notes some `classes` that are added to a class `list`, if that is the root's or the body's.
+    fn note_page_classes(&mut self, list: Span, classes: &[Item]) {
+        let owner = list
+            .source_text(self.excerpt.text)
+            .trim_end_matches("classList")
+            .trim_end_matches(['.', '?', '!']);
+        let is = |part: &str| {
+            owner.ends_with(part)
+                || ["", "window."]
+                    .iter()
+                    .any(|start| self.text.contains(&format!("{owner} = {start}{part}")))
+        };
+        if let Some(is_body) = [false, true]
+            .into_iter()
+            .find(|is_body| is(if *is_body { "document.body" } else { "document.documentElement" }))
+        {
+            self.module.page_classes.push((is_body, Expr::Array(classes.to_vec())));
         }
     }
 

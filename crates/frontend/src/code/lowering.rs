@@ -28,6 +28,8 @@ pub(crate) struct Module {
     pub(crate) template: Option<std::sync::Arc<Function>>,
     pub(crate) angular: Vec<AngularTemplate>,
     pub(crate) tags: Vec<WrittenTag>,
+    /// The classes that it adds to the root, or else to the body.
+    pub(crate) page_classes: Vec<(bool, Expr)>,
     /// Why it could not be read.
     pub(crate) fault: Option<Diagnostic>,
 }

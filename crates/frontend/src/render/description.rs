@@ -43,6 +43,7 @@ pub(super) struct Word {
     /// The CSS Module that it is a member of.
     pub(super) module: Option<FileId>,
     pub(super) line: Line,
+    pub(super) is_own: bool,
     pub(super) when: Condition,
 }
 

@@ -104,6 +104,7 @@ impl Describer<'_> {
             .map(|scope| scope.owner.clone());
 
         let mut notes = Notes {
+            source: (description.line.number > 0).then(|| self.location(description.line)),
             inline: description
                 .inline
                 .iter()
@@ -139,6 +140,7 @@ impl Describer<'_> {
                 source,
                 when: in_words(&when, &description.tests),
                 is_built,
+                is_own: description.words[word].is_own,
             });
             element.unsettled_classes.extend((when != Condition::Always).then(|| class.clone()));
             element.classes.extend(when.stands().then_some(class));
@@ -164,11 +166,10 @@ impl Describer<'_> {
                 given.extend(class.map(|class| Given { class, word: at, when: word.when.clone() }));
                 continue;
             };
-            notes.patterns.push((
-                format!("{}*{end}", word.start),
-                module.map(str::to_owned),
-                self.location(word.line),
-            ));
+            notes.patterns.extend(
+                (word.is_own && module.is_none())
+                    .then(|| (format!("{}*{end}", word.start), self.location(word.line))),
+            );
             let fits = self.fits(word, end, module);
             if fits.len() > MOST_FITS {
                 let message = format!(

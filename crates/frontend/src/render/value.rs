@@ -83,8 +83,8 @@ pub(super) enum Origin {
     Import(FileId, Name, Name),
     Member(Rc<Unknown>, Name),
     Result(Rc<Unknown>),
-    /// Something that a library makes of this value.
-    MadeFrom(Value),
+    /// The element of the page that this selector finds.
+    Found(Value),
 }
 
 #[derive(Clone, Default)]

@@ -5,7 +5,9 @@ mod check;
 mod contrast;
 mod diff;
 mod doctor;
+mod hook;
 mod init;
+mod lint;
 mod reference;
 mod search;
 mod validate;
@@ -28,6 +30,10 @@ pub(crate) enum Command {
     Call(call::Call),
     /// Check Sass files, and show each error in its source
     Check(check::Check),
+    /// Find faults in the styles, or with --against, what a change broke and restyled
+    Lint(lint::Lint),
+    /// Check the edit that an agent's client reports on standard input
+    Hook,
     /// Search mixins, functions, variables, tokens and the rest at once
     Search(search::Search),
     /// List every error in the theme, or in what an edit would make of it
@@ -68,6 +74,8 @@ impl Command {
             Self::Diff(diff) => diff.run(&Session::new(flags)),
             Self::Contrast(contrast) => contrast.run(&Session::new(flags)),
             Self::Init(init) => init.run(&Session::new(flags)),
+            Self::Lint(lint) => lint.run(&Session::new(flags)),
+            Self::Hook => hook::run(flags),
             Self::Doctor => doctor::run(&Session::new(flags)),
             Self::VerifyPackage(verify) => verify.run(&Session::new(flags)),
             Self::Tools => print(&reference::page(&Session::new(flags).table), ExitCode::SUCCESS),

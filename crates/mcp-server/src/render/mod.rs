@@ -2,6 +2,7 @@
 
 pub(crate) mod contrast;
 pub(crate) mod escapes;
+pub(crate) mod findings;
 pub(crate) mod live;
 pub(crate) mod members;
 mod outline;

@@ -75,6 +75,7 @@ pub(crate) fn diff(answer: &ThemeDiff, _: &Snapshot) -> String {
         section("Tokens", tokens),
         section("Classes", classes),
         section("Contrast", contrast),
+        super::findings::restyled(changes.elements.as_deref().unwrap_or_default()),
         targets(&failing),
         verdict(answer.ok, &answer.summary),
     ]

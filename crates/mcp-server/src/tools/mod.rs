@@ -4,6 +4,7 @@ mod cascade;
 mod contents;
 mod contrast;
 mod doc;
+mod lint;
 mod live;
 mod members;
 mod refract;
@@ -22,6 +23,7 @@ pub(crate) fn all() -> Vec<Tool> {
         (&[Library, Theme], contents::recipe_tools()),
         (&[Library, Theme], tokens::family_tools()),
         (&[Cascade], cascade::tools()),
+        (&[Cascade], lint::tools()),
         (&[Cascade], usages::tools()),
         (&[Cascade], live::tools()),
         (&[Theme], contrast::tools()),
@@ -59,7 +61,7 @@ fn advice(toolset: Toolset) -> &'static str {
             "Before you write Sass, look a member up (`search_mixins`, `get_mixin`) and test the snippet with `check_scss`."
         }
         Cascade => {
-            "Before you restyle an element, ask `resolve_styles` with `at` (its file and line) what applies and which line to edit; `style_manifest` gives the overview. A `certain` or `likely` winner is what the browser applies; `conditional` lists what could beat it."
+            "Before you restyle an element, ask `resolve_styles` with `at` (its file and line) what applies and which line to edit; `style_manifest` gives the overview. A `certain` or `likely` winner is what the browser applies; `conditional` lists what could beat it. After an edit, `check_styles` says what it broke and restyled."
         }
         Theme => {
             "Before you change a token, ask `diff_theme` what moves and `check_contrast` what stays readable."

@@ -41,9 +41,9 @@ pub(super) fn edit_tools() -> Vec<Tool> {
         ),
         Tool::new(
             "diff_theme",
-            "Preview an edit: the tokens, classes and contrast pairings that it changes, and what stops building. \
-             Pass one of `set`, `files`, `css` and `theme`; nothing is written.",
-            answer(Snapshot::diff_theme).layout(render::diff),
+            "Preview an edit: the tokens, classes, elements and contrast pairings that it changes, and what stops building. \
+             Pass one of `set`, `files`, `css`, `theme` and `against`; nothing is written.",
+            answer(diff_theme).layout(render::diff),
         )
         .narrowed_by("Try fewer changes at once."),
         Tool::new(
@@ -52,4 +52,21 @@ pub(super) fn edit_tools() -> Vec<Tool> {
             answer(|snapshot, _: &NoArguments| snapshot.reload()),
         ),
     ]
+}
+
+#[derive(Debug, serde::Deserialize, schemars::JsonSchema)]
+struct DiffTheme {
+    #[serde(flatten)]
+    candidate: stylescope_analysis::Candidate,
+    /// A git ref: compare the working tree with it.
+    against: Option<String>,
+}
+
+fn diff_theme(snapshot: &Snapshot, DiffTheme { candidate, against }: &DiffTheme) -> Result<stylescope_analysis::ThemeDiff, stylescope_analysis::Error> {
+    let has_edit = candidate.set.is_some() || candidate.files.is_some() || candidate.css.is_some() || candidate.theme.is_some();
+    match against {
+        None => snapshot.diff_theme(candidate),
+        Some(_) if has_edit || candidate.entry.is_some() => Err(stylescope_analysis::Error::invalid_argument("`against` compares the whole working tree with a ref. Pass it alone.")),
+        Some(reference) => snapshot.diff_theme_against(reference),
+    }
 }

@@ -10,7 +10,7 @@ use stylescope_project::cache::Cache;
 use crate::Context;
 use crate::settings::build_settings;
 
-pub(super) fn found_entries(context: &Context) -> Arc<Entries> {
+pub(crate) fn found_entries(context: &Context) -> Arc<Entries> {
     static ENTRIES: Cache<(), Entries> = Cache::new(1);
     context.cached(&ENTRIES, &(), |context| Entries::find(&context.view))
 }

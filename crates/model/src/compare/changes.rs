@@ -1,5 +1,6 @@
 //! What an edit changes.
 
+use stylescope_project::Location;
 use serde::Serialize;
 use stylescope_theme::contrast::Level;
 use stylescope_theme::{ChangeKind, ClassChange, TokenChange};
@@ -19,6 +20,9 @@ pub struct Changes {
     /// The themes that come or go.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub themes: Vec<ThemeChange>,
+    /// The elements that are restyled, where the project has any and the edit is one to its files.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elements: Option<Vec<Restyled>>,
 }
 
 /// A theme that comes or goes.
@@ -59,3 +63,39 @@ pub struct ContrastFigures {
     /// Whether it meets AA.
     pub pass: bool,
 }
+
+/// An element of the project's templates whose computed values change.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Restyled {
+    /// Its file.
+    pub file: String,
+    /// The line of its `<`, after the edit.
+    pub line: u32,
+    /// The column.
+    pub column: u32,
+    /// Its tag, such as `<Button>`.
+    pub element: String,
+    /// What changes.
+    pub changes: Vec<StyleChange>,
+    /// Whether it is an edited tag, or one that an edited rule matches.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub is_direct: bool,
+}
+
+/// A longhand that changes.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct StyleChange {
+    /// The longhand.
+    pub property: String,
+    /// Its value before the edit.
+    pub before: String,
+    /// Its value after it.
+    pub after: String,
+    /// The theme, viewport, state, prop or place, unless it shows throughout the default theme.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub when: Option<String>,
+    /// The line that brings it about.
+    pub cause: Location,
+}
+

@@ -25,7 +25,8 @@ pub(super) struct Revision {
 impl Revision {
     /// The commit at which the current branch left `reference`.
     pub(super) fn at(root: &Path, reference: &str) -> Result<Self, Error> {
-        let base = git(root, &["merge-base", "--end-of-options", reference, "HEAD"])?;
+        let base = git(root, &["merge-base", "--end-of-options", reference, "HEAD"])
+            .map_err(|failure| with_remedy(root, reference, failure))?;
         // The repository's other packages may be loaded too.
         let top = git(root, &["rev-parse", "--show-cdup"])?;
         let mut revision = Self::default();
@@ -72,14 +73,17 @@ impl Revision {
     }
 }
 
-fn may_bear_on_styles(path: &str) -> bool {
+/// Whether an edit to a file could change what a page looks like, as far as its name tells.
+pub fn may_bear_on_styles(path: &str) -> bool {
     let kind = FileKind::of(path);
     kind.is_stylesheet()
         || kind.is_markup()
         || kind.is_data()
         || kind == FileKind::Script
         || is_lock_file(path)
-        || paths::file_name(path.as_ref()).starts_with(".postcssrc")
+        || [".browserslistrc", ".postcssrc"]
+            .iter()
+            .any(|start| paths::file_name(path.as_ref()).starts_with(start))
 }
 
 /// Whether a file records the versions of the installed packages.
@@ -87,6 +91,22 @@ pub(super) fn is_lock_file(path: &str) -> bool {
     let names =
         ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"];
     names.contains(&paths::file_name(path.as_ref()))
+}
+
+/// Says what to do where no commit is found for a `reference`.
+fn with_remedy(root: &Path, reference: &str, mut failure: Error) -> Error {
+    failure.message += &match git(root, &["rev-parse", "--is-shallow-repository"])
+        .as_deref()
+        .map(str::trim)
+    {
+        Ok("true") => format!(
+            " This clone is shallow: run `git fetch --unshallow origin` and fetch `{reference}`, or check out with `fetch-depth: 0`."
+        ),
+        Ok(_) => " Name a branch, a tag or a commit that this clone has, such as `origin/main`."
+            .to_owned(),
+        Err(_) => " Run it inside a git repository, or pass the edit as `files`.".to_owned(),
+    };
+    failure
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> Result<String, Error> {
@@ -105,7 +125,20 @@ fn git(folder: &Path, arguments: &[&str]) -> Result<String, Error> {
         return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
     }
     Err(match String::from_utf8_lossy(&output.stderr).trim() {
-        "" => failure("there is no common commit. In a shallow clone, fetch more history."),
+        "" => failure("there is no common commit."),
         message => failure(message),
     })
+}
+
+/// The text that `HEAD` has for a file, if it has the file. It fails outside a repository.
+pub fn text_at_head(file: &Path) -> Result<Option<String>, Error> {
+    let folder = file.ancestors().skip(1).find(|it| git(it, &["rev-parse", "HEAD"]).is_ok());
+    let folder = folder.ok_or_else(|| Error::of(Code::GitFailed, "The file is in no git repository that has a commit."))?;
+    let name = file.strip_prefix(folder).unwrap_or(file).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    Ok(git(folder, &["cat-file", "blob", &format!("HEAD:./{name}")]).ok())
+}
+
+/// The path of a folder from the top of its repository, with a slash at its end. Outside one it is empty.
+pub fn path_in_repository(folder: &Path) -> String {
+    git(folder, &["rev-parse", "--show-prefix"]).unwrap_or_default().trim_end_matches('\n').to_owned()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use stylescope_frontend::Source;
-use stylescope_project::{Code, Diagnostic, paths};
+use stylescope_project::{Code, Diagnostic, View, paths};
 
 use super::history::{EarlierTexts, is_lock_file};
 use crate::themes::{TokenModel, page_styles};
@@ -35,7 +35,7 @@ pub(super) fn unfollowed_changes(
         }
         let is_config = CONFIGS.iter().any(|start| name.starts_with(start));
         let cause = if !is_run && (is_config || after.is_token_script(&path)) {
-            "its earlier text is never run"
+            "its other text is never run"
         } else if Source::can_read(&path)
             && models
                 .iter()
@@ -53,6 +53,16 @@ pub(super) fn unfollowed_changes(
         .filter(|(file, _)| view.absolute(file).starts_with(view.root()) || is_lock_file(file))
         .filter_map(doubt)
         .collect()
+}
+
+/// Whether [`unfollowed_changes`] could have something to say of a file.
+pub(super) fn may_be_unfollowed(views: [&View; 2], file: &str) -> bool {
+    let (path, name) = (views[1].absolute(file), paths::file_name(file.as_ref()));
+    name == "package.json"
+        || is_lock_file(file)
+        || CONFIGS.iter().any(|start| name.starts_with(start))
+        || (Source::can_read(&path)
+            && views.iter().any(|view| Source::read(view, &path).imports_style_library()))
 }
 
 /// The installed packages that the styles come from.

@@ -99,3 +99,8 @@ fn variables_behind(style: &Style<'_>) -> Vec<String> {
     let values = lineage.flat_map(|style| COLORS.map(|name| style.own_value(name))).flatten();
     values.flat_map(|value| value.chain).collect()
 }
+
+/// The pairing of an element's text as it stands, if its colours can be worked out.
+pub fn measure_style(style: &Style<'_>, theme: Option<&str>) -> Option<Pairing> {
+    Some(Pairing::new(&style.describe(), painted(style, theme).ok()?, None).of_element(style, None))
+}

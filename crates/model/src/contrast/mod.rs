@@ -9,7 +9,7 @@ mod pairing;
 mod pairs;
 mod unknown_names;
 
-pub use self::element::measure_element;
+pub use self::element::{measure_element, measure_style};
 pub use self::found::found_measurements;
 pub(crate) use self::found::found_pairings;
 pub use self::pairing::{Measurement, Pairing};

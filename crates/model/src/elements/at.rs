@@ -117,7 +117,8 @@ pub(super) fn place_tags(
     (described.file, described.line) = (name, tag.line);
     let query =
         Query::named(&format!("<{}>", tag.name)).with_environment(question.environment.clone());
-    let element = place_in(context, query, &document, places, chosen_styles(context, choice)?, unrendered);
+    let element =
+        place_in(context, query, &document, places, chosen_styles(context, choice)?, unrendered);
     Ok(PlacedElement { described: Some(described), ..element })
 }
 

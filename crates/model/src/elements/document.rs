@@ -15,7 +15,7 @@ use crate::{Context, Error};
 
 /// Every element of a site, at each place where it is rendered.
 #[derive(Debug)]
-pub(super) struct Document {
+pub struct Document {
     /// What the templates say.
     pub rendering: Arc<Rendering>,
     /// The elements, in document order.
@@ -35,6 +35,10 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
+    pub(super) fn at(entry: Entry) -> Self {
+        Self { entry, extra: Vec::new(), sheets: None }
+    }
+
     /// The site that some sheets are chosen from. Where they are of none, a `template` stands alone.
     pub(crate) fn of(context: &Context, choice: &Choice, template: Option<&Path>) -> Option<Self> {
         if let Choice::Visits(entry, extra, _) = choice {
@@ -101,7 +105,7 @@ impl Origin {
 
 impl Document {
     /// Whether some of the ancestors of a node are not known.
-    pub(super) fn is_adrift(&self, node: usize) -> bool {
+    pub fn is_adrift(&self, node: usize) -> bool {
         std::iter::successors(Some(node), |at| self.nodes[*at].parent)
             .any(|at| self.nodes[at].notes.unknown_wrappers.is_some())
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use stylescope_cascade::document::Rendered;
 use stylescope_cascade::internal::QueryBuilder;
 use stylescope_cascade::{Class, Element, Query};
-use stylescope_frontend::TagAt;
+use stylescope_frontend::{Focus, TagAt};
 
 use super::at::place_in;
 use super::document::{Document, Origin};
@@ -66,9 +66,20 @@ pub(super) fn with_what_it_has(
 ) -> Result<QueryBuilder, Error> {
     let origin = Origin::of(context, &selection.choice(context)?, Some(file))
         .filter(|_| !TagAt::all_in(&context.view, file).is_empty());
-    let Some(document) = origin.map(|it| it.document(context, None)).transpose()? else {
-        return Ok(query);
-    };
+    let Some(origin) = origin else { return Ok(query) };
+    let (mut document, tags) =
+        (origin.document(context, None)?, TagAt::all_in(&context.view, file));
+    if tags.iter().all(|tag| document.rendering.nodes_of(tag).next().is_none()) {
+        document = origin.document(
+            context,
+            Some(Focus {
+                file: file.into(),
+                line: tags[0].line,
+                props: serde_json::Map::new(),
+                opens_props: true,
+            }),
+        )?;
+    }
     let nodes = matching(context, &document, &query.clone().build(), Some(file));
     let all: Vec<&Rendered> = nodes.iter().map(|node| &document.nodes[*node]).collect();
     let Some(first) = all.first() else {

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use stylescope_project::Diagnostic;
+use stylescope_project::{Diagnostic, Location};
 use stylescope_scss_index::{Kind, Member, Mention, Module, same_name};
 
 use super::catalogue::{catalogue, own_modules};
 use super::discovery::libraries;
+use super::doc_tags::deprecation;
 use super::entry::{DeclarationKey, declaration_key};
 use super::lookup::bare_name;
 use crate::{Context, Error};
@@ -97,4 +98,33 @@ fn sorted(sites: impl Iterator<Item = Site>) -> Vec<Site> {
         by_line.entry((site.path.clone(), site.line)).or_insert(site).is_certain |= is_certain;
     }
     by_line.into_values().collect()
+}
+
+/// A line of the project's own that uses a member which its SassDoc marks as deprecated.
+#[derive(Debug)]
+pub struct DeprecatedUse {
+    /// The line.
+    pub source: Location,
+    /// The member's name there.
+    pub name: String,
+    /// What its author says.
+    pub reason: String,
+}
+
+/// Every such use, but for those in the member's own file.
+pub fn deprecated_uses(context: &Context) -> Result<Vec<DeprecatedUse>, Error> {
+    let (modules, libraries) = (own_modules(context)?, libraries(context)?);
+    let mentions = modules.iter().flat_map(|module| module.mentions(|_| true));
+    let deprecated =
+        mentions.filter_map(|Mention { path, line, name, member, is_doubtful, .. }| {
+            let member = member.filter(|it| !is_doubtful && it.path() != path)?;
+            let reason = deprecation(member.declaration().doc())
+                .filter(|_| libraries.is_own(&context.view, &path))?;
+            Some(DeprecatedUse {
+                source: Location::new(context.view.display(&path), line),
+                name,
+                reason,
+            })
+        });
+    Ok(deprecated.collect())
 }

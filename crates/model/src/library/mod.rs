@@ -28,6 +28,7 @@ pub use self::doc_tags::{access, deprecation};
 pub use self::entry::CatalogueEntry;
 pub use self::lookup::ambiguous;
 pub(crate) use self::mentions::member_usages;
+pub use self::mentions::{DeprecatedUse, deprecated_uses};
 pub use self::package::Library;
 pub use self::role::{BuildRole, role_of};
 pub(crate) use self::urls::is_name_letter;

@@ -3,4 +3,5 @@
 mod packages;
 mod search;
 
+pub use self::packages::package_scripts;
 pub use self::search::{Usage, UsageSearch};

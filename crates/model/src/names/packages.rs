@@ -14,7 +14,7 @@ use crate::application::application;
 use crate::sheets::Styles;
 
 /// The scripts of the installed components that the application renders.
-pub(super) fn package_scripts(context: &Context) -> Arc<Vec<PackageScript>> {
+pub fn package_scripts(context: &Context) -> Arc<Vec<PackageScript>> {
     static SCRIPTS: Cache<(), Vec<PackageScript>> = Cache::new(1);
     context.cached(&SCRIPTS, &(), |context| {
         let application = application(context, None);

@@ -15,8 +15,8 @@ mod tool_input;
 mod tools;
 mod utilities;
 
-pub(crate) use self::selection::chosen_styles;
 pub use self::selection::{Selection, load_styles, required_styles, styles_of};
+pub(crate) use self::selection::{chosen_styles, styles_with_classes};
 pub use self::styles::Styles;
 pub(crate) use self::text::{with_runner, with_runner_for};
-pub(crate) use self::utilities::Utilities;
+pub use self::utilities::Utilities;

@@ -74,6 +74,15 @@ pub(crate) fn chosen_styles(context: &Context, choice: Choice) -> Result<Arc<Sty
     styles_with(context, &(choice, Unseen::default(), false))
 }
 
+/// The same, with the rules that the build would make for some `classes` if it saw them.
+pub(crate) fn styles_with_classes(
+    context: &Context,
+    choice: Choice,
+    classes: BTreeSet<String>,
+) -> Result<Arc<Styles>, Error> {
+    styles_with(context, &(choice, Unseen { new: classes, missed: Vec::new() }, false))
+}
+
 fn styles_with(context: &Context, key: &(Choice, Unseen, bool)) -> Result<Arc<Styles>, Error> {
     static STYLES: Cache<(Choice, Unseen, bool), Result<Arc<Styles>, Error>> = Cache::new(32);
     let styles = context.cached(&STYLES, key, |context| {

@@ -34,6 +34,11 @@ impl Utilities {
         self.sheets.iter().flat_map(|(_, built)| &built.utilities)
     }
 
+    /// Whether any sheet has utilities generated into it.
+    pub fn are_generated(&self) -> bool {
+        !self.sheets.is_empty()
+    }
+
     /// The first sheet that they are generated into.
     pub(crate) fn sheet(&self) -> Option<&Wanted> {
         self.sheets.first().map(|(wanted, _)| wanted)

@@ -122,6 +122,22 @@ super::codes! {
         UnsupportedTarget "unsupported_target" Error "No refract target gives what was asked for."
         UnknownValue "unknown_value" Doubt "refract gives a token no value."
     }
+    "Findings" {
+        DroppedDeclaration "dropped_declaration" Error "A browser drops a declaration, at once or after `var()`."
+        DroppedRule "dropped_rule" Error "A browser drops a rule, as its selector or its at-rule is invalid."
+        UndefinedVariable "undefined_variable" Error "Nothing sets a `var()` that has no fallback."
+        UndefinedAnimation "undefined_animation" Error "No `@keyframes` has an animation's name."
+        UnknownClass "unknown_class" Error "A CSS Module lacks a member, or a class is a slip for one that has a rule."
+        NeverWins "never_wins" Warning "A declaration or a utility loses on every element that it matches."
+        NoEffect "no_effect" Warning "A declaration or a utility does nothing on any element that it matches."
+        OrderDependent "order_dependent" Warning "The order in which chunks load decides an element's value."
+        LowContrast "low_contrast" Warning "An element's text is below WCAG AA in some theme."
+        Deprecated "deprecated" Warning "A deprecated Sass member or token is used."
+        UnsupportedFeature "unsupported_feature" Warning "A browser of the project's browserslist lacks a feature that the build keeps."
+        UnusedClass "unused_class" Note "Nothing can give an element a class."
+        UnusedToken "unused_token" Note "Nothing can read a token."
+        HardCodedColor "hard_coded_color" Note "A colour is written out, though a token has that value."
+    }
     "Live pages" {
         BrowserNotFound "browser_not_found" Error "No Chromium was found."
         BrowserFailed "browser_failed" Error "The browser did not start, or stopped answering."

@@ -78,7 +78,8 @@ impl Manifest {
         self.0.get("private") == Some(&Value::Bool(true))
     }
 
-    pub(super) fn map(&self, field: &str) -> Option<&Value> {
+    /// A field of any shape, unless it is `null`.
+    pub fn map(&self, field: &str) -> Option<&Value> {
         self.0.get(field).filter(|value| !value.is_null())
     }
 }

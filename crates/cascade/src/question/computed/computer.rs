@@ -14,16 +14,16 @@ use crate::value::{self, WideKeyword};
 
 /// A computed value.
 #[derive(Debug, Clone)]
-pub(super) struct Value {
-    pub(super) text: String,
-    pub(super) unless: Option<Unless>,
+pub(in crate::question) struct Value {
+    pub(in crate::question) text: String,
+    pub(in crate::question) unless: Option<Unless>,
 }
 
 /// What could change a value.
 #[derive(Debug, Clone)]
-pub(super) struct Unless {
+pub(in crate::question) struct Unless {
     pub(super) text: String,
-    pub(super) doubt: Option<Diagnostic>,
+    pub(in crate::question) doubt: Option<Diagnostic>,
 }
 
 impl From<String> for Unless {
@@ -41,7 +41,7 @@ impl From<Diagnostic> for Unless {
     }
 }
 
-pub(super) struct Computer<'e, 'c> {
+pub(in crate::question) struct Computer<'e, 'c> {
     pub(super) evaluation: &'e Evaluation<'c>,
     pub(super) browser: Evaluation<'static>,
     pub(super) gate: &'e Gate<'e, 'c>,
@@ -57,7 +57,7 @@ pub(super) struct Work<'w, 'e, 'c> {
 }
 
 impl<'e, 'c> Computer<'e, 'c> {
-    pub(super) fn new(evaluation: &'e Evaluation<'c>, gate: &'e Gate<'e, 'c>) -> Self {
+    pub(in crate::question) fn new(evaluation: &'e Evaluation<'c>, gate: &'e Gate<'e, 'c>) -> Self {
         Self { evaluation, browser: evaluation.of_browser(), gate, known: RefCell::default() }
     }
 
@@ -89,11 +89,32 @@ impl<'e, 'c> Computer<'e, 'c> {
         Some(Value { text, unless: parts.into_iter().find_map(|it| it.unless) })
     }
 
+    pub(in crate::question) fn browser(&self) -> &Evaluation<'static> {
+        &self.browser
+    }
+
+    /// What some text would come to as the value of a longhand.
+    pub(in crate::question) fn of_text(
+        &self,
+        element: usize,
+        longhand: Property,
+        text: &str,
+    ) -> Option<String> {
+        WideKeyword::parse(text)
+            .is_none()
+            .then(|| self.work(element, longhand).of_text(text))
+            .flatten()
+    }
+
     pub(super) fn work(&self, element: usize, longhand: Property) -> Work<'_, 'e, 'c> {
         Work { computer: self, element, longhand, unless: RefCell::default() }
     }
 
-    pub(super) fn longhand(&self, element: usize, longhand: Property) -> Option<Value> {
+    pub(in crate::question) fn longhand(
+        &self,
+        element: usize,
+        longhand: Property,
+    ) -> Option<Value> {
         let key = (element, self.evaluation.physical(element, longhand));
         if let Some(known) = self.known.borrow().get(&key) {
             return known.clone();

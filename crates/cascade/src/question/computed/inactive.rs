@@ -29,7 +29,11 @@ const UNBOXED: [&str; 14] = [
 
 impl Computer<'_, '_> {
     /// Why none of the longhands of a property does anything on an element, and the cure. It is given only where that is sure.
-    pub(super) fn why_inactive(&self, element: usize, property: Property) -> Option<String> {
+    pub(in crate::question) fn why_inactive(
+        &self,
+        element: usize,
+        property: Property,
+    ) -> Option<String> {
         let mut causes = property.longhands().iter().map(|longhand| {
             let work = self.work(element, self.evaluation.physical(element, *longhand));
             work.cause().filter(|_| work.is_settled())

@@ -9,7 +9,7 @@ mod specified;
 
 use indexmap::IndexMap;
 
-use self::computer::Computer;
+pub(super) use self::computer::Computer;
 use super::gate::Gate;
 use crate::answer::Resolution;
 use crate::cascade::Name;

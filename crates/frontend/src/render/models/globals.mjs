@@ -1,14 +1,14 @@
 // What any script can name, in a production build.
-import { instance, madeFrom, unknown } from "./stylescope.mjs";
+import { found, instance, unknown } from "./stylescope.mjs";
 
 /** @type {Model} */
-const getElementById = (id) => madeFrom(`#${id}`);
+const getElementById = (id) => found(`#${id}`);
 /** @type {Model} */
 const same = (value) => value;
 /** @type {Model} */
 const by = (getter) => getter();
 
-const page = { ...unknown("document"), getElementById, querySelector: madeFrom };
+const page = { ...unknown("document"), getElementById, querySelector: found };
 const node = { ...unknown("process"), env: { ...unknown("process.env"), NODE_ENV: "production" } };
 const meta = { ...unknown("import.meta"), hot: undefined, env: { ...unknown("import.meta.env"), DEV: false, PROD: true } };
 export { page as document, node as process, meta as "import.meta" };

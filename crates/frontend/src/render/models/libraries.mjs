@@ -1,5 +1,5 @@
 // Libraries that wrap a component, or that hand out props.
-import { h, isKnown, omit, openProps, unknown } from "./stylescope.mjs";
+import { classes, clone, h, isKnown, omit, openProps, toArray, unknown } from "./stylescope.mjs";
 
 /** @type {Model} */
 const passing = (props) => props.children;
@@ -21,6 +21,16 @@ export const FormProvider = passing;
 export const useController = (props) => ({ ...unknown(), field: { name: props.name, value: unknown("field.value"), onChange: unknown(), onBlur: unknown(), disabled: props.disabled } });
 /** @type {Model} */
 export const Controller = (props) => props.render(useController(props));
+
+// React Transition Group.
+/** @type {Model} */
+export const Transition = ({ children }) => (typeof children === "function" ? children(unknown("state"), {}) : children);
+/** @type {Model} */
+export const TransitionGroup = ({ component = "div", ...props }) => (component ? h(component, props) : props.children);
+// Its classes are there only while it moves, or once it has entered.
+/** @type {Model} */
+export const CSSTransition = (props) =>
+  toArray(Transition(props)).map((child) => clone(child, { ...child.props, className: classes(child.props.className, typeof props.classNames === "string" ? `${props.classNames}-${unknown()}` : Object.values(props.classNames ?? {}).map((name) => unknown() && name)) }));
 
 // Motion.
 const STATES = ["animate", "exit", "initial", "whileDrag", "whileFocus", "whileHover", "whileInView", "whileTap"];

@@ -82,7 +82,12 @@ pub(super) fn of_package(specifier: &str) -> Option<(FileId, &'static str)> {
         (_, "@tanstack/react-router" | "@tanstack/react-table") => (TANSTACK, ""),
         (
             _,
-            "react-redux" | "mobx-react" | "mobx-react-lite" | "react-hook-form" | "framer-motion"
+            "react-redux"
+            | "mobx-react"
+            | "mobx-react-lite"
+            | "react-hook-form"
+            | "react-transition-group"
+            | "framer-motion"
             | "motion",
         ) => (LIBRARIES, ""),
         (_, "tslib") => (HELPERS, ""),

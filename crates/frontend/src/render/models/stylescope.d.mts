@@ -20,10 +20,8 @@ export function instance(): { props: any; attrs: any; slots: any };
 export function isElement(value: unknown): boolean;
 /** Whether anything is known of a value. */
 export function isKnown(value: unknown): boolean;
-/** The name of the member that an unknown value is. */
-export function keyOf(value: unknown): string;
-/** An unknown value whose members and results lead back to `source`. */
-export function madeFrom(source: unknown): any;
+/** The element of the page that a selector finds. */
+export function found(selector: string): unknown;
 /** Classes after `tailwind-merge`, which may have the project's own rules. */
 export function merged(classes: string, isExtended?: boolean): string;
 /** Renders an element into a container of the page. */
@@ -39,8 +37,6 @@ export function provide(context: unknown, value: unknown): void;
 export function read(context: unknown): any;
 /** Offers a component to Vue's templates. */
 export function register(name: string, component: unknown): void;
-/** What was given to `madeFrom`. */
-export function sourceOf(value: unknown): any;
 /** Children as a flat list, less those that render nothing. */
 export function toArray(children: unknown): any[];
 export function unknown(name?: string): any;

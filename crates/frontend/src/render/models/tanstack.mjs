@@ -1,6 +1,6 @@
 // TanStack's router and table.
 import { hrefOf } from "./react-router.mjs";
-import { classes, context, h, isKnown, keyOf, madeFrom, omit, oneOf, read, sourceOf, unknown } from "./stylescope.mjs";
+import { classes, context, h, isKnown, omit, oneOf, read, unknown } from "./stylescope.mjs";
 
 const outlet = context(null);
 const LINK_PROPS = ["activeOptions", "activeProps", "from", "hash", "inactiveProps", "params", "preload", "replace", "resetScroll", "search", "state", "to"];
@@ -58,15 +58,18 @@ export const Link = ({ className, children, disabled, ...props }) => {
   });
 };
 
-/** @type {Model} */
-export const useReactTable = (options) => madeFrom(options.columns);
-/** @type {Model} */
-const cell = (template, given) => (isKnown(template) && typeof template === "function" ? template(given) : template);
 /**
- * The template is some column's `header`, `cell` or `footer`.
+ * Any number of objects, each with what `make` gives among its fields.
  * @type {Model}
  */
-export const flexRender = (template, given) => {
-  const columns = sourceOf(template);
-  return columns ? oneOf([...[...columns].map((column) => cell(column[keyOf(template)], given)), unknown()]) : cell(template, given);
+const many = (make) => [...unknown()].map(() => ({ ...unknown(), ...make() }));
+
+/** @type {Model} */
+export const useReactTable = (options) => {
+  const cells = () => many(() => ({ column: { ...unknown("column"), columnDef: oneOf(options.columns) } }));
+  const groups = () => many(() => ({ headers: cells() }));
+  const getRowModel = () => ({ ...unknown(), rows: many(() => ({ getVisibleCells: cells, getAllCells: cells })) });
+  return { ...unknown("table"), getHeaderGroups: groups, getFooterGroups: groups, getRowModel };
 };
+/** @type {Model} */
+export const flexRender = (template, given) => (isKnown(template) && typeof template === "function" ? template(given) : template);

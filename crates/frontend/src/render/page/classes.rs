@@ -76,6 +76,7 @@ impl Found {
                         end,
                         module: part.module,
                         line,
+                        is_own: false,
                         when: part.when.clone(),
                     });
                 }
@@ -97,6 +98,7 @@ impl Machine<'_> {
         let finished = |word: Word| Word {
             when: word.when.numbered_by(&tests),
             line: self.editable(word.line, description.line),
+            is_own: self.files.is_own(word.line.file as usize),
             ..word
         };
         description.words = found.words.into_iter().map(finished).collect();

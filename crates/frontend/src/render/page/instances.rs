@@ -43,10 +43,11 @@ impl Machine<'_> {
                 ("self", Value::Component(file)),
             ])
         };
+        let rest = self.page.instances.last().map(|it| it.attributes.clone()).unwrap_or_default();
         let body = given.own("%body").cloned().unwrap_or(UNDEFINED);
         let locals = [
             ("$$props", Value::Object(given.clone())),
-            ("$$restProps", Value::Object(given.clone())),
+            ("$$restProps", rest.into()),
             ("$$slots", slots),
             ("%body", body),
         ];

@@ -348,9 +348,7 @@ impl Machine<'_> {
 /// The selector by which a script has found an element of the page.
 fn selector_of(container: &Value) -> Option<Name> {
     container.leaves().find_map(|leaf| match leaf {
-        Value::Unknown(found) if let Origin::MadeFrom(selector) = &found.origin => {
-            selector.constant()
-        }
+        Value::Unknown(found) if let Origin::Found(selector) = &found.origin => selector.constant(),
         Value::Unknown(found) => found.key().filter(|key| *key == "body").map(Name::from),
         _ => leaf.constant().filter(|_| leaf.is_text()),
     })

@@ -39,6 +39,12 @@ impl Machine<'_> {
         }
         self.add_strays();
         self.add_focused();
+        for path in &plan.sources {
+            let file = self.files.add(path);
+            if self.files.is_own(file) {
+                self.add_page_classes(file);
+            }
+        }
     }
 
     /// Runs the statements of a module of the project's own. What starts the application may be a declaration.

@@ -282,7 +282,9 @@ impl Machine<'_> {
         for name in
             module.exports.keys().cloned().chain(module.template.iter().map(|_| "default".into()))
         {
-            if let Some(exported) = self.export(file, &name, 0) { self.escape(&exported); }
+            if let Some(exported) = self.export(file, &name, 0) {
+                self.escape(&exported);
+            }
         }
     }
 }

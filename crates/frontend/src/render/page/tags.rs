@@ -8,9 +8,10 @@ use super::Place;
 use super::tree::{BODY, Content, NodeId, Order, ROOT};
 use crate::code::tree::Name;
 use crate::markup::Dialect;
-use crate::render::description::Description;
+use crate::render::condition::Condition;
+use crate::render::description::{Description, Word};
 use crate::render::run::Machine;
-use crate::render::value::{Element, Line, Object, Value};
+use crate::render::value::{Element, FileId, Line, Object, Value};
 
 /// The tags that are never shown.
 const UNSHOWN: [&str; 7] = ["base", "head", "link", "meta", "script", "style", "title"];
@@ -19,7 +20,7 @@ const NEUTRAL: [&str; 4] = ["div", "p", "section", "span"];
 
 impl Machine<'_> {
     pub(super) fn add_tag(&mut self, tag: &Name, element: &Element, place: &Place) {
-        if UNSHOWN.contains(&&**tag) {
+        if UNSHOWN.contains(&&**tag) && (&**tag != "title" || place.parent == BODY) {
             return self
                 .add_child(Content::Unknown, &Place { order: Order::Unknown, ..place.clone() });
         }
@@ -97,9 +98,28 @@ impl Machine<'_> {
         node
     }
 
+    /// Lets the root and the body have the classes that a file's scripts add to them.
+    pub(super) fn add_page_classes(&mut self, file: FileId) {
+        let (module, scope) = (self.files[file].module.clone(), self.file_scope(file));
+        for (is_body, class) in &module.page_classes {
+            let (props, mut added) =
+                (Object::of([("class", self.evaluate(class, scope))]), Description::default());
+            self.add_classes(&props, &mut added);
+            let known = Arc::make_mut(
+                &mut self.page.tree.nodes[if *is_body { BODY } else { ROOT }].description,
+            );
+            known.words.extend(
+                added
+                    .words
+                    .into_iter()
+                    .map(|word| Word { when: Condition::opaque(&word.start), ..word }),
+            );
+        }
+    }
+
     pub(super) fn children_of(&mut self, props: &Object) -> Value {
         let is_given = |key: &&str| props.own(key).is_some_and(|it| !it.is_nothing());
-        match props.own("$slots") {
+        match props.own("$slots").filter(|_| props.own("children").is_none()) {
             _ if ["$html", "dangerouslySetInnerHTML", "innerHTML"].iter().any(is_given) => {
                 self.unknown()
             }

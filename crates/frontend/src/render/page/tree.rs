@@ -133,9 +133,7 @@ impl Tree {
                 end: place + 1,
                 is_optional: !is_certain,
                 has_text: children.iter().any(|it| it.content == Content::Text && it.is_certain()),
-                may_have_text: children
-                    .iter()
-                    .any(|it| it.node().is_none() && it.order != Order::Unknown),
+                may_have_text: children.iter().any(|it| it.content == Content::Text),
                 has_unknown_children: children.iter().any(|it| {
                     it.content == Content::Unknown
                         || it.order == Order::Unknown

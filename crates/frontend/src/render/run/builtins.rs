@@ -31,7 +31,7 @@ const GLOBALS: [&str; 22] = [
     "withDefaults",
 ];
 /// What the models import. `models/stylescope.d.mts` says what each does.
-const FOR_MODELS: [&str; 22] = [
+const FOR_MODELS: [&str; 20] = [
     "classes",
     "clone",
     "computed",
@@ -40,8 +40,7 @@ const FOR_MODELS: [&str; 22] = [
     "instance",
     "isElement",
     "isKnown",
-    "keyOf",
-    "madeFrom",
+    "found",
     "merged",
     "mount",
     "omit",
@@ -51,7 +50,6 @@ const FOR_MODELS: [&str; 22] = [
     "provide",
     "read",
     "register",
-    "sourceOf",
     "toArray",
     "unknown",
 ];
@@ -142,7 +140,7 @@ impl Machine<'_> {
 
     fn model_builtin(&mut self, name: &str, arguments: &[Value]) -> Option<Value> {
         let [first, second] = [0, 1].map(|at| arguments.get(at).unwrap_or(&UNDEFINED));
-        let unknown = if let Value::Unknown(unknown) = first { Some(unknown) } else { None };
+
         Some(match name {
             "classes" => Value::Classes(arguments.into()),
             "merged" => Value::Merged(Rc::new(first.clone()), matches!(second, Value::Bool(true))),
@@ -155,12 +153,8 @@ impl Machine<'_> {
             "isKnown" => self.for_each_case(first, &mut |_, case| {
                 Value::Bool(!matches!(case, Value::Unknown(_)))
             }),
-            "madeFrom" => self.new_unknown(Origin::MadeFrom(first.clone()), None).into(),
-            "sourceOf" => {
-                let source = unknown.and_then(|it| it.lineage().last()).map(|it| &it.origin);
-                if let Some(Origin::MadeFrom(source)) = source { source.clone() } else { UNDEFINED }
-            }
-            "keyOf" => unknown.and_then(|it| it.key()).map_or(UNDEFINED, Value::text),
+            "found" => self.new_unknown(Origin::Found(first.clone()), None).into(),
+
             "isElement" => self.is_a(first, "isElement", |it| matches!(it, Value::Element(_))),
             "oneOf" => {
                 let items = self.items_of(first);

@@ -148,6 +148,8 @@ impl Machine<'_> {
                     for key in &taken {
                         others.remove(key);
                     }
+                    // A component takes its slots whether or not it names them.
+                    others.fields.retain(|field| &*field.key != "$slots");
                     self.declare(scope, rest, others.into());
                 }
             }

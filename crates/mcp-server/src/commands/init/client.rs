@@ -19,6 +19,16 @@ pub(super) enum Client {
 }
 
 impl Client {
+    /// The file of its hooks, if it has any of its own.
+    pub(super) fn hooks_file(self) -> Option<&'static str> {
+        match self {
+            Self::Claude => Some(".claude/settings.json"),
+            Self::Cursor => Some(".cursor/hooks.json"),
+            Self::Codex => Some(".codex/hooks.json"),
+            Self::Vscode => None,
+        }
+    }
+
     /// Its configuration, relative to the project.
     pub(super) fn file(self) -> &'static str {
         match self {

@@ -24,6 +24,14 @@ pub(super) struct Launch {
 }
 
 impl Launch {
+    /// The hook's command, for a shell.
+    pub(super) fn of_hook(view: &View, program: &Path, flags: &[String]) -> String {
+        let Self { command, mut args } = Self::of_server(Client::Claude, view, program, &[]);
+        args.pop();
+        let words = [&command].into_iter().chain(&args).map(String::as_str).chain(["hook"]).chain(flags.iter().map(String::as_str));
+        shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default()
+    }
+
     /// The most portable way to start the server that works now: the project's own copy, else a
     /// command on `PATH`, else `program`, the running binary. None of them downloads anything.
     pub(super) fn of_server(client: Client, view: &View, program: &Path, flags: &[String]) -> Self {

@@ -3,6 +3,7 @@
 mod client;
 mod drafts;
 mod edit;
+mod hook;
 mod launch;
 
 use std::env;
@@ -32,6 +33,9 @@ pub(crate) struct Init {
     /// Replace the command and arguments of a stylescope entry that is there already
     #[arg(long)]
     force: bool,
+    /// Connect the server alone, without the hook that checks each edit
+    #[arg(long)]
+    no_hook: bool,
     /// Flags for `stylescope serve`, such as `-- --compat refract`
     #[arg(last = true, value_name = "FLAG")]
     serve_flags: Vec<String>,
@@ -41,6 +45,9 @@ pub(crate) struct Init {
 struct Connected {
     summary: String,
     files: Vec<Outcome>,
+    /// The files to which the hook was added.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    hooks: Vec<&'static str>,
 }
 
 #[derive(Debug, Serialize)]
@@ -56,6 +63,7 @@ struct Outcome {
 struct Plan {
     drafts: Drafts,
     clients: Vec<(Client, bool)>,
+    hooks: Vec<&'static str>,
 }
 
 impl Init {
@@ -79,7 +87,7 @@ impl Init {
         let program = env::current_exe().map_err(|error| {
             Error::of(Code::Unreadable, format!("stylescope cannot find its own binary: {error}."))
         })?;
-        let mut plan = Plan { drafts: Drafts::default(), clients: Vec::new() };
+        let mut plan = Plan { drafts: Drafts::default(), clients: Vec::new(), hooks: Vec::new() };
         for &client in Client::value_variants().iter().filter(is_chosen) {
             let text = plan.drafts.text(view.root(), client.file())?;
             let launch = Launch::of_server(client, view, &program, &self.serve_flags);
@@ -91,6 +99,12 @@ impl Init {
             )?;
             plan.clients.push((client, edited != *text));
             *text = edited;
+            if let Some(file) = client.hooks_file().filter(|_| !self.no_hook && !self.print) {
+                let text = plan.drafts.text(view.root(), file)?;
+                let edited = hook::with_hook(client, file, text, &Launch::of_hook(view, &program, &self.serve_flags), self.force)?;
+                plan.hooks.extend((edited != *text).then_some(file));
+                *text = edited;
+            }
         }
         if plan.clients.is_empty() {
             return Err(Error::invalid_argument(
@@ -114,7 +128,7 @@ impl Init {
     }
 
     fn preview(&self, view: &View) -> Result<String, Error> {
-        let Plan { mut drafts, clients } = self.plan(view)?;
+        let Plan { mut drafts, clients, .. } = self.plan(view)?;
         let shown = |(client, _): &(Client, bool)| {
             let text = drafts.text(view.root(), client.file())?;
             Ok(if clients.len() == 1 {
@@ -127,7 +141,7 @@ impl Init {
     }
 
     fn write(&self, view: &View) -> Result<Connected, Error> {
-        let Plan { drafts, clients } = self.plan(view)?;
+        let Plan { drafts, clients, hooks } = self.plan(view)?;
         drafts.save()?;
         let outcome = |(client, written): (Client, bool)| {
             let kept = "It has a stylescope entry already; `--force` replaces its command.";
@@ -135,12 +149,12 @@ impl Init {
             Outcome { client, file: client.file(), written, next }
         };
         let files: Vec<Outcome> = clients.into_iter().map(outcome).collect();
-        let written: Vec<&str> = files.iter().filter(|it| it.written).map(|it| it.file).collect();
+        let written: Vec<&str> = files.iter().filter(|it| it.written).map(|it| it.file).chain(hooks.iter().copied()).collect();
         let summary = match written.as_slice() {
             [] => "Nothing was changed.".to_owned(),
             names => format!("stylescope is now in {}.", names.join(", ")),
         };
-        Ok(Connected { summary, files })
+        Ok(Connected { summary, files, hooks })
     }
 }
 
@@ -173,5 +187,6 @@ fn layout(done: &Connected) -> String {
         let verb = if *written { paint(GOOD, "wrote") } else { paint(DIM, "kept ") };
         format!("{verb} {}\n      {next}", paint(BOLD, file))
     });
-    lines.collect::<Vec<_>>().join("\n")
+    let hooks = done.hooks.iter().map(|file| format!("{} {}\n      Each edit is now checked. `--no-hook` leaves this out.", paint(GOOD, "wrote"), paint(BOLD, file)));
+    lines.chain(hooks).collect::<Vec<_>>().join("\n")
 }

@@ -1,0 +1,84 @@
+//! What can be told of rules without matching them.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use rustc_hash::FxBuildHasher;
+
+use crate::cascade::Cascade;
+use crate::condition::Environment;
+use crate::element::{Class, Element};
+use crate::selector::{Selector, Simple};
+use crate::sheet::Rule;
+
+/// How deep the arguments of `:is()` are looked into.
+const MOST_LEVELS: usize = 3;
+
+/// Each rule in order, with a number that stands for all that it does. The last stands for what is no rule.
+pub fn rule_prints(cascade: &Cascade) -> (Vec<(u64, &Rule)>, u64) {
+    let (ranks, mut prints, mut others) =
+        (cascade.layers.ranks(&Environment::default()), Vec::new(), FxBuildHasher.build_hasher());
+    for (sheet, placed) in cascade.placed.iter().enumerate() {
+        for (at, rule) in placed.sheet.rules.iter().enumerate() {
+            let mut hasher = FxBuildHasher.build_hasher();
+            (placed.sheet.scoping(), ranks.of(cascade.layer(sheet, at))).hash(&mut hasher);
+            rule.selectors().iter().for_each(|it| (it.text(), it.specificity()).hash(&mut hasher));
+            cascade.groups(sheet, at).for_each(|it| it.text.hash(&mut hasher));
+            rule.declarations()
+                .iter()
+                .for_each(|it| (it.name(), it.value(), it.is_important()).hash(&mut hasher));
+            prints.push((hasher.finish(), rule));
+        }
+        // Tailwind registers its own variables as the utilities that need them come and go.
+        let registered =
+            placed.sheet.registrations.iter().filter(|it| !it.name.starts_with("--tw-"));
+        registered.for_each(|it| (&it.name, &it.initial, it.inherits).hash(&mut others));
+    }
+    (prints, others.finish())
+}
+
+/// Whether a selector could match an element, by what it asks of that element alone.
+pub fn may_match(selector: &Selector, element: &Element) -> bool {
+    selector.pseudo_element.is_none() && fits(selector, element, 0)
+}
+
+fn fits(selector: &Selector, element: &Element, level: usize) -> bool {
+    selector.subject().iter().all(|simple| match simple {
+        Simple::Tag(tag) => element.tag.as_deref().is_none_or(|own| own == &**tag),
+        Simple::Root => element.tag.as_deref() == Some("html"),
+        Simple::Id(id) => {
+            element.id.as_deref() == Some(id)
+                || element.unsettled_attributes.iter().any(|it| it == "id")
+        }
+        Simple::Class(name, _) => element
+            .classes
+            .iter()
+            .chain(&element.unsettled_classes)
+            .any(|class| class.name == **name),
+        Simple::Attribute(test) if !matches!(&*test.name, "class" | "id") => {
+            matches!(element.tag.as_deref(), Some("html" | "body"))
+                || element.attribute(&test.name).is_some()
+                || element.unsettled_attributes.iter().any(|it| *it == *test.name)
+        }
+        Simple::Is(list) | Simple::Where(list) if level < MOST_LEVELS => {
+            list.iter().any(|member| fits(member, element, level + 1))
+        }
+        _ => true,
+    })
+}
+
+fn class_of(simple: &Simple) -> Option<Class> {
+    let Simple::Class(name, module) = simple else { return None };
+    Some(Class { name: name.to_string(), module: module.as_deref().map(str::to_owned) })
+}
+
+/// The classes that a selector's own element must have.
+pub fn subject_classes(selector: &Selector) -> Vec<Class> {
+    selector.subject().iter().filter_map(class_of).collect()
+}
+
+/// Every class that a selector mentions.
+pub fn classes_in(selector: &Selector) -> Vec<Class> {
+    let mut classes = Vec::new();
+    selector.walk(&mut |simple| classes.extend(class_of(simple)));
+    classes
+}
