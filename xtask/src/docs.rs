@@ -37,9 +37,22 @@ pub(crate) fn run() -> Result {
 fn findings_page() -> String {
     let mut page = "# Findings\n\n<!-- Written by `cargo xtask docs`, from the rules. -->\n\nWhat [`check_styles` and `lint`](lint.md) report. Each example is a test.\n".to_owned();
     for rule in stylescope_lint::rules::RULES {
-        _ = writeln!(page, "\n## {}\n\n**{}.** {}\n\nSilent for {}.", rule.code, rule.code.severity(), rule.finds, rule.silent_for);
-        for (title, files, shown) in [("Found in", rule.fails, &[][..]), ("Not with", rule.passes, rule.fails)] {
-            let files: Vec<String> = files.iter().filter(|file| !shown.contains(file)).map(|(name, text)| format!("--- {name}\n{text}")).collect();
+        _ = writeln!(
+            page,
+            "\n## {}\n\n**{}.** {}\n\nSilent for {}.",
+            rule.code,
+            rule.code.severity(),
+            rule.finds,
+            rule.silent_for
+        );
+        for (title, files, shown) in
+            [("Found in", rule.fails, &[][..]), ("Not with", rule.passes, rule.fails)]
+        {
+            let files: Vec<String> = files
+                .iter()
+                .filter(|file| !shown.contains(file))
+                .map(|(name, text)| format!("--- {name}\n{text}"))
+                .collect();
             _ = writeln!(page, "\n{title}:\n\n```text\n{}\n```", files.join("\n"));
         }
     }
@@ -67,7 +80,8 @@ mod tests {
 
     #[test]
     fn the_reference_of_findings_is_current() {
-        let written = std::fs::read_to_string(super::workspace().join(super::FINDINGS_PAGE)).unwrap();
+        let written =
+            std::fs::read_to_string(super::workspace().join(super::FINDINGS_PAGE)).unwrap();
         assert!(written == super::findings_page(), "run `cargo xtask docs`");
     }
 }

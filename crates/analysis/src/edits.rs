@@ -1,8 +1,8 @@
 //! `validate_theme`, `diff_theme` and `reload`: the verdicts on a theme and on an edit to it.
 
-use stylescope_model::Error;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
+use stylescope_model::Error;
 use stylescope_model::compare::{Changes, Compared, ContrastChange, Edit};
 use stylescope_model::plural::counted;
 use stylescope_model::themes::{TargetVerdict, TokenModel, Validated};
@@ -86,10 +86,19 @@ impl From<Validated> for Validation {
 
 impl ThemeDiff {
     /// Adds what an `edit` to the project's files restyles.
-    pub(crate) fn with_elements(mut compared: Compared, edit: Option<&Edit>, entry: Option<&str>) -> Result<Self, Error> {
+    pub(crate) fn with_elements(
+        mut compared: Compared,
+        edit: Option<&Edit>,
+        entry: Option<&str>,
+    ) -> Result<Self, Error> {
         let builds = compared.after.targets.iter().all(|target| target.ok);
-        let restyling = edit.filter(|_| builds).map(|edit| stylescope_lint::restyle(edit, entry)).transpose()?.flatten();
-        compared.changes.elements = restyling.filter(|it| it.unknown.is_none()).map(|it| it.elements);
+        let restyling = edit
+            .filter(|_| builds)
+            .map(|edit| stylescope_lint::restyle(edit, entry))
+            .transpose()?
+            .flatten();
+        compared.changes.elements =
+            restyling.filter(|it| it.unknown.is_none()).map(|it| it.elements);
         Ok(compared.into())
     }
 }
@@ -169,8 +178,13 @@ fn describe_changes(changes: &Changes, is_in_doubt: bool) -> String {
         0 => String::new(),
         count => format!(" {} below AA.", counted(count, "pairing falls", "pairings fall")),
     };
-    let restyled = if elements == 0 { String::new() } else { format!(" {} restyled.", counted(elements, "element is", "elements are")) };
-    format!("{}, {} and {} change.{failing}{restyled}",
+    let restyled = if elements == 0 {
+        String::new()
+    } else {
+        format!(" {} restyled.", counted(elements, "element is", "elements are"))
+    };
+    format!(
+        "{}, {} and {} change.{failing}{restyled}",
         counted(tokens, "token", "tokens"),
         counted(classes, "class", "classes"),
         counted(pairings, "pairing", "pairings"),

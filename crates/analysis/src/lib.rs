@@ -65,7 +65,9 @@ pub use crate::usages::{FindUsages, Usages};
 pub use stylescope_browser::{Ancestor, Bounds, Cause, Effect, Live};
 pub use stylescope_cascade as cascade;
 pub use stylescope_lint::{Finding as StyleFinding, Related, Severity};
-pub use stylescope_model::compare::{Changes, ContrastChange, ContrastFigures, Restyled, StyleChange, ThemeChange};
+pub use stylescope_model::compare::{
+    Changes, ContrastChange, ContrastFigures, Restyled, StyleChange, ThemeChange,
+};
 pub use stylescope_model::contents::{
     Animation, AnimationDetail, Component, ComponentDetail, ComponentMixin, Document,
     DocumentDetail, Heading, Recipe, RecipeDetail, RecipeKind,
@@ -93,11 +95,11 @@ pub use stylescope_theme::{ChangeKind, ClassChange, Problem, TokenChange};
 /// What the binary and `verify` need beyond the questions. Like every hidden method, it may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use stylescope_model::compare::{may_bear_on_styles, path_in_repository, text_at_head};
     pub use stylescope_model::config::{
         Config, ContrastConfig, DoubtsConfig, Layout, SassConfig, SassEngine, SizeConfig,
         VerifyConfig,
     };
-    pub use stylescope_model::compare::{may_bear_on_styles, path_in_repository, text_at_head};
     pub use stylescope_model::refract::{RawRefract, RawToken, RawTrial, RawVerdict};
 
     pub use crate::contents::{DeclaredCallable, Intent, MainLibrary, snippet};

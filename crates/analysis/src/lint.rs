@@ -78,11 +78,20 @@ pub struct Counts {
 
 pub(crate) fn check_styles(context: &Context, args: &CheckStyles) -> Result<StyleCheck, Error> {
     let edit = match (&args.against, &args.files) {
-        (Some(_), Some(_)) => return Err(Error::invalid_argument("`against` and `files` each say which edit is meant. Pass only one of them.")),
+        (Some(_), Some(_)) => {
+            return Err(Error::invalid_argument(
+                "`against` and `files` each say which edit is meant. Pass only one of them.",
+            ));
+        }
         (Some(reference), None) => Some(Edit::against(context, reference)?),
         (None, files) => files.as_ref().map(|files| Edit::candidate(context, files)).transpose()?,
     };
-    let request = Request { entry: args.entry.as_deref(), codes: args.codes.as_deref().unwrap_or_default(), paths: args.paths.as_deref().unwrap_or_default(), skips_notes: false };
+    let request = Request {
+        entry: args.entry.as_deref(),
+        codes: args.codes.as_deref().unwrap_or_default(),
+        paths: args.paths.as_deref().unwrap_or_default(),
+        skips_notes: false,
+    };
     let mut check = StyleCheck::from(stylescope_lint::check(context, edit.as_ref(), &request)?);
     let offset = args.offset.unwrap_or(0);
     check.findings.drain(..offset.min(check.findings.len()));
@@ -116,10 +125,22 @@ impl StyleCheck {
 impl From<Report> for StyleCheck {
     fn from(Report { findings, restyling, doubts }: Report) -> Self {
         let count = |severity| findings.iter().filter(|it| it.severity == severity).count();
-        let counts = Counts { error: count(Severity::Error), warning: count(Severity::Warning), note: count(Severity::Note) };
+        let counts = Counts {
+            error: count(Severity::Error),
+            warning: count(Severity::Warning),
+            note: count(Severity::Note),
+        };
         let verdict = doubts.verdict(counts.error > 0);
-        let parts = [(counts.error, "error", "errors"), (counts.warning, "warning", "warnings"), (counts.note, "note", "notes")];
-        let parts: Vec<String> = parts.into_iter().filter(|(count, ..)| *count > 0).map(|(count, one, many)| counted(count, one, many)).collect();
+        let parts = [
+            (counts.error, "error", "errors"),
+            (counts.warning, "warning", "warnings"),
+            (counts.note, "note", "notes"),
+        ];
+        let parts: Vec<String> = parts
+            .into_iter()
+            .filter(|(count, ..)| *count > 0)
+            .map(|(count, one, many)| counted(count, one, many))
+            .collect();
         let found = match (&restyling, parts.is_empty()) {
             (Some(_), true) => "The change brings no finding".to_owned(),
             (Some(_), false) => format!("The change brings {}", parts.join(", ")),
@@ -127,7 +148,11 @@ impl From<Report> for StyleCheck {
             (None, false) => parts.join(", "),
         };
         Self {
-            summary: format!("{found}.{}{}", restyling.as_ref().map(describe).unwrap_or_default(), doubts.caveat()),
+            summary: format!(
+                "{found}.{}{}",
+                restyling.as_ref().map(describe).unwrap_or_default(),
+                doubts.caveat()
+            ),
             ok: verdict.is_ok(),
             incomplete: verdict.is_incomplete(),
             counts,
@@ -146,16 +171,26 @@ fn describe(Restyling { elements, added, removed, unknown }: &Restyling) -> Stri
     }
     let mut causes: IndexMap<String, usize> = IndexMap::new();
     for element in elements {
-        let own: indexmap::IndexSet<String> = element.changes.iter().map(|it| it.cause.to_string()).collect();
+        let own: indexmap::IndexSet<String> =
+            element.changes.iter().map(|it| it.cause.to_string()).collect();
         for cause in own {
             *causes.entry(cause).or_default() += 1;
         }
     }
     causes.sort_by(|_, one, _, other| other.cmp(one));
-    let named: Vec<String> = causes.iter().take(MOST_CAUSES).map(|(cause, count)| format!("{count} by {cause}")).collect();
+    let named: Vec<String> = causes
+        .iter()
+        .take(MOST_CAUSES)
+        .map(|(cause, count)| format!("{count} by {cause}"))
+        .collect();
     let mut text = match elements.len() {
         0 => " It restyles no element.".to_owned(),
-        count => format!(" It restyles {}: {}{}.", counted(count, "element", "elements"), named.join(", "), if causes.len() > MOST_CAUSES { ", and more" } else { "" }),
+        count => format!(
+            " It restyles {}: {}{}.",
+            counted(count, "element", "elements"),
+            named.join(", "),
+            if causes.len() > MOST_CAUSES { ", and more" } else { "" }
+        ),
     };
     if added + removed > 0 {
         _ = write!(text, " It adds {added} and removes {removed}.");

@@ -40,9 +40,17 @@ pub struct Report {
 }
 
 /// Checks a project, or what an `edit` brings to it.
-pub fn check(context: &Context, edit: Option<&Edit>, request: &Request<'_>) -> Result<Report, Error> {
+pub fn check(
+    context: &Context,
+    edit: Option<&Edit>,
+    request: &Request<'_>,
+) -> Result<Report, Error> {
     let levels = Levels::of(context, request)?;
-    let wanted: Vec<&Rule> = RULES.iter().copied().filter(|rule| rule.codes().any(|code| levels.severity(code.as_str()).is_some())).collect();
+    let wanted: Vec<&Rule> = RULES
+        .iter()
+        .copied()
+        .filter(|rule| rule.codes().any(|code| levels.severity(code.as_str()).is_some()))
+        .collect();
     let (after, mut findings, restyling): (_, Vec<Finding>, _) = if let Some(edit) = edit {
         let [mut before, mut after] = Checked::around(edit, request.entry)?;
         let restyling = compare(&mut before, &mut after, false)?;
@@ -54,38 +62,76 @@ pub fn check(context: &Context, edit: Option<&Edit>, request: &Request<'_>) -> R
         (checked, findings, None)
     };
     let is_broken = keep_causes(&mut findings, edit.is_some());
-    let paths: Vec<PathBuf> = request.paths.iter().map(|path| context.view.absolute(path)).collect();
-    if let Some(missing) = request.paths.iter().find(|path| after.context.view.kind(path).is_none()) {
-        return Err(Error::of(Code::FileNotFound, format!("`{missing}` is no file or folder of the project, so nothing in it was checked.")));
+    let paths: Vec<PathBuf> =
+        request.paths.iter().map(|path| context.view.absolute(path)).collect();
+    if let Some(missing) = request.paths.iter().find(|path| after.context.view.kind(path).is_none())
+    {
+        return Err(Error::of(
+            Code::FileNotFound,
+            format!(
+                "`{missing}` is no file or folder of the project, so nothing in it was checked."
+            ),
+        ));
     }
-    let is_kept = |file: &str| paths.is_empty() || paths.iter().any(|path| context.view.absolute(file).starts_with(path));
+    let is_kept = |file: &str| {
+        paths.is_empty() || paths.iter().any(|path| context.view.absolute(file).starts_with(path))
+    };
     let doubts = doubts_over(&after, edit, &findings, &is_kept);
     findings.retain_mut(|finding| {
-        let severity = levels.severity(&finding.code).filter(|_| is_kept(&finding.file) && !is_ignored(&after, finding));
+        let severity = levels
+            .severity(&finding.code)
+            .filter(|_| is_kept(&finding.file) && !is_ignored(&after, finding));
         severity.map(|severity| finding.severity = severity).is_some()
     });
     tidy(&mut findings);
-    Ok(Report { findings, restyling: restyling.map(|it| if is_broken { Restyling { unknown: Some("a file is broken"), ..Restyling::default() } } else { it }), doubts })
+    Ok(Report {
+        findings,
+        restyling: restyling.map(|it| {
+            if is_broken {
+                Restyling { unknown: Some("a file is broken"), ..Restyling::default() }
+            } else {
+                it
+            }
+        }),
+        doubts,
+    })
 }
 
 /// The dropped declarations and the undefined variables of a project's sheets, without its elements.
 pub fn check_values(context: &Context, entry: Option<&str>) -> Result<Vec<Finding>, Error> {
-    Ok(value_findings(&Checked::of_sheets(context, entry)?, &Levels::of(context, &Request::default())?))
+    Ok(value_findings(
+        &Checked::of_sheets(context, entry)?,
+        &Levels::of(context, &Request::default())?,
+    ))
 }
 
 /// The same for one `sheet` that is not saved, among the project's.
 pub fn check_sheet(context: &Context, sheet: &Sheet) -> Vec<Finding> {
-    let reads_variables = sheet.rules().iter().flat_map(stylescope_cascade::Rule::declarations).any(|it| *it.source().file == *sheet.name() && it.value().contains("var("));
-    let mut checked = reads_variables.then(|| Checked::of_sheets(context, None).ok()).flatten().unwrap_or_else(|| Checked::of_nothing(context));
+    let reads_variables = sheet
+        .rules()
+        .iter()
+        .flat_map(stylescope_cascade::Rule::declarations)
+        .any(|it| *it.source().file == *sheet.name() && it.value().contains("var("));
+    let mut checked = reads_variables
+        .then(|| Checked::of_sheets(context, None).ok())
+        .flatten()
+        .unwrap_or_else(|| Checked::of_nothing(context));
     checked.snippet = Some(sheet);
-    Levels::of(context, &Request::default()).map(|levels| value_findings(&checked, &levels)).unwrap_or_default()
+    Levels::of(context, &Request::default())
+        .map(|levels| value_findings(&checked, &levels))
+        .unwrap_or_default()
 }
 
 fn value_findings(checked: &Checked<'_>, levels: &Levels) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = rules::OF_VALUES.iter().flat_map(|rule| (rule.check)(checked)).collect();
-    findings.retain(|finding| levels.severity(&finding.code) == Some(Severity::Error) && !is_ignored(checked, finding));
+    let mut findings: Vec<Finding> =
+        rules::OF_VALUES.iter().flat_map(|rule| (rule.check)(checked)).collect();
+    findings.retain(|finding| {
+        levels.severity(&finding.code) == Some(Severity::Error) && !is_ignored(checked, finding)
+    });
     findings.sort_by(|one, other| (&one.file, one.line).cmp(&(&other.file, other.line)));
-    findings.dedup_by(|one, other| (&one.file, one.line, &one.subject) == (&other.file, other.line, &other.subject));
+    findings.dedup_by(|one, other| {
+        (&one.file, one.line, &one.subject) == (&other.file, other.line, &other.subject)
+    });
     findings
 }
 
@@ -98,13 +144,27 @@ struct Levels {
 
 impl Levels {
     fn of(context: &Context, request: &Request<'_>) -> Result<Self, Error> {
-        let known: Vec<&str> = RULES.iter().flat_map(|rule| rule.codes()).map(Code::as_str).collect();
+        let known: Vec<&str> =
+            RULES.iter().flat_map(|rule| rule.codes()).map(Code::as_str).collect();
         let set: FxHashMap<String, LintLevel> = config(context)?.lint.clone().into_iter().collect();
-        let named = set.keys().map(|code| (code, Code::InvalidConfig, "`[lint]` in stylescope.toml")).chain(request.codes.iter().map(|code| (code, Code::InvalidArgument, "`codes`")));
-        if let Some((code, failure, place)) = named.into_iter().find(|(code, ..)| !known.contains(&code.as_str())) {
+        let named = set
+            .keys()
+            .map(|code| (code, Code::InvalidConfig, "`[lint]` in stylescope.toml"))
+            .chain(request.codes.iter().map(|code| (code, Code::InvalidArgument, "`codes`")));
+        if let Some((code, failure, place)) =
+            named.into_iter().find(|(code, ..)| !known.contains(&code.as_str()))
+        {
             let near = suggest::nearest(code, &known);
-            let next = if near.is_empty() { format!(" The codes are {}.", known.join(", ")) } else { suggest::did_you_mean(&near) };
-            return Err(Error::of(failure, format!("{place} names `{code}`, which is no finding.{next}")).suggesting(near));
+            let next = if near.is_empty() {
+                format!(" The codes are {}.", known.join(", "))
+            } else {
+                suggest::did_you_mean(&near)
+            };
+            return Err(Error::of(
+                failure,
+                format!("{place} names `{code}`, which is no finding.{next}"),
+            )
+            .suggesting(near));
         }
         Ok(Self { set, kept: request.codes.to_vec(), skips_notes: request.skips_notes })
     }
@@ -118,7 +178,9 @@ impl Levels {
             Some(LintLevel::Note) => Severity::Note,
             Some(LintLevel::Off) => return None,
         };
-        ((self.kept.is_empty() || self.kept.iter().any(|it| it == code)) && !(self.skips_notes && severity == Severity::Note)).then_some(severity)
+        ((self.kept.is_empty() || self.kept.iter().any(|it| it == code))
+            && !(self.skips_notes && severity == Severity::Note))
+            .then_some(severity)
     }
 }
 
@@ -126,20 +188,32 @@ impl Levels {
 fn brought(rule: &Rule, before: &Checked<'_>, after: &Checked<'_>) -> Vec<Finding> {
     let distinct = |mut findings: Vec<Finding>| {
         let mut seen = FxHashSet::default();
-        findings.retain(|it| seen.insert((it.code.clone(), it.file.clone(), it.line, it.subject.clone())));
+        findings.retain(|it| {
+            seen.insert((it.code.clone(), it.file.clone(), it.line, it.subject.clone()))
+        });
         findings
     };
     let mut findings = distinct((rule.check)(after));
     let mut old = if findings.is_empty() { Vec::new() } else { distinct((rule.check)(before)) };
-    let text = |checked: &Checked<'_>, it: &Finding| checked.line(&Location::new(&*it.file, it.line)).trim().to_owned();
+    let text = |checked: &Checked<'_>, it: &Finding| {
+        checked.line(&Location::new(&*it.file, it.line)).trim().to_owned()
+    };
     // Of several that are alike, those in their old file and with their old text are the old ones.
     for likeness in (0..3).rev() {
-        let key = |checked: &Checked<'_>, it: &Finding| (it.code.clone(), it.subject.clone(), (likeness > 0).then(|| it.file.clone()), (likeness > 1).then(|| text(checked, it)));
+        let key = |checked: &Checked<'_>, it: &Finding| {
+            (
+                it.code.clone(),
+                it.subject.clone(),
+                (likeness > 0).then(|| it.file.clone()),
+                (likeness > 1).then(|| text(checked, it)),
+            )
+        };
         let mut unmatched: FxHashMap<_, Vec<Finding>> = FxHashMap::default();
         for finding in old {
             unmatched.entry(key(before, &finding)).or_default().push(finding);
         }
-        findings.retain(|finding| unmatched.get_mut(&key(after, finding)).and_then(Vec::pop).is_none());
+        findings
+            .retain(|finding| unmatched.get_mut(&key(after, finding)).and_then(Vec::pop).is_none());
         old = unmatched.into_values().flatten().collect();
     }
     findings
@@ -147,15 +221,22 @@ fn brought(rule: &Rule, before: &Checked<'_>, after: &Checked<'_>) -> Vec<Findin
 
 /// A file that is half written is one finding, and not all that follows from it. Says whether there is one.
 fn keep_causes(findings: &mut Vec<Finding>, is_edit: bool) -> bool {
-    let is_cause = |finding: &Finding| Code::is_among(&finding.code, &[Code::CompileFailed, Code::SyntaxError]);
-    let broken: FxHashSet<String> = findings.iter().filter(|it| is_cause(it)).map(|it| it.file.clone()).collect();
-    findings.retain(|it| is_cause(it) || !(broken.contains(&it.file) || (is_edit && !broken.is_empty())));
+    let is_cause = |finding: &Finding| {
+        Code::is_among(&finding.code, &[Code::CompileFailed, Code::SyntaxError])
+    };
+    let broken: FxHashSet<String> =
+        findings.iter().filter(|it| is_cause(it)).map(|it| it.file.clone()).collect();
+    findings.retain(|it| {
+        is_cause(it) || !(broken.contains(&it.file) || (is_edit && !broken.is_empty()))
+    });
     !broken.is_empty()
 }
 
 fn is_ignored(checked: &Checked<'_>, finding: &Finding) -> bool {
     let above = checked.line(&Location::new(&*finding.file, finding.line.saturating_sub(1)));
-    above.split_once("stylescope-ignore").is_some_and(|(_, codes)| codes.split(|it: char| !it.is_alphanumeric() && it != '_').any(|code| code == finding.code))
+    above.split_once("stylescope-ignore").is_some_and(|(_, codes)| {
+        codes.split(|it: char| !it.is_alphanumeric() && it != '_').any(|code| code == finding.code)
+    })
 }
 
 /// Sorts findings, and leaves one for each fault: a line has one of each code, and what breaks it is said once.
@@ -172,20 +253,50 @@ fn tidy(findings: &mut Vec<Finding>) {
 }
 
 /// What was not read of the files that are checked.
-fn doubts_over(checked: &Checked<'_>, edit: Option<&Edit>, findings: &[Finding], is_kept: &dyn Fn(&str) -> bool) -> Doubts {
-    let is_finding = |it: &Diagnostic| findings.iter().any(|finding| Some(&finding.file) == it.file.as_ref() && Some(finding.line) == it.line && finding.severity == Severity::Error);
+fn doubts_over(
+    checked: &Checked<'_>,
+    edit: Option<&Edit>,
+    findings: &[Finding],
+    is_kept: &dyn Fn(&str) -> bool,
+) -> Doubts {
+    let is_finding = |it: &Diagnostic| {
+        findings.iter().any(|finding| {
+            Some(&finding.file) == it.file.as_ref()
+                && Some(finding.line) == it.line
+                && finding.severity == Severity::Error
+        })
+    };
     let reaches = |Doubt { diagnostic, reach }: &Doubt<'_>| {
-        let is_over_a_file = diagnostic.file.as_deref().is_some_and(|file| checked.is_in_scope(file) && is_kept(file));
-        !is_finding(diagnostic) && diagnostic.code != Code::SetByScript && (**reach == Reach::Everything || is_over_a_file)
+        let is_over_a_file = diagnostic
+            .file
+            .as_deref()
+            .is_some_and(|file| checked.is_in_scope(file) && is_kept(file));
+        !is_finding(diagnostic)
+            && diagnostic.code != Code::SetByScript
+            && (**reach == Reach::Everything || is_over_a_file)
     };
     let of_sheets = checked.doubts().filter(reaches).map(|doubt| doubt.diagnostic.clone());
-    let of_elements = checked.sites.iter().flat_map(|site| &site.document).flat_map(|it| it.rendering.doubts.clone());
+    let of_elements = checked
+        .sites
+        .iter()
+        .flat_map(|site| &site.document)
+        .flat_map(|it| it.rendering.doubts.clone());
     let view = &checked.context.view;
-    let is_loaded = |file: &PathBuf| checked.sites.iter().any(|site| site.styles().sources.contains(file));
-    let unloaded = edit.iter().flat_map(|it| &it.files).filter(|file| FileKind::of(file).is_stylesheet() && view.is_file(file) && file.starts_with(view.root()) && !is_loaded(file));
+    let is_loaded =
+        |file: &PathBuf| checked.sites.iter().any(|site| site.styles().sources.contains(file));
+    let unloaded = edit.iter().flat_map(|it| &it.files).filter(|file| {
+        FileKind::of(file).is_stylesheet()
+            && view.is_file(file)
+            && file.starts_with(view.root())
+            && !is_loaded(file)
+    });
     let unloaded = unloaded.filter(|_| findings.iter().all(|it| it.code != Code::CompileFailed)).map(|file| {
         Diagnostic::of(Code::NotLoaded, "No application loads this sheet, so its rules were not checked. Import it, or pass its page as `entry`.").in_file(view.display(file))
     });
-    let all = of_sheets.chain(of_elements).chain(edit.iter().flat_map(|it| it.doubts.clone())).chain(unloaded).chain(rules::unread_browsers(checked));
+    let all = of_sheets
+        .chain(of_elements)
+        .chain(edit.iter().flat_map(|it| it.doubts.clone()))
+        .chain(unloaded)
+        .chain(rules::unread_browsers(checked));
     doubts(checked.context).with(all)
 }

@@ -1,18 +1,18 @@
 //! One version of a project, with what the rules share of it.
 
-use std::collections::BTreeSet;
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use stylescope_cascade::condition::Environment;
-use stylescope_model::compare::Edit;
 use indexmap::{IndexMap, IndexSet};
-use stylescope_cascade::survey::classes_in;
 use rustc_hash::{FxHashMap, FxHashSet};
+use stylescope_cascade::condition::Environment;
 use stylescope_cascade::document::Notes;
+use stylescope_cascade::survey::classes_in;
 use stylescope_cascade::{Cascade, Declaration, Rule, Sheet};
+use stylescope_model::compare::Edit;
 use stylescope_model::elements::{Document, WholeApplication, whole_applications};
 use stylescope_model::sheets::Styles;
 use stylescope_model::{Context, Error};
@@ -61,20 +61,40 @@ pub(crate) struct Written<'s> {
 
 impl<'a> Checked<'a> {
     pub(crate) fn of_sheets(context: &'a Context, entry: Option<&str>) -> Result<Self, Error> {
-        let site = |whole| Site { whole, document: None, reached: None, tallies: OnceCell::new(), by_file: RefCell::default(), own_classes: OnceCell::new(), global_classes: OnceCell::new() };
-        Ok(Self { sites: whole_applications(context, entry)?.into_iter().map(site).collect(), ..Self::of_nothing(context) })
+        let site = |whole| Site {
+            whole,
+            document: None,
+            reached: None,
+            tallies: OnceCell::new(),
+            by_file: RefCell::default(),
+            own_classes: OnceCell::new(),
+            global_classes: OnceCell::new(),
+        };
+        Ok(Self {
+            sites: whole_applications(context, entry)?.into_iter().map(site).collect(),
+            ..Self::of_nothing(context)
+        })
     }
 
     /// The project before an `edit`, and after it.
     pub(crate) fn around(edit: &'a Edit, entry: Option<&str>) -> Result<[Self; 2], Error> {
         let after = Self::of_sheets(&edit.after, entry)?.with_elements()?;
         // An entry may be as new as the edit.
-        let before = Self::of_sheets(&edit.before, entry).and_then(Self::with_elements).unwrap_or_else(|_| Self::of_nothing(&edit.before));
+        let before = Self::of_sheets(&edit.before, entry)
+            .and_then(Self::with_elements)
+            .unwrap_or_else(|_| Self::of_nothing(&edit.before));
         Ok([before, after].map(|checked| Self { changed: Some(&edit.files), ..checked }))
     }
 
     pub(crate) fn of_nothing(context: &'a Context) -> Self {
-        Self { context, sites: Vec::new(), changed: None, snippet: None, mentions: OnceCell::new(), lines: RefCell::default() }
+        Self {
+            context,
+            sites: Vec::new(),
+            changed: None,
+            snippet: None,
+            mentions: OnceCell::new(),
+            lines: RefCell::default(),
+        }
     }
 
     pub(crate) fn with_elements(mut self) -> Result<Self, Error> {
@@ -90,27 +110,47 @@ impl<'a> Checked<'a> {
 
     /// The text of a line, which is empty if there is none.
     pub(crate) fn line(&self, source: &Location) -> String {
-        self.lines_of(&source.file).get((source.line as usize).wrapping_sub(1)).cloned().unwrap_or_default()
+        self.lines_of(&source.file)
+            .get((source.line as usize).wrapping_sub(1))
+            .cloned()
+            .unwrap_or_default()
     }
 
     pub(crate) fn lines_of(&self, file: &Arc<str>) -> Rc<[String]> {
-        let read = || self.context.view.read(&**file).iter().flat_map(|text| text.lines()).map(str::to_owned).collect();
+        let read = || {
+            self.context
+                .view
+                .read(&**file)
+                .iter()
+                .flat_map(|text| text.lines())
+                .map(str::to_owned)
+                .collect()
+        };
         self.lines.borrow_mut().entry(file.clone()).or_insert_with(read).clone()
     }
 
     /// Whether the project's people write a file. A minified one is some other project's.
     pub(crate) fn is_own_file(&self, file: &str) -> bool {
-        !paths::is_installed(Path::new(file)) && !paths::file_name(Path::new(file)).contains(".min.") && self.snippet.is_none_or(|sheet| sheet.name() == file)
+        !paths::is_installed(Path::new(file))
+            && !paths::file_name(Path::new(file)).contains(".min.")
+            && self.snippet.is_none_or(|sheet| sheet.name() == file)
     }
 
     /// Whether a line is one that they wrote, and not one at which CSS is generated.
     pub(crate) fn is_own(&self, source: &Location) -> bool {
         let is_directive = || {
             let lines = self.lines_of(&source.file);
-            let line = lines.get((source.line as usize).wrapping_sub(1)).map_or("", |line| line.trim_start());
-            ["@tailwind", "@import", "@plugin", "@config", "@unocss", "import "].iter().any(|start| line.starts_with(start)) && !line.contains('{')
+            let line = lines
+                .get((source.line as usize).wrapping_sub(1))
+                .map_or("", |line| line.trim_start());
+            ["@tailwind", "@import", "@plugin", "@config", "@unocss", "import "]
+                .iter()
+                .any(|start| line.starts_with(start))
+                && !line.contains('{')
         };
-        self.is_own_file(&source.file) && !self.sites.iter().any(|site| site.styles().utilities.directives.contains(source)) && !is_directive()
+        self.is_own_file(&source.file)
+            && !self.sites.iter().any(|site| site.styles().utilities.directives.contains(source))
+            && !is_directive()
     }
 
     /// Whether an edit, if there is one, is to this file.
@@ -121,20 +161,32 @@ impl<'a> Checked<'a> {
     /// Every sheet that is loaded, each once.
     pub(crate) fn sheets(&self) -> Vec<&Sheet> {
         let mut seen = FxHashSet::default();
-        let loaded = self.sites.iter().flat_map(|site| site.cascade().sheets()).filter(|sheet| seen.insert(Arc::as_ptr(sheet)));
+        let loaded = self
+            .sites
+            .iter()
+            .flat_map(|site| site.cascade().sheets())
+            .filter(|sheet| seen.insert(Arc::as_ptr(sheet)));
         loaded.map(AsRef::as_ref).chain(self.snippet).collect()
     }
 
     /// The rules that the project's people wrote.
     pub(crate) fn own_rules(&self) -> impl Iterator<Item = (&Sheet, &Rule)> {
-        let all = self.sheets().into_iter().flat_map(|sheet| sheet.rules().iter().map(move |rule| (sheet, rule)));
+        let all = self
+            .sheets()
+            .into_iter()
+            .flat_map(|sheet| sheet.rules().iter().map(move |rule| (sheet, rule)));
         all.filter(|(_, rule)| self.is_own(rule.source()))
     }
 
     /// The declarations that they wrote.
     pub(crate) fn own_declarations(&self) -> impl Iterator<Item = (&Sheet, &Rule, &Declaration)> {
-        let rules = self.sheets().into_iter().flat_map(|sheet| sheet.rules().iter().map(move |rule| (sheet, rule)));
-        rules.flat_map(|(sheet, rule)| rule.declarations().iter().map(move |it| (sheet, rule, it))).filter(|(.., it)| self.is_own(it.source()))
+        let rules = self
+            .sheets()
+            .into_iter()
+            .flat_map(|sheet| sheet.rules().iter().map(move |rule| (sheet, rule)));
+        rules
+            .flat_map(|(sheet, rule)| rule.declarations().iter().map(move |it| (sheet, rule, it)))
+            .filter(|(.., it)| self.is_own(it.source()))
     }
 
     /// Those of one application, and a utility's at each line that has it.
@@ -142,13 +194,32 @@ impl<'a> Checked<'a> {
         let mut all = Vec::new();
         for rule in site.cascade().rules().chain(self.snippet.iter().flat_map(|it| it.rules())) {
             // Of the classes in a utility's selector, the others are parts of its own.
-            let class = site.styles().utilities.directives.contains(rule.source()).then(|| rule.selectors().iter().flat_map(classes_in).max_by_key(|it| it.name.len())).flatten();
+            let class = site
+                .styles()
+                .utilities
+                .directives
+                .contains(rule.source())
+                .then(|| {
+                    rule.selectors().iter().flat_map(classes_in).max_by_key(|it| it.name.len())
+                })
+                .flatten();
             let uses = class.and_then(|class| site.own_classes().get_key_value(&class.name));
             for declaration in rule.declarations() {
-                let written = |source: &Location, text, is_utility| Written { rule, declaration, source: source.clone(), text, is_utility };
+                let written = |source: &Location, text, is_utility| Written {
+                    rule,
+                    declaration,
+                    source: source.clone(),
+                    text,
+                    is_utility,
+                };
                 match uses {
-                    Some((name, lines)) => all.extend(lines.iter().map(|line| written(line, name.clone(), true))),
-                    None => all.extend(self.is_own(declaration.source()).then(|| written(declaration.source(), text_of(declaration), false))),
+                    Some((name, lines)) => {
+                        all.extend(lines.iter().map(|line| written(line, name.clone(), true)))
+                    }
+                    None => all.extend(
+                        self.is_own(declaration.source())
+                            .then(|| written(declaration.source(), text_of(declaration), false)),
+                    ),
                 }
             }
         }
@@ -157,12 +228,21 @@ impl<'a> Checked<'a> {
 
     /// Whether the build may make something else of a file than was read.
     pub(crate) fn is_doubted(&self, file: &str) -> bool {
-        let is_over_it = |doubt: &Doubt<'_>| *doubt.reach == Reach::Everything || doubt.diagnostic.file.as_deref() == Some(file);
-        self.doubts().any(|doubt| is_over_it(&doubt) && doubt.diagnostic.code != stylescope_project::Code::SetByScript)
+        let is_over_it = |doubt: &Doubt<'_>| {
+            *doubt.reach == Reach::Everything || doubt.diagnostic.file.as_deref() == Some(file)
+        };
+        self.doubts().any(|doubt| {
+            is_over_it(&doubt) && doubt.diagnostic.code != stylescope_project::Code::SetByScript
+        })
     }
 
     pub(crate) fn doubts(&self) -> impl Iterator<Item = Doubt<'_>> {
-        self.sites.iter().flat_map(|site| site.styles().doubts.iter().chain(site.cascade().diagnostics().iter().filter_map(Doubt::of)))
+        self.sites.iter().flat_map(|site| {
+            site.styles()
+                .doubts
+                .iter()
+                .chain(site.cascade().diagnostics().iter().filter_map(Doubt::of))
+        })
     }
 
     /// Whether some CSS that the page has was not read, so that it could define any name.
@@ -192,7 +272,11 @@ impl Site {
     /// What the templates say of its elements, each once.
     pub(crate) fn notes(&self) -> impl Iterator<Item = &Notes> {
         let mut seen = FxHashSet::default();
-        self.document.iter().flat_map(|it| &it.nodes).filter(move |node| seen.insert(Arc::as_ptr(&node.notes))).map(|node| &*node.notes)
+        self.document
+            .iter()
+            .flat_map(|it| &it.nodes)
+            .filter(move |node| seen.insert(Arc::as_ptr(&node.notes)))
+            .map(|node| &*node.notes)
     }
 
     /// The classes that its rules name, outside CSS Modules.
@@ -204,7 +288,11 @@ impl Site {
     pub(crate) fn own_classes(&self) -> &IndexMap<String, IndexSet<Location>> {
         self.own_classes.get_or_init(|| {
             let mut lines: IndexMap<String, IndexSet<Location>> = IndexMap::new();
-            for written in self.notes().flat_map(|it| &it.classes).filter(|it| it.is_own && !it.is_built && it.class.module.is_none()) {
+            for written in self
+                .notes()
+                .flat_map(|it| &it.classes)
+                .filter(|it| it.is_own && !it.is_built && it.class.module.is_none())
+            {
                 lines.entry(written.class.name.clone()).or_default().insert(written.source.clone());
             }
             lines
@@ -214,20 +302,37 @@ impl Site {
     /// The elements to check: of those that are alike and have like parents, one.
     pub(crate) fn sample(&self) -> Vec<usize> {
         let Some(document) = &self.document else { return Vec::new() };
-        let (mut nodes, mut seen) = (self.reached.clone().unwrap_or_else(|| (0..document.nodes.len()).collect()), FxHashSet::default());
+        let (mut nodes, mut seen) = (
+            self.reached.clone().unwrap_or_else(|| (0..document.nodes.len()).collect()),
+            FxHashSet::default(),
+        );
         nodes.retain(|node| seen.insert(likeness(document, *node)));
         nodes
     }
 
     /// The sheets of the pages that show an element.
     pub(crate) fn styles_at(&self, context: &Context, node: usize) -> Arc<Styles> {
-        let Some(source) = self.document.as_ref().and_then(|it| it.nodes[node].notes.source.as_ref()) else { return self.styles().clone() };
-        let load = |file: &PathBuf| self.whole.styles_in(context, file).unwrap_or_else(|_| self.styles().clone());
-        self.by_file.borrow_mut().entry(context.view.absolute(&*source.file)).or_insert_with_key(load).clone()
+        let Some(source) =
+            self.document.as_ref().and_then(|it| it.nodes[node].notes.source.as_ref())
+        else {
+            return self.styles().clone();
+        };
+        let load = |file: &PathBuf| {
+            self.whole.styles_in(context, file).unwrap_or_else(|_| self.styles().clone())
+        };
+        self.by_file
+            .borrow_mut()
+            .entry(context.view.absolute(&*source.file))
+            .or_insert_with_key(load)
+            .clone()
     }
 
     /// Some elements, in groups that have the same sheets.
-    pub(crate) fn by_styles(&self, context: &Context, nodes: &[usize]) -> Vec<(Arc<Styles>, Vec<usize>)> {
+    pub(crate) fn by_styles(
+        &self,
+        context: &Context,
+        nodes: &[usize],
+    ) -> Vec<(Arc<Styles>, Vec<usize>)> {
         let mut groups: IndexMap<*const Styles, (Arc<Styles>, Vec<usize>)> = IndexMap::new();
         for &node in nodes {
             let styles = self.styles_at(context, node);
@@ -239,17 +344,23 @@ impl Site {
 
 /// Stands for an element and its two nearest ancestors.
 pub(crate) fn likeness(document: &Document, node: usize) -> [usize; 3] {
-    let mut lineage = std::iter::successors(Some(node), |at| document.nodes[*at].parent).map(|at| Arc::as_ptr(&document.nodes[at].notes).addr());
+    let mut lineage = std::iter::successors(Some(node), |at| document.nodes[*at].parent)
+        .map(|at| Arc::as_ptr(&document.nodes[at].notes).addr());
     [(); 3].map(|()| lineage.next().unwrap_or_default())
 }
 
 /// The themes of some sheets besides their default, and each palette in the dark.
 pub(crate) fn themes_of(cascade: &Cascade) -> Vec<String> {
-    let (all, dark) = (cascade.themes(), cascade.themes().iter().find(|theme| theme.name == "dark"));
+    let (all, dark) =
+        (cascade.themes(), cascade.themes().iter().find(|theme| theme.name == "dark"));
     let mut names: Vec<String> = all.iter().map(|theme| theme.name.clone()).collect();
     names.extend((dark.is_none() && cascade.follows_color_scheme()).then(|| "dark".to_owned()));
     names.sort_by_key(|name| name != "dark");
-    names.extend(all.iter().filter(|theme| dark.is_some_and(|dark| dark.axis != theme.axis)).map(|theme| format!("{}+dark", theme.name)));
+    names.extend(
+        all.iter()
+            .filter(|theme| dark.is_some_and(|dark| dark.axis != theme.axis))
+            .map(|theme| format!("{}+dark", theme.name)),
+    );
     names.truncate(MOST_THEMES);
     names
 }

@@ -75,16 +75,34 @@ impl fmt::Display for Severity {
 }
 
 impl Finding {
-    pub(crate) fn new(code: impl Into<String>, source: &Location, subject: impl Into<String>, message: impl Into<String>) -> Self {
+    pub(crate) fn new(
+        code: impl Into<String>,
+        source: &Location,
+        subject: impl Into<String>,
+        message: impl Into<String>,
+    ) -> Self {
         let (code, file) = (code.into(), source.file.to_string());
-        Self { severity: Severity::of(&code), code, message: message.into(), file, line: source.line, related: Vec::new(), suggestions: Vec::new(), subject: subject.into() }
+        Self {
+            severity: Severity::of(&code),
+            code,
+            message: message.into(),
+            file,
+            line: source.line,
+            related: Vec::new(),
+            suggestions: Vec::new(),
+            subject: subject.into(),
+        }
     }
 
     /// The finding that a diagnostic with a line is, under some `code`.
     pub(crate) fn of_diagnostic(code: impl Into<String>, diagnostic: &Diagnostic) -> Option<Self> {
         let source = Location::new(diagnostic.file.as_deref()?, diagnostic.line?);
-        let subject: String = diagnostic.message.chars().filter(|it| !it.is_ascii_digit()).collect();
-        Some(Self { suggestions: diagnostic.suggestions.clone(), ..Self::new(code, &source, subject, &diagnostic.message) })
+        let subject: String =
+            diagnostic.message.chars().filter(|it| !it.is_ascii_digit()).collect();
+        Some(Self {
+            suggestions: diagnostic.suggestions.clone(),
+            ..Self::new(code, &source, subject, &diagnostic.message)
+        })
     }
 
     pub(crate) fn suggesting(mut self, names: Vec<String>) -> Self {
@@ -93,7 +111,11 @@ impl Finding {
     }
 
     pub(crate) fn related_to(mut self, source: &Location, message: impl Into<String>) -> Self {
-        self.related.push(Related { file: source.file.to_string(), line: source.line, message: message.into() });
+        self.related.push(Related {
+            file: source.file.to_string(),
+            line: source.line,
+            message: message.into(),
+        });
         self
     }
 }
@@ -101,6 +123,10 @@ impl Finding {
 impl From<Finding> for Diagnostic {
     #[expect(clippy::disallowed_methods, reason = "the code is passed on")]
     fn from(finding: Finding) -> Self {
-        Self::new(finding.code, finding.message).suggesting(finding.suggestions).in_file(finding.file).at_line(finding.line).without_doubt()
+        Self::new(finding.code, finding.message)
+            .suggesting(finding.suggestions)
+            .in_file(finding.file)
+            .at_line(finding.line)
+            .without_doubt()
     }
 }

@@ -22,7 +22,8 @@ fn words_in(view: &View, path: &Path) -> Arc<Words> {
     static WORDS: Cache<PathBuf, Words> = Cache::new(65_536);
     WORDS.get(view, &path.to_path_buf(), |view| {
         let text = view.read(path);
-        let words: FxHashSet<&str> = text.iter().flat_map(|text| text.split(|it| !is_name_letter(it))).collect();
+        let words: FxHashSet<&str> =
+            text.iter().flat_map(|text| text.split(|it| !is_name_letter(it))).collect();
         words.into_iter().map(Box::from).collect()
     })
 }
@@ -30,14 +31,24 @@ fn words_in(view: &View, path: &Path) -> Arc<Words> {
 impl Mentions {
     pub(crate) fn in_project(view: &View) -> Self {
         let found = discovery::files_under(view, view.root());
-        let is_text = |file: &&PathBuf| FileKind::of(file) != FileKind::Asset && !paths::file_name(file).contains("lock.");
+        let is_text = |file: &&PathBuf| {
+            FileKind::of(file) != FileKind::Asset && !paths::file_name(file).contains("lock.")
+        };
         let files: Vec<PathBuf> = found.files.iter().filter(is_text).cloned().collect();
-        Self { files: files.into_par_iter().map(|path| (path.clone(), words_in(view, &path))).collect() }
+        Self {
+            files: files
+                .into_par_iter()
+                .map(|path| (path.clone(), words_in(view, &path)))
+                .collect(),
+        }
     }
 
     /// The files that have a whole `word`.
     pub(crate) fn having<'s>(&'s self, word: &'s str) -> impl Iterator<Item = &'s Path> {
-        self.files.iter().filter(move |(_, words)| words.contains(word)).map(|(path, _)| path.as_path())
+        self.files
+            .iter()
+            .filter(move |(_, words)| words.contains(word))
+            .map(|(path, _)| path.as_path())
     }
 
     /// Those of them that are no stylesheets.
@@ -47,16 +58,30 @@ impl Mentions {
 
     /// Whether some script or template has a start of `name` that ends with a dash, as one does that builds it.
     pub(crate) fn may_build(&self, name: &str) -> bool {
-        let mut starts = name.match_indices(['-', '_']).map(|(at, _)| &name[..=at]).filter(|start| start.contains(char::is_alphanumeric));
-        let mut ends = name.match_indices(['-', '_']).map(|(at, _)| &name[at..]).filter(|end| end.len() < name.len() && end.contains(char::is_alphanumeric));
-        starts.any(|start| self.outside_sheets(start).next().is_some()) || ends.any(|end| self.outside_sheets(end).next().is_some())
+        let mut starts = name
+            .match_indices(['-', '_'])
+            .map(|(at, _)| &name[..=at])
+            .filter(|start| start.contains(char::is_alphanumeric));
+        let mut ends = name
+            .match_indices(['-', '_'])
+            .map(|(at, _)| &name[at..])
+            .filter(|end| end.len() < name.len() && end.contains(char::is_alphanumeric));
+        starts.any(|start| self.outside_sheets(start).next().is_some())
+            || ends.any(|end| self.outside_sheets(end).next().is_some())
     }
 }
 
 /// The lines of a file that have a whole `word`, each with what precedes and follows it there.
-pub(crate) fn lines_having<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = (u32, &'t str, &'t str)> {
+pub(crate) fn lines_having<'t>(
+    text: &'t str,
+    word: &'t str,
+) -> impl Iterator<Item = (u32, &'t str, &'t str)> {
     text.lines().zip(1..).flat_map(move |(line, number)| {
-        let parts = line.match_indices(word).map(move |(at, _)| (number, &line[..at], &line[at + word.len()..]));
-        parts.filter(|(_, before, after)| !before.ends_with(is_name_letter) && !after.starts_with(is_name_letter))
+        let parts = line
+            .match_indices(word)
+            .map(move |(at, _)| (number, &line[..at], &line[at + word.len()..]));
+        parts.filter(|(_, before, after)| {
+            !before.ends_with(is_name_letter) && !after.starts_with(is_name_letter)
+        })
     })
 }

@@ -34,21 +34,35 @@ pub(crate) struct Tally {
 type Tallies = IndexMap<(Location, String), Tally>;
 
 /// The line to edit for a declaration, and the words for it, if the project writes it.
-pub(crate) fn written(checked: &Checked<'_>, Applied { declaration, utility, .. }: &Applied<'_>) -> Option<(Location, String)> {
+pub(crate) fn written(
+    checked: &Checked<'_>,
+    Applied { declaration, utility, .. }: &Applied<'_>,
+) -> Option<(Location, String)> {
     match utility {
-        Some(utility) => (utility.is_own && !utility.is_built).then(|| (utility.source.clone(), utility.class.name.clone())),
-        None => checked.is_own(declaration.source()).then(|| (declaration.source().clone(), text_of(declaration))),
+        Some(utility) => (utility.is_own && !utility.is_built)
+            .then(|| (utility.source.clone(), utility.class.name.clone())),
+        None => checked
+            .is_own(declaration.source())
+            .then(|| (declaration.source().clone(), text_of(declaration))),
     }
 }
 
 pub(crate) fn text_of(declaration: &Declaration) -> String {
-    format!("{}: {}", declaration.name(), stylescope_cascade::internal::excerpt(declaration.value()))
+    format!(
+        "{}: {}",
+        declaration.name(),
+        stylescope_cascade::internal::excerpt(declaration.value())
+    )
 }
 
 impl Tally {
     /// What tells it from the others in its file, wherever it moves.
     pub(crate) fn subject(&self) -> String {
-        format!("{} {}", self.selectors.first().map(ToString::to_string).unwrap_or_default(), self.text)
+        format!(
+            "{} {}",
+            self.selectors.first().map(ToString::to_string).unwrap_or_default(),
+            self.text
+        )
     }
 }
 
@@ -60,11 +74,21 @@ impl Checked<'_> {
 
     fn tally(&self, site: &Site) -> Vec<Tally> {
         let Some(document) = &site.document else { return Vec::new() };
-        let (sample, mut tallies, generated) = (site.sample(), Tallies::new(), &site.styles().utilities.directives);
-        self.count(site, &sample, &|it| generated.contains(it.source()) || self.is_own_file(&it.source().file), &mut tallies);
+        let (sample, mut tallies, generated) =
+            (site.sample(), Tallies::new(), &site.styles().utilities.directives);
+        self.count(
+            site,
+            &sample,
+            &|it| generated.contains(it.source()) || self.is_own_file(&it.source().file),
+            &mut tallies,
+        );
         tallies.retain(|_, tally| !tally.shows);
         let (written, copies) = (written_classes(site), copies(site));
-        tallies.retain(|_, tally| tally.is_utility || (copies.get(&tally.declared_at) == Some(&1) && self.matches_nothing_else(tally, &written)));
+        tallies.retain(|_, tally| {
+            tally.is_utility
+                || (copies.get(&tally.declared_at) == Some(&1)
+                    && self.matches_nothing_else(tally, &written))
+        });
 
         // What lost in the sample must lose everywhere.
         let sampled: FxHashSet<usize> = sample.into_iter().collect();
@@ -72,66 +96,123 @@ impl Checked<'_> {
         let is_matched = |node: &usize| {
             let rendered = &document.nodes[*node];
             let has = |tally: &Tally| match tally.is_utility {
-                true => rendered.notes.classes.iter().any(|it| it.source == tally.source && it.class.name == tally.text),
+                true => rendered
+                    .notes
+                    .classes
+                    .iter()
+                    .any(|it| it.source == tally.source && it.class.name == tally.text),
                 false => tally.selectors.iter().any(|it| may_match(it, &rendered.element)),
             };
-            !sampled.contains(node) && *verdicts.entry(Arc::as_ptr(&rendered.notes).addr()).or_insert_with(|| tallies.values().any(has))
+            !sampled.contains(node)
+                && *verdicts
+                    .entry(Arc::as_ptr(&rendered.notes).addr())
+                    .or_insert_with(|| tallies.values().any(has))
         };
         let others: Vec<usize> = (0..document.nodes.len()).filter(is_matched).collect();
-        let (lines, count): (FxHashSet<Location>, _) = (tallies.values().map(|it| it.declared_at.clone()).collect(), tallies.len());
+        let (lines, count): (FxHashSet<Location>, _) =
+            (tallies.values().map(|it| it.declared_at.clone()).collect(), tallies.len());
         self.count(site, &others, &|it| lines.contains(it.source()), &mut tallies);
         tallies.into_values().take(count).filter(|tally| !tally.shows).collect()
     }
 
-    fn count(&self, site: &Site, nodes: &[usize], is_wanted: &dyn Fn(&Declaration) -> bool, tallies: &mut Tallies) {
+    fn count(
+        &self,
+        site: &Site,
+        nodes: &[usize],
+        is_wanted: &dyn Fn(&Declaration) -> bool,
+        tallies: &mut Tallies,
+    ) {
         let Some(document) = &site.document else { return };
         for (styles, nodes) in site.by_styles(self.context, nodes) {
-            _ = fates(&styles.cascade, &document.query(self.context, &styles, &nodes, Environment::default()), is_wanted, &mut |applied| {
-                let Some(key) = written(self, &applied) else { return };
-                let tally = tallies.entry(key).or_insert_with_key(|(source, text)| Tally {
-                    source: source.clone(),
-                    text: text.clone(),
-                    selectors: applied.rule.selectors().to_vec(),
-                    is_utility: applied.utility.is_some(),
-                    is_reset: matches!(applied.declaration.value(), "0" | "0px" | "auto" | "none" | "normal" | "initial" | "unset" | "inherit"),
-                    // One that styles other elements, or that sets a variable, does more than is counted here.
-                    shows: applied.utility.is_some_and(|utility| {
-                        applied.rule.declarations().iter().any(Declaration::is_custom) || !applied.rule.selectors().iter().all(|it| subject_classes(it).contains(&utility.class))
-                    }),
-                    loses: None,
-                    idle: None,
-                    declared_at: applied.declaration.source().clone(),
-                });
-                match applied.fate {
-                    Fate::Loses(winner, reason) => _ = tally.loses.get_or_insert((winner, reason)),
-                    Fate::Idle(cause) => _ = tally.idle.get_or_insert(cause),
-                    Fate::Shows | Fate::Tied(_) | Fate::Rejected(_) => tally.shows = true,
-                }
-            });
+            _ = fates(
+                &styles.cascade,
+                &document.query(self.context, &styles, &nodes, Environment::default()),
+                is_wanted,
+                &mut |applied| {
+                    let Some(key) = written(self, &applied) else { return };
+                    let tally = tallies.entry(key).or_insert_with_key(|(source, text)| Tally {
+                        source: source.clone(),
+                        text: text.clone(),
+                        selectors: applied.rule.selectors().to_vec(),
+                        is_utility: applied.utility.is_some(),
+                        is_reset: matches!(
+                            applied.declaration.value(),
+                            "0" | "0px"
+                                | "auto"
+                                | "none"
+                                | "normal"
+                                | "initial"
+                                | "unset"
+                                | "inherit"
+                        ),
+                        // One that styles other elements, or that sets a variable, does more than is counted here.
+                        shows: applied.utility.is_some_and(|utility| {
+                            applied.rule.declarations().iter().any(Declaration::is_custom)
+                                || !applied
+                                    .rule
+                                    .selectors()
+                                    .iter()
+                                    .all(|it| subject_classes(it).contains(&utility.class))
+                        }),
+                        loses: None,
+                        idle: None,
+                        declared_at: applied.declaration.source().clone(),
+                    });
+                    match applied.fate {
+                        Fate::Loses(winner, reason) => {
+                            _ = tally.loses.get_or_insert((winner, reason))
+                        }
+                        Fate::Idle(cause) => _ = tally.idle.get_or_insert(cause),
+                        Fate::Shows | Fate::Tied(_) | Fate::Rejected(_) => tally.shows = true,
+                    }
+                },
+            );
         }
     }
 
     /// Whether each selector needs a class that the project names only where it is seen to give it.
-    fn matches_nothing_else(&self, tally: &Tally, written: &FxHashMap<&Class, FxHashSet<&Location>>) -> bool {
+    fn matches_nothing_else(
+        &self,
+        tally: &Tally,
+        written: &FxHashMap<&Class, FxHashSet<&Location>>,
+    ) -> bool {
         let view = &self.context.view;
         let is_accounted_for = |class: &Class| {
             let Some(lines) = written.get(class) else { return false };
             let is_seen = |file: &std::path::Path| {
                 let (name, text) = (view.display(file), view.read(file));
                 let mut mentions = text.iter().flat_map(|text| lines_having(text, &class.name));
-                let is_rule = |before: &str| before.ends_with('.') && stylescope_project::FileKind::of(file).is_markup() && !before.contains(['"', '\'']);
-                let is_other_module = || class.module.as_ref().is_some_and(|module| text.as_ref().is_ok_and(|text| !text.contains(stylescope_project::paths::file_name(module.as_ref()))));
-                is_other_module() || mentions.all(|(line, before, _)| is_rule(before) || lines.contains(&Location::new(&*name, line)))
+                let is_rule = |before: &str| {
+                    before.ends_with('.')
+                        && stylescope_project::FileKind::of(file).is_markup()
+                        && !before.contains(['"', '\''])
+                };
+                let is_other_module = || {
+                    class.module.as_ref().is_some_and(|module| {
+                        text.as_ref().is_ok_and(|text| {
+                            !text.contains(stylescope_project::paths::file_name(module.as_ref()))
+                        })
+                    })
+                };
+                is_other_module()
+                    || mentions.all(|(line, before, _)| {
+                        is_rule(before) || lines.contains(&Location::new(&*name, line))
+                    })
             };
-            self.mentions().outside_sheets(&class.name).all(is_seen) && !self.mentions().may_build(&class.name)
+            self.mentions().outside_sheets(&class.name).all(is_seen)
+                && !self.mentions().may_build(&class.name)
         };
-        !is_published(view, &tally.source.file) && tally.selectors.iter().all(|selector| may_be_seen(selector) && subject_classes(selector).iter().any(is_accounted_for))
+        !is_published(view, &tally.source.file)
+            && tally.selectors.iter().all(|selector| {
+                may_be_seen(selector) && subject_classes(selector).iter().any(is_accounted_for)
+            })
     }
 }
 
 /// Pseudo-elements are not evaluated.
 fn may_be_seen(selector: &Selector) -> bool {
-    !selector.to_string().contains("::") && ![":before", ":after"].iter().any(|it| selector.to_string().ends_with(it))
+    !selector.to_string().contains("::")
+        && ![":before", ":after"].iter().any(|it| selector.to_string().ends_with(it))
 }
 
 /// The lines at which the project is seen to give each class. One that a package gives too is left out.
@@ -147,7 +228,8 @@ fn written_classes(site: &Site) -> FxHashMap<&Class, FxHashSet<&Location>> {
 fn copies(site: &Site) -> FxHashMap<&Location, usize> {
     let mut copies = FxHashMap::default();
     for rule in site.cascade().rules() {
-        let is_compiled = |line: &&Location| stylescope_project::FileKind::of(&*line.file).is_compiled();
+        let is_compiled =
+            |line: &&Location| stylescope_project::FileKind::of(&*line.file).is_compiled();
         for line in rule.declarations().iter().map(Declaration::source).collect::<FxHashSet<_>>() {
             let count = copies.entry(line).or_insert(0);
             *count = if is_compiled(&line) { *count + 1 } else { 1 };

@@ -29,7 +29,12 @@ pub(crate) fn parts_of(value: &str) -> Vec<Part<'_>> {
     parts
 }
 
-fn add_parts<'v>(input: &mut Parser<'v, '_>, is_in_variable: bool, depth: usize, parts: &mut Vec<Part<'v>>) {
+fn add_parts<'v>(
+    input: &mut Parser<'v, '_>,
+    is_in_variable: bool,
+    depth: usize,
+    parts: &mut Vec<Part<'v>>,
+) {
     loop {
         input.skip_whitespace();
         let (start, at) = (input.position(), parts.len());
@@ -54,6 +59,11 @@ fn add_parts<'v>(input: &mut Parser<'v, '_>, is_in_variable: bool, depth: usize,
 
 /// The variables that a value reads with no fallback. Those in a fallback are left out, as it may never be needed.
 pub(crate) fn required_variables(value: &str) -> Vec<&str> {
-    let calls = parts_of(value).into_iter().filter(|part| part.kind == Kind::Function && part.name == "var" && !part.is_in_variable && !part.text.contains(','));
+    let calls = parts_of(value).into_iter().filter(|part| {
+        part.kind == Kind::Function
+            && part.name == "var"
+            && !part.is_in_variable
+            && !part.text.contains(',')
+    });
     calls.filter_map(|call| Some(call.text.split_once('(')?.1.strip_suffix(')')?.trim())).collect()
 }

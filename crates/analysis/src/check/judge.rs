@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use stylescope_project::Location;
-use stylescope_cascade::ParseOptions;
 use rustc_hash::FxHashSet;
+use stylescope_cascade::ParseOptions;
 use stylescope_model::Context;
 use stylescope_model::library::loading_advice;
 use stylescope_model::sass::{Compilation, check_sass, check_sass_quickly};
+use stylescope_project::Location;
 use stylescope_project::lines::Lines;
 use stylescope_project::{Code, Diagnostic};
 use stylescope_scss_index::{
@@ -114,7 +114,10 @@ impl Check<'_> {
         };
         let mut options = ParseOptions::default();
         options.origin = Some(&origin);
-        let findings = stylescope_lint::check_sheet(self.context, &stylescope_cascade::Sheet::parse_with(&name, &compiled.css, &options));
+        let findings = stylescope_lint::check_sheet(
+            self.context,
+            &stylescope_cascade::Sheet::parse_with(&name, &compiled.css, &options),
+        );
         findings.into_iter().map(|it| Diagnostic::from(it).into()).collect()
     }
 

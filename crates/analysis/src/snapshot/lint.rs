@@ -14,7 +14,10 @@ impl Snapshot {
 
     /// The errors and warnings that have come since some files had these texts. A new file had none.
     #[doc(hidden)]
-    pub fn check_since(&self, earlier: &IndexMap<String, Option<String>>) -> Result<StyleCheck, Error> {
+    pub fn check_since(
+        &self,
+        earlier: &IndexMap<String, Option<String>>,
+    ) -> Result<StyleCheck, Error> {
         lint::check_since(&self.context, earlier)
     }
 }

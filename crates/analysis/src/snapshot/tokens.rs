@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use stylescope_lint::check_values;
-use stylescope_model::compare::Edit;
 use indexmap::IndexMap;
 use serde_json::Value;
+use stylescope_lint::check_values;
+use stylescope_model::compare::Edit;
 use stylescope_model::refract::{RawRefract, RawTrial, RecipeClass, RecipeCss, RecipeId};
 use stylescope_model::themes::{
     Candidate, GetToken, ThemeItem, TokenDetail, TokenItem, get_token, reload, validate_theme,
@@ -69,7 +69,11 @@ impl Snapshot {
     /// The tokens, classes and pairings that a candidate would change, and the errors that it would have.
     pub fn diff_theme(&self, candidate: &Candidate) -> Result<ThemeDiff, Error> {
         let compared = compare::diff_theme(&self.context, candidate)?;
-        ThemeDiff::with_elements(compared, Edit::of_tokens(&self.context, candidate)?.as_ref(), candidate.entry.as_deref())
+        ThemeDiff::with_elements(
+            compared,
+            Edit::of_tokens(&self.context, candidate)?.as_ref(),
+            candidate.entry.as_deref(),
+        )
     }
 
     /// What has happened to the theme since some files had these `earlier` texts. A file that did not exist has none.
@@ -116,10 +120,15 @@ impl Snapshot {
     /// Every error in the theme, or in what a candidate would make of it.
     pub fn validate_theme(&self, candidate: &Candidate) -> Result<Validation, Error> {
         let mut validated = validate_theme(&self.context, candidate)?;
-        let is_whole = candidate.set.is_none() && candidate.files.is_none() && candidate.css.is_none() && candidate.theme.is_none();
+        let is_whole = candidate.set.is_none()
+            && candidate.files.is_none()
+            && candidate.css.is_none()
+            && candidate.theme.is_none();
         let edited = Edit::of_tokens(&self.context, candidate)?.map(|edit| edit.after);
         if let Some(context) = edited.as_ref().or(is_whole.then_some(&self.context)) {
-            validated.add_dropped(check_values(context, candidate.entry.as_deref())?.into_iter().map(Into::into));
+            validated.add_dropped(
+                check_values(context, candidate.entry.as_deref())?.into_iter().map(Into::into),
+            );
         }
         Ok(validated.into())
     }

@@ -15,9 +15,9 @@ use stylescope_model::elements::Document;
 use stylescope_model::sheets::Styles;
 use stylescope_project::{FileKind, Location};
 
-use crate::checked::in_theme;
 use self::reach::Reach;
 use self::tags::{Pairing, Tag};
+use crate::checked::in_theme;
 use crate::checked::{Checked, Site, themes_of};
 
 /// What an edit does to the elements.
@@ -35,7 +35,10 @@ pub struct Restyling {
 
 /// What an `edit` restyles, if the project has elements.
 pub fn restyle(edit: &Edit, entry: Option<&str>) -> Result<Option<Restyling>, Error> {
-    let has_elements = Checked::of_sheets(&edit.before, entry)?.sites.iter().any(|site| site.whole.entry.is_some());
+    let has_elements = Checked::of_sheets(&edit.before, entry)?
+        .sites
+        .iter()
+        .any(|site| site.whole.entry.is_some());
     has_elements.then(|| restyle_with(edit, entry, false)).transpose()
 }
 
@@ -50,20 +53,40 @@ fn restyle_with(edit: &Edit, entry: Option<&str>, is_exhaustive: bool) -> Result
 }
 
 /// Compares two versions, and tells each which of its elements the edit reaches.
-pub(crate) fn compare(before: &mut Checked<'_>, after: &mut Checked<'_>, is_exhaustive: bool) -> Result<Restyling, Error> {
+pub(crate) fn compare(
+    before: &mut Checked<'_>,
+    after: &mut Checked<'_>,
+    is_exhaustive: bool,
+) -> Result<Restyling, Error> {
     let mut restyling = Restyling::default();
     for new in 0..after.sites.len() {
         let path = |site: &Site| site.whole.entry.as_ref().map(|it| it.path.clone());
-        let Some(old) = before.sites.iter().position(|it| path(it) == path(&after.sites[new])) else { continue };
+        let Some(old) = before.sites.iter().position(|it| path(it) == path(&after.sites[new]))
+        else {
+            continue;
+        };
         let sites = [&before.sites[old], &after.sites[new]];
         let [Some(one), Some(other)] = sites.map(|it| it.document.as_deref()) else { continue };
-        let comparison = Comparison { checked: [before, after], sites, documents: [one, other], pairing: Pairing::of([before, after], [one, other]) };
+        let comparison = Comparison {
+            checked: [before, after],
+            sites,
+            documents: [one, other],
+            pairing: Pairing::of([before, after], [one, other]),
+        };
         let [earlier, later] = comparison.add_to(&mut restyling, is_exhaustive)?;
         (before.sites[old].reached, after.sites[new].reached) = (Some(earlier), Some(later));
     }
-    restyling.unknown = after.sites.iter().all(|site| site.reached.is_none()).then_some("no page or application was found, before and after");
-    restyling.elements.sort_by_cached_key(|it| (after.is_in_scope(&it.file), it.file.clone(), it.line, it.column));
-    restyling.elements.dedup_by(|one, other| (&one.file, one.line, one.column) == (&other.file, other.line, other.column));
+    restyling.unknown = after
+        .sites
+        .iter()
+        .all(|site| site.reached.is_none())
+        .then_some("no page or application was found, before and after");
+    restyling.elements.sort_by_cached_key(|it| {
+        (after.is_in_scope(&it.file), it.file.clone(), it.line, it.column)
+    });
+    restyling.elements.dedup_by(|one, other| {
+        (&one.file, one.line, one.column) == (&other.file, other.line, other.column)
+    });
     Ok(restyling)
 }
 
@@ -80,61 +103,137 @@ type Found = FxHashMap<usize, Vec<Difference>>;
 
 impl Comparison<'_> {
     /// Gives the elements that are reached, on each side.
-    fn add_to(&self, restyling: &mut Restyling, is_exhaustive: bool) -> Result<[Vec<usize>; 2], Error> {
+    fn add_to(
+        &self,
+        restyling: &mut Restyling,
+        is_exhaustive: bool,
+    ) -> Result<[Vec<usize>; 2], Error> {
         let (nodes, earlier) = (&self.documents[1].nodes, &self.pairing.earlier);
-        let reach = Reach::of(self.sites.map(Site::cascade), self.documents.map(|it| &it.nodes[..]), earlier);
-        let reached: Vec<usize> = (0..nodes.len()).filter(|node| is_exhaustive || reach.nodes[*node]).collect();
+        let reach = Reach::of(
+            self.sites.map(Site::cascade),
+            self.documents.map(|it| &it.nodes[..]),
+            earlier,
+        );
+        let reached: Vec<usize> =
+            (0..nodes.len()).filter(|node| is_exhaustive || reach.nodes[*node]).collect();
         let (mut is_named, mut is_listed) = (vec![false; nodes.len()], vec![false; nodes.len()]);
-        let is_frame = |tag: &Tag| matches!(tag.at.name.as_str(), "html" | "body") || (FileKind::of(&tag.at.file) == FileKind::Html && self.pairing.tags.iter().any(|it| FileKind::of(&it.at.file) != FileKind::Html));
+        let is_frame = |tag: &Tag| {
+            matches!(tag.at.name.as_str(), "html" | "body")
+                || (FileKind::of(&tag.at.file) == FileKind::Html
+                    && self
+                        .pairing
+                        .tags
+                        .iter()
+                        .any(|it| FileKind::of(&it.at.file) != FileKind::Html))
+        };
         for tag in &self.pairing.tags {
             let is_frame = is_frame(tag);
             for &node in &tag.nodes {
                 (is_named[node], is_listed[node]) = (true, is_listed[node] || !is_frame);
             }
         }
-        let found = self.differences(reached.iter().copied().filter(|node| is_named[*node]), &is_listed)?;
-        let edited: Vec<_> = reach.rules.iter().filter(|rule| self.checked[1].is_own(rule.source())).flat_map(|rule| rule.selectors()).collect();
-        for tag in self.pairing.tags.iter().filter(|tag| tag.nodes.iter().any(|node| found.contains_key(node))) {
+        let found =
+            self.differences(reached.iter().copied().filter(|node| is_named[*node]), &is_listed)?;
+        let edited: Vec<_> = reach
+            .rules
+            .iter()
+            .filter(|rule| self.checked[1].is_own(rule.source()))
+            .flat_map(|rule| rule.selectors())
+            .collect();
+        for tag in self
+            .pairing
+            .tags
+            .iter()
+            .filter(|tag| tag.nodes.iter().any(|node| found.contains_key(node)))
+        {
             let file = self.checked[1].context.view.display(&tag.at.file);
             let changes = self.changes(tag, &found, &Location::new(&*file, tag.at.line));
-            let is_matched = |node: &usize| edited.iter().any(|selector| may_match(selector, &nodes[*node].element));
+            let is_matched = |node: &usize| {
+                edited.iter().any(|selector| may_match(selector, &nodes[*node].element))
+            };
             let is_direct = tag.is_edited || tag.nodes.iter().any(is_matched);
-            restyling.elements.push(Restyled { file, line: tag.at.line, column: tag.at.column, element: format!("<{}>", tag.at.name), changes, is_direct });
+            restyling.elements.push(Restyled {
+                file,
+                line: tag.at.line,
+                column: tag.at.column,
+                element: format!("<{}>", tag.at.name),
+                changes,
+                is_direct,
+            });
         }
         restyling.added += self.pairing.added;
         restyling.removed += self.pairing.removed;
-        Ok([reached.iter().filter_map(|node| earlier[*node]).chain(self.pairing.models.iter().copied()).collect(), reached])
+        Ok([
+            reached
+                .iter()
+                .filter_map(|node| earlier[*node])
+                .chain(self.pairing.models.iter().copied())
+                .collect(),
+            reached,
+        ])
     }
 
-    fn differences(&self, nodes: impl Iterator<Item = usize>, is_listed: &[bool]) -> Result<Found, Error> {
+    fn differences(
+        &self,
+        nodes: impl Iterator<Item = usize>,
+        is_listed: &[bool],
+    ) -> Result<Found, Error> {
         type Group = ([Arc<Styles>; 2], [Vec<usize>; 2]);
         let mut groups: IndexMap<[*const Styles; 2], Group> = IndexMap::new();
         for pair in nodes.filter_map(|node| Some([self.pairing.earlier[node]?, node])) {
-            let styles = [0, 1].map(|side| self.sites[side].styles_at(self.checked[side].context, pair[side]));
-            let (_, lists) = groups.entry(styles.each_ref().map(Arc::as_ptr)).or_insert((styles, Default::default()));
+            let styles = [0, 1]
+                .map(|side| self.sites[side].styles_at(self.checked[side].context, pair[side]));
+            let (_, lists) = groups
+                .entry(styles.each_ref().map(Arc::as_ptr))
+                .or_insert((styles, Default::default()));
             lists[0].push(pair[0]);
             lists[1].push(pair[1]);
         }
         let (mut found, all) = (Found::default(), &self.documents[1].nodes);
         for (styles, nodes) in groups.values() {
-            let unlisted: Vec<usize> = nodes[1].iter().map(|node| std::iter::successors(all[*node].parent, |it| all[*it].parent).take_while(|it| !is_listed[*it]).count()).collect();
+            let unlisted: Vec<usize> = nodes[1]
+                .iter()
+                .map(|node| {
+                    std::iter::successors(all[*node].parent, |it| all[*it].parent)
+                        .take_while(|it| !is_listed[*it])
+                        .count()
+                })
+                .collect();
             let known = themes_of(&styles[0].cascade);
             let themes = themes_of(&styles[1].cascade).into_iter().filter(|it| known.contains(it));
-            let mut pending: Vec<(Environment, Option<String>)> = themes.map(|it| (in_theme(Some(&it)), Some(format!("in the theme `{it}`")))).rev().collect();
+            let mut pending: Vec<(Environment, Option<String>)> = themes
+                .map(|it| (in_theme(Some(&it)), Some(format!("in the theme `{it}`"))))
+                .rev()
+                .collect();
             pending.push((Environment::default(), None));
             let mut widths = Vec::new();
             while let Some((environment, place)) = pending.pop() {
-                let [old, new] = [0, 1].map(|side| self.documents[side].query(self.checked[side].context, &styles[side], &nodes[side], environment.clone()));
-                for mut difference in differences((&styles[0].cascade, &old), (&styles[1].cascade, &new), &unlisted)? {
+                let [old, new] = [0, 1].map(|side| {
+                    self.documents[side].query(
+                        self.checked[side].context,
+                        &styles[side],
+                        &nodes[side],
+                        environment.clone(),
+                    )
+                });
+                for mut difference in
+                    differences((&styles[0].cascade, &old), (&styles[1].cascade, &new), &unlisted)?
+                {
                     // What follows from a value at some width is only seen there.
-                    if let Some(width) = difference.width.filter(|width| place.is_none() && !widths.contains(width)) {
+                    if let Some(width) =
+                        difference.width.filter(|width| place.is_none() && !widths.contains(width))
+                    {
                         widths.push(width);
                         let mut there = Environment::default();
                         there.width = Some(width);
                         pending.push((there, Some(format!("at a width of {width}px"))));
                     }
                     let others = found.entry(nodes[1][difference.place]).or_default();
-                    if place.is_none() || others.iter().all(|it| (it.property, &it.values) != (difference.property, &difference.values)) {
+                    if place.is_none()
+                        || others.iter().all(|it| {
+                            (it.property, &it.values) != (difference.property, &difference.values)
+                        })
+                    {
                         difference.when = joined(place.clone(), difference.when);
                         others.push(difference);
                     }
@@ -147,18 +246,38 @@ impl Comparison<'_> {
     /// The changes of a tag, over all the places where it is rendered.
     fn changes(&self, tag: &Tag, found: &Found, own_line: &Location) -> Vec<StyleChange> {
         let mut shared: IndexMap<_, (&Difference, Vec<usize>)> = IndexMap::new();
-        for (node, difference) in tag.nodes.iter().flat_map(|node| found.get(node).into_iter().flatten().map(move |it| (*node, it))) {
-            shared.entry((difference.property, &difference.values, &difference.when)).or_insert((difference, Vec::new())).1.push(node);
+        for (node, difference) in tag
+            .nodes
+            .iter()
+            .flat_map(|node| found.get(node).into_iter().flatten().map(move |it| (*node, it)))
+        {
+            shared
+                .entry((difference.property, &difference.values, &difference.when))
+                .or_insert((difference, Vec::new()))
+                .1
+                .push(node);
         }
-        let is_partial = |nodes: &[usize]| nodes.len() < self.documents[1].rendering.nodes_of(&tag.at).count();
-        let places: FxHashMap<usize, String> = match shared.values().any(|(_, nodes)| is_partial(nodes)) {
-            true => self.documents[1].rendering.places_of(&self.checked[1].context.view, &tag.at).into_iter().collect(),
-            false => FxHashMap::default(),
-        };
+        let is_partial =
+            |nodes: &[usize]| nodes.len() < self.documents[1].rendering.nodes_of(&tag.at).count();
+        let places: FxHashMap<usize, String> =
+            match shared.values().any(|(_, nodes)| is_partial(nodes)) {
+                true => self.documents[1]
+                    .rendering
+                    .places_of(&self.checked[1].context.view, &tag.at)
+                    .into_iter()
+                    .collect(),
+                false => FxHashMap::default(),
+            };
         let change = |(difference, nodes): (&Difference, Vec<usize>)| {
             let [before, after] = difference.values.clone();
             let place = places.get(&nodes[0]).filter(|_| is_partial(&nodes)).cloned();
-            StyleChange { property: difference.property.to_owned(), before, after, when: joined(difference.when.clone(), place), cause: difference.cause.clone().unwrap_or_else(|| own_line.clone()) }
+            StyleChange {
+                property: difference.property.to_owned(),
+                before,
+                after,
+                when: joined(difference.when.clone(), place),
+                cause: difference.cause.clone().unwrap_or_else(|| own_line.clone()),
+            }
         };
         shared.into_values().map(change).collect()
     }

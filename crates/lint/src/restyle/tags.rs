@@ -36,9 +36,13 @@ impl Pairing {
         let mut files = documents.map(|it| it.rendering.template_files()).concat();
         files.sort_unstable();
         files.dedup();
-        let (mut pairing, mut owners) = (Self::default(), documents.map(|it| vec![0_usize; it.nodes.len()]));
+        let (mut pairing, mut owners) =
+            (Self::default(), documents.map(|it| vec![0_usize; it.nodes.len()]));
         let mut pairs = Vec::new();
-        for file in files.into_iter().filter(|file| checked[1].is_own_file(&checked[1].context.view.display(file))) {
+        for file in files
+            .into_iter()
+            .filter(|file| checked[1].is_own_file(&checked[1].context.view.display(file)))
+        {
             pairs.extend(pairing.pair_tags(checked, file));
         }
         // An element is told by its innermost tag: that has the most elements.
@@ -52,8 +56,13 @@ impl Pairing {
         }
         pairing.earlier = pair_nodes(documents, &owners);
         for ([before, after], is_edited) in pairs {
-            let (nodes, new): (Vec<usize>, Vec<usize>) = documents[1].rendering.nodes_of(&after).partition(|node| pairing.earlier[*node].is_some());
-            pairing.models.extend(documents[0].rendering.nodes_of(&before).filter(|_| !new.is_empty()));
+            let (nodes, new): (Vec<usize>, Vec<usize>) = documents[1]
+                .rendering
+                .nodes_of(&after)
+                .partition(|node| pairing.earlier[*node].is_some());
+            pairing
+                .models
+                .extend(documents[0].rendering.nodes_of(&before).filter(|_| !new.is_empty()));
             pairing.tags.push(Tag { at: after, is_edited, nodes });
         }
         pairing
@@ -63,10 +72,14 @@ impl Pairing {
     fn pair_tags(&mut self, checked: [&Checked<'_>; 2], file: &Path) -> Vec<([TagAt; 2], bool)> {
         let name = checked[1].context.view.display(file);
         if !checked[1].is_in_scope(&name) {
-            return TagAt::all_in(&checked[1].context.view, file).into_iter().map(|tag| ([tag.clone(), tag], false)).collect();
+            return TagAt::all_in(&checked[1].context.view, file)
+                .into_iter()
+                .map(|tag| ([tag.clone(), tag], false))
+                .collect();
         }
         let tags = checked.map(|it| TagAt::all_in(&it.context.view, file));
-        let texts = [0, 1].map(|side| opening_texts(&checked[side].lines_of(&name.as_str().into()), &tags[side]));
+        let texts = [0, 1]
+            .map(|side| opening_texts(&checked[side].lines_of(&name.as_str().into()), &tags[side]));
         let mut places: Vec<([usize; 2], bool)> = Vec::new();
         let mut rest = [Vec::new(), Vec::new()];
         for step in capture_diff_slices(Algorithm::Patience, &texts[0], &texts[1]) {
@@ -81,30 +94,65 @@ impl Pairing {
         // A tag that has only moved keeps its text.
         let mut taken = [vec![false; tags[0].len()], vec![false; tags[1].len()]];
         for new in rest[1].iter().cloned().flatten() {
-            if let Some(old) = rest[0].iter().cloned().flatten().find(|old| !taken[0][*old] && texts[0][*old] == texts[1][new]) {
+            if let Some(old) = rest[0]
+                .iter()
+                .cloned()
+                .flatten()
+                .find(|old| !taken[0][*old] && texts[0][*old] == texts[1][new])
+            {
                 (taken[0][old], taken[1][new]) = (true, true);
                 places.push(([old, new], false));
             }
         }
         for (old, new) in rest[0].iter().zip(&rest[1]) {
-            let left = [(0, old), (1, new)].map(|(side, range)| range.clone().filter(|at| !taken[side][*at]).collect::<Vec<_>>());
+            let left = [(0, old), (1, new)].map(|(side, range)| {
+                range.clone().filter(|at| !taken[side][*at]).collect::<Vec<_>>()
+            });
             let is_one_for_one = left[0].len() == left[1].len();
-            let names = [0, 1].map(|side| left[side].iter().map(|at| if is_one_for_one { "" } else { tags[side][*at].name.as_str() }).collect::<Vec<_>>());
-            let kept = capture_diff_slices(Algorithm::Myers, &names[0], &names[1]).into_iter().filter(|it| matches!(it, DiffOp::Equal { .. }));
-            places.extend(kept.flat_map(|it| it.old_range().zip(it.new_range())).map(|(old, new)| ([left[0][old], left[1][new]], true)));
+            let names = [0, 1].map(|side| {
+                left[side]
+                    .iter()
+                    .map(|at| if is_one_for_one { "" } else { tags[side][*at].name.as_str() })
+                    .collect::<Vec<_>>()
+            });
+            let kept = capture_diff_slices(Algorithm::Myers, &names[0], &names[1])
+                .into_iter()
+                .filter(|it| matches!(it, DiffOp::Equal { .. }));
+            places.extend(
+                kept.flat_map(|it| it.old_range().zip(it.new_range()))
+                    .map(|(old, new)| ([left[0][old], left[1][new]], true)),
+            );
         }
         self.removed += tags[0].len() - places.len();
         self.added += tags[1].len() - places.len();
-        places.into_iter().map(|([old, new], is_edited)| ([tags[0][old].clone(), tags[1][new].clone()], is_edited)).collect()
+        places
+            .into_iter()
+            .map(|([old, new], is_edited)| {
+                ([tags[0][old].clone(), tags[1][new].clone()], is_edited)
+            })
+            .collect()
     }
 }
 
 /// The text from each tag's `<` to the next one's, without its white space.
 fn opening_texts(lines: &[String], tags: &[TagAt]) -> Vec<String> {
     let text = |(at, tag): (usize, &TagAt)| {
-        let end = tags.get(at + 1).map(|next| (next.line, next.column)).filter(|(line, _)| *line <= tag.last_line).unwrap_or((tag.last_line, u32::MAX));
-        let letters = (tag.line..=end.0).flat_map(|line| lines.get(line as usize - 1).into_iter().flat_map(move |text| text.chars().zip(1..).map(move |(letter, column)| (letter, (line, column)))));
-        letters.filter(|(letter, place)| ((tag.line, tag.column)..end).contains(place) && !letter.is_whitespace()).map(|(letter, _)| letter).collect()
+        let end = tags
+            .get(at + 1)
+            .map(|next| (next.line, next.column))
+            .filter(|(line, _)| *line <= tag.last_line)
+            .unwrap_or((tag.last_line, u32::MAX));
+        let letters = (tag.line..=end.0).flat_map(|line| {
+            lines.get(line as usize - 1).into_iter().flat_map(move |text| {
+                text.chars().zip(1..).map(move |(letter, column)| (letter, (line, column)))
+            })
+        });
+        letters
+            .filter(|(letter, place)| {
+                ((tag.line, tag.column)..end).contains(place) && !letter.is_whitespace()
+            })
+            .map(|(letter, _)| letter)
+            .collect()
     };
     tags.iter().enumerate().map(text).collect()
 }
@@ -116,24 +164,38 @@ fn pair_nodes(documents: [&Document; 2], owners: &[Vec<usize>; 2]) -> Vec<Option
         let (mut own, mut passed_on): (Vec<u64>, Vec<u64>) = (Vec::new(), Vec::new());
         for (node, owner) in documents[side].nodes.iter().zip(&owners[side]) {
             let above = node.parent.map_or(0, |parent| passed_on[parent]);
-            own.push(FxBuildHasher.hash_one((above, owner, (*owner == 0).then_some(&node.element.tag))));
+            own.push(FxBuildHasher.hash_one((
+                above,
+                owner,
+                (*owner == 0).then_some(&node.element.tag),
+            )));
             passed_on.push(if *owner == 0 { above } else { own[own.len() - 1] });
         }
         own
     });
     let mut earlier = vec![None; owners[1].len()];
     pair_by(&mut earlier, owners[0].len(), |side, node| Some(lineages[side][node]));
-    pair_by(&mut earlier, owners[0].len(), |side, node| Some(owners[side][node]).filter(|owner| *owner != 0));
+    pair_by(&mut earlier, owners[0].len(), |side, node| {
+        Some(owners[side][node]).filter(|owner| *owner != 0)
+    });
     earlier
 }
 
-fn pair_by<K: Hash + Eq>(earlier: &mut [Option<usize>], count: usize, key: impl Fn(usize, usize) -> Option<K>) {
+fn pair_by<K: Hash + Eq>(
+    earlier: &mut [Option<usize>],
+    count: usize,
+    key: impl Fn(usize, usize) -> Option<K>,
+) {
     let mut is_free = vec![true; count];
     for node in earlier.iter().flatten() {
         is_free[*node] = false;
     }
     let mut waiting: FxHashMap<K, Vec<usize>> = FxHashMap::default();
-    for (key, node) in (0..count).rev().filter(|node| is_free[*node]).filter_map(|node| Some((key(0, node)?, node))) {
+    for (key, node) in (0..count)
+        .rev()
+        .filter(|node| is_free[*node])
+        .filter_map(|node| Some((key(0, node)?, node)))
+    {
         waiting.entry(key).or_default().push(node);
     }
     for (node, slot) in earlier.iter_mut().enumerate().filter(|(_, slot)| slot.is_none()) {

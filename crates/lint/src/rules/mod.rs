@@ -47,18 +47,43 @@ pub struct Rule {
 pub type Example = &'static [(&'static str, &'static str)];
 
 /// Every rule, the gravest first.
-pub const RULES: [&Rule; 16] = [&compile_failed::RULE, &dropped_declaration::RULE, &dropped_rule::RULE, &undefined_variable::RULE, &undefined_animation::RULE, &unknown_class::RULE, &class_not_generated::RULE, &never_wins::RULE, &no_effect::RULE, &order_dependent::RULE, &low_contrast::RULE, &deprecated::RULE, &unsupported_feature::RULE, &unused_class::RULE, &unused_token::RULE, &hard_coded_color::RULE];
+pub const RULES: [&Rule; 16] = [
+    &compile_failed::RULE,
+    &dropped_declaration::RULE,
+    &dropped_rule::RULE,
+    &undefined_variable::RULE,
+    &undefined_animation::RULE,
+    &unknown_class::RULE,
+    &class_not_generated::RULE,
+    &never_wins::RULE,
+    &no_effect::RULE,
+    &order_dependent::RULE,
+    &low_contrast::RULE,
+    &deprecated::RULE,
+    &unsupported_feature::RULE,
+    &unused_class::RULE,
+    &unused_token::RULE,
+    &hard_coded_color::RULE,
+];
 
 /// Those that `validate_theme` and `check_scss` apply too.
 pub(crate) const OF_VALUES: [&Rule; 2] = [&dropped_declaration::RULE, &undefined_variable::RULE];
 
 /// The other codes under which a source that does not build is reported.
-const OF_SOURCES: [Code; 5] = [Code::SyntaxError, Code::UnknownReference, Code::CircularReference, Code::InvalidValue, Code::MissingRequired];
+const OF_SOURCES: [Code; 5] = [
+    Code::SyntaxError,
+    Code::UnknownReference,
+    Code::CircularReference,
+    Code::InvalidValue,
+    Code::MissingRequired,
+];
 
 impl Rule {
     /// The codes of its findings.
     pub fn codes(&self) -> impl Iterator<Item = Code> {
-        [self.code].into_iter().chain(OF_SOURCES.into_iter().filter(|_| self.code == Code::CompileFailed))
+        [self.code]
+            .into_iter()
+            .chain(OF_SOURCES.into_iter().filter(|_| self.code == Code::CompileFailed))
     }
 }
 

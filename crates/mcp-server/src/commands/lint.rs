@@ -60,10 +60,16 @@ impl Lint {
         (args.paths, args.against, args.codes) = (Some(self.paths), self.against, Some(self.codes));
         (args.entry, args.limit, args.offset) = (self.entry, self.limit, self.offset);
         let has_failed = Cell::new(false);
-        let check = |snapshot: &Snapshot| snapshot.check_styles(&args).inspect(|check| has_failed.set(self.fail_on.fails(check)));
+        let check = |snapshot: &Snapshot| {
+            snapshot.check_styles(&args).inspect(|check| has_failed.set(self.fail_on.fails(check)))
+        };
         let status = match self.format {
-            None => Console::new(session).answer(check, |check, _| findings::terminal(check) + &render::warnings(&check.diagnostics)),
-            Some(format) => match session.ask(Control::default(), |snapshot| Ok(format.text(&check(snapshot)?, snapshot))) {
+            None => Console::new(session).answer(check, |check, _| {
+                findings::terminal(check) + &render::warnings(&check.diagnostics)
+            }),
+            Some(format) => match session
+                .ask(Control::default(), |snapshot| Ok(format.text(&check(snapshot)?, snapshot)))
+            {
                 Ok(text) => print(&text, ExitCode::SUCCESS),
                 Err(error) => complain(render::failure(&error), ExitCode::FAILURE),
             },

@@ -62,11 +62,21 @@ struct DiffTheme {
     against: Option<String>,
 }
 
-fn diff_theme(snapshot: &Snapshot, DiffTheme { candidate, against }: &DiffTheme) -> Result<stylescope_analysis::ThemeDiff, stylescope_analysis::Error> {
-    let has_edit = candidate.set.is_some() || candidate.files.is_some() || candidate.css.is_some() || candidate.theme.is_some();
+fn diff_theme(
+    snapshot: &Snapshot,
+    DiffTheme { candidate, against }: &DiffTheme,
+) -> Result<stylescope_analysis::ThemeDiff, stylescope_analysis::Error> {
+    let has_edit = candidate.set.is_some()
+        || candidate.files.is_some()
+        || candidate.css.is_some()
+        || candidate.theme.is_some();
     match against {
         None => snapshot.diff_theme(candidate),
-        Some(_) if has_edit || candidate.entry.is_some() => Err(stylescope_analysis::Error::invalid_argument("`against` compares the whole working tree with a ref. Pass it alone.")),
+        Some(_) if has_edit || candidate.entry.is_some() => {
+            Err(stylescope_analysis::Error::invalid_argument(
+                "`against` compares the whole working tree with a ref. Pass it alone.",
+            ))
+        }
         Some(reference) => snapshot.diff_theme_against(reference),
     }
 }

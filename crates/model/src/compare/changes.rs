@@ -1,7 +1,7 @@
 //! What an edit changes.
 
-use stylescope_project::Location;
 use serde::Serialize;
+use stylescope_project::Location;
 use stylescope_theme::contrast::Level;
 use stylescope_theme::{ChangeKind, ClassChange, TokenChange};
 
@@ -98,4 +98,3 @@ pub struct StyleChange {
     /// The line that brings it about.
     pub cause: Location,
 }
-

@@ -54,6 +54,7 @@ impl<'a> Comparison<'a> {
         let added = new_names.difference(old_names).map(|name| (name, ChangeKind::Added));
         let removed = old_names.difference(new_names).map(|name| (name, ChangeKind::Removed));
         let default = Changes {
+            elements: None,
             summary: String::new(),
             tokens: self.tokens(None),
             classes: self.classes(None, &FxHashSet::default()),

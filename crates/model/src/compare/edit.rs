@@ -52,14 +52,24 @@ impl Edit {
         if let Some(files) = &candidate.files {
             return Self::candidate(context, files).map(Some);
         }
-        let (model, mut files) = (token_model_for(context, candidate.entry.as_deref())?, IndexMap::new());
+        let (model, mut files) =
+            (token_model_for(context, candidate.entry.as_deref())?, IndexMap::new());
         let tokens = model.values_or_default(None);
         for (name, value) in candidate.set.iter().flatten() {
             let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-            let Some(token) = tokens.get(name).filter(|it| !paths::is_installed(Path::new(&*it.source.file))) else { return Ok(None) };
+            let Some(token) =
+                tokens.get(name).filter(|it| !paths::is_installed(Path::new(&*it.source.file)))
+            else {
+                return Ok(None);
+            };
             let file = token.source.file.to_string();
-            let text = files.get(&file).cloned().map_or_else(|| context.view.read(&file).map(|it| it.to_string()), Ok)?;
-            let Some(edited) = with_value(&text, token.source.line, name, &value) else { return Ok(None) };
+            let text = files
+                .get(&file)
+                .cloned()
+                .map_or_else(|| context.view.read(&file).map(|it| it.to_string()), Ok)?;
+            let Some(edited) = with_value(&text, token.source.line, name, &value) else {
+                return Ok(None);
+            };
             files.insert(file, edited);
         }
         (!files.is_empty()).then(|| Self::candidate(context, &files)).transpose()
@@ -109,7 +119,12 @@ fn unfollowed(
 fn with_value(text: &str, line: u32, name: &str, value: &str) -> Option<String> {
     let before: usize = text.split_inclusive('\n').take(line as usize - 1).map(str::len).sum();
     let (own, head) = (text[before..].lines().next()?, format!("{name}:"));
-    let start = own.find(&head).filter(|_| name.starts_with(['-', '$']) && own.matches(&head).count() == 1)? + head.len();
-    let length = own[start..].find([';', '}', '!']).filter(|length| !own[start..start + length].contains(['{', '"', '\'']))?;
+    let start = own
+        .find(&head)
+        .filter(|_| name.starts_with(['-', '$']) && own.matches(&head).count() == 1)?
+        + head.len();
+    let length = own[start..]
+        .find([';', '}', '!'])
+        .filter(|length| !own[start..start + length].contains(['{', '"', '\'']))?;
     Some(format!("{} {value}{}", &text[..before + start], &text[before + start + length..]))
 }

@@ -133,12 +133,21 @@ fn git(folder: &Path, arguments: &[&str]) -> Result<String, Error> {
 /// The text that `HEAD` has for a file, if it has the file. It fails outside a repository.
 pub fn text_at_head(file: &Path) -> Result<Option<String>, Error> {
     let folder = file.ancestors().skip(1).find(|it| git(it, &["rev-parse", "HEAD"]).is_ok());
-    let folder = folder.ok_or_else(|| Error::of(Code::GitFailed, "The file is in no git repository that has a commit."))?;
-    let name = file.strip_prefix(folder).unwrap_or(file).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let folder = folder.ok_or_else(|| {
+        Error::of(Code::GitFailed, "The file is in no git repository that has a commit.")
+    })?;
+    let name = file
+        .strip_prefix(folder)
+        .unwrap_or(file)
+        .to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/");
     Ok(git(folder, &["cat-file", "blob", &format!("HEAD:./{name}")]).ok())
 }
 
 /// The path of a folder from the top of its repository, with a slash at its end. Outside one it is empty.
 pub fn path_in_repository(folder: &Path) -> String {
-    git(folder, &["rev-parse", "--show-prefix"]).unwrap_or_default().trim_end_matches('\n').to_owned()
+    git(folder, &["rev-parse", "--show-prefix"])
+        .unwrap_or_default()
+        .trim_end_matches('\n')
+        .to_owned()
 }

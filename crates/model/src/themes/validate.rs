@@ -37,7 +37,12 @@ pub struct Validated {
 impl Validated {
     /// Adds what a browser drops of the sheets, unless its line has an error already.
     pub fn add_dropped(&mut self, errors: impl IntoIterator<Item = Diagnostic>) {
-        let is_new = |it: &Problem| self.targets.iter().flat_map(|target| &target.errors).all(|old| (&old.file, old.line) != (&it.file, it.line));
+        let is_new = |it: &Problem| {
+            self.targets
+                .iter()
+                .flat_map(|target| &target.errors)
+                .all(|old| (&old.file, old.line) != (&it.file, it.line))
+        };
         let errors: Vec<Problem> = errors.into_iter().map(Problem::from).filter(is_new).collect();
         self.targets.extend((!errors.is_empty()).then(|| TargetVerdict::new("styles", errors)));
     }

@@ -19,17 +19,27 @@ pub(super) struct Event(pub(super) Value);
 impl Event {
     /// The folder that the client works in.
     pub(super) fn folder(&self) -> Option<PathBuf> {
-        let roots = self.0["workspace_roots"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        let holds_file = |root: &&str| self.0["tool_input"]["file_path"].as_str().is_none_or(|file| file.starts_with(root));
+        let roots =
+            self.0["workspace_roots"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let holds_file = |root: &&str| {
+            self.0["tool_input"]["file_path"].as_str().is_none_or(|file| file.starts_with(root))
+        };
         roots.filter(holds_file).chain(self.0["cwd"].as_str()).next().map(PathBuf::from)
     }
 
     /// The files that were edited.
     pub(super) fn files(&self) -> Vec<(PathBuf, Before)> {
-        let (input, response, tool) = (&self.0["tool_input"], &self.0["tool_response"], self.0["tool_name"].as_str().unwrap_or_default().to_lowercase());
+        let (input, response, tool) = (
+            &self.0["tool_input"],
+            &self.0["tool_response"],
+            self.0["tool_name"].as_str().unwrap_or_default().to_lowercase(),
+        );
         let folder = self.folder().unwrap_or_default();
         // Some clients ignore the matcher, and send every tool's event.
-        if !["edit", "write", "patch", "replace", "create", "delete"].iter().any(|verb| tool.contains(verb)) {
+        if !["edit", "write", "patch", "replace", "create", "delete"]
+            .iter()
+            .any(|verb| tool.contains(verb))
+        {
             return Vec::new();
         }
         if let Some(file) = input["file_path"].as_str().or(input["filePath"].as_str()) {
@@ -43,7 +53,9 @@ impl Event {
         let patch = input["command"].as_str().or(input["input"].as_str()).unwrap_or_default();
         let file = |line: &str| match line.strip_prefix("*** ")?.split_once(": ")? {
             ("Add File" | "Move to", name) => Some((folder.join(name.trim()), Before::Absent)),
-            ("Update File" | "Delete File", name) => Some((folder.join(name.trim()), Before::Unknown)),
+            ("Update File" | "Delete File", name) => {
+                Some((folder.join(name.trim()), Before::Unknown))
+            }
             _ => None,
         };
         patch.lines().filter_map(file).collect()
@@ -53,7 +65,9 @@ impl Event {
     pub(super) fn answer(&self, facts: &str) -> Value {
         match self.0.get("cursor_version") {
             Some(_) => json!({"additional_context": facts}),
-            None => json!({"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": facts}}),
+            None => {
+                json!({"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": facts}})
+            }
         }
     }
 }

@@ -34,12 +34,19 @@ fn answer(mut flags: Flags) -> Option<serde_json::Value> {
     if files.is_empty() {
         return None;
     }
-    if flags.root.is_none() && std::env::var_os("CLAUDE_PROJECT_DIR").is_none_or(|it| it.is_empty()) {
-        flags.root = event.folder().filter(|folder| !stylescope_project::Disk::open(folder).is_ok_and(|disk| disk.is_too_wide()));
+    if flags.root.is_none() && std::env::var_os("CLAUDE_PROJECT_DIR").is_none_or(|it| it.is_empty())
+    {
+        flags.root = event.folder().filter(|folder| {
+            !stylescope_project::Disk::open(folder).is_ok_and(|disk| disk.is_too_wide())
+        });
     }
     let check = Session::new(flags).ask(Control::default(), |snapshot| {
         let (view, mut earlier) = (snapshot.view(), IndexMap::new());
-        for (path, before) in files.into_iter().map(|(path, before)| (view.real_path(&path), before)).filter(|(path, _)| path.starts_with(view.top())) {
+        for (path, before) in files
+            .into_iter()
+            .map(|(path, before)| (view.real_path(&path), before))
+            .filter(|(path, _)| path.starts_with(view.top()))
+        {
             let text = match before {
                 Before::Text(text) => Some(text),
                 Before::Absent => None,
@@ -53,13 +60,20 @@ fn answer(mut flags: Flags) -> Option<serde_json::Value> {
 }
 
 fn facts(check: &StyleCheck) -> Option<String> {
-    let restyled = restyled_line(check.restyled.as_deref().unwrap_or_default()).map(|line| shortened(&line));
+    let restyled =
+        restyled_line(check.restyled.as_deref().unwrap_or_default()).map(|line| shortened(&line));
     let mut lines = Vec::new();
     let mut room = MOST_LETTERS - 120 - restyled.as_deref().map_or(0, length);
     for finding in &check.findings {
-        let line = shortened(&format!("{}:{}: {} {}: {}", finding.file, finding.line, finding.severity, finding.code, finding.message));
+        let line = shortened(&format!(
+            "{}:{}: {} {}: {}",
+            finding.file, finding.line, finding.severity, finding.code, finding.message
+        ));
         let Some(left) = room.checked_sub(length(&line) + 1) else {
-            lines.push(format!("{} more findings are not shown.", check.findings.len() - lines.len()));
+            lines.push(format!(
+                "{} more findings are not shown.",
+                check.findings.len() - lines.len()
+            ));
             break;
         };
         room = left;
@@ -74,9 +88,20 @@ fn restyled_line(elements: &[Restyled]) -> Option<String> {
     let others: Vec<&Restyled> = elements.iter().filter(|it| !it.is_direct).collect();
     let first = others.first()?;
     let files: IndexSet<&str> = others.iter().map(|it| it.file.as_str()).collect();
-    let named = files.iter().take(3).copied().collect::<Vec<_>>().join(", ") + if files.len() > 3 { " and other files" } else { "" };
-    let count = if others.len() == 1 { "1 other element".to_owned() } else { format!("{} other elements", others.len()) };
-    Some(format!("It restyles {count}, in {named}. `{}` at {}:{} has {}.", first.element, first.file, first.line, findings::describe(first.changes.first()?)))
+    let named = files.iter().take(3).copied().collect::<Vec<_>>().join(", ")
+        + if files.len() > 3 { " and other files" } else { "" };
+    let count = if others.len() == 1 {
+        "1 other element".to_owned()
+    } else {
+        format!("{} other elements", others.len())
+    };
+    Some(format!(
+        "It restyles {count}, in {named}. `{}` at {}:{} has {}.",
+        first.element,
+        first.file,
+        first.line,
+        findings::describe(first.changes.first()?)
+    ))
 }
 
 /// As the clients count, who are written in JavaScript.
@@ -86,5 +111,7 @@ fn length(text: &str) -> usize {
 
 fn shortened(line: &str) -> String {
     let line = line.replace(char::is_control, " ");
-    line.char_indices().nth(MOST_IN_A_LINE).map_or_else(|| line.clone(), |(end, _)| format!("{}…", &line[..end]))
+    line.char_indices()
+        .nth(MOST_IN_A_LINE)
+        .map_or_else(|| line.clone(), |(end, _)| format!("{}…", &line[..end]))
 }

@@ -28,7 +28,12 @@ impl Launch {
     pub(super) fn of_hook(view: &View, program: &Path, flags: &[String]) -> String {
         let Self { command, mut args } = Self::of_server(Client::Claude, view, program, &[]);
         args.pop();
-        let words = [&command].into_iter().chain(&args).map(String::as_str).chain(["hook"]).chain(flags.iter().map(String::as_str));
+        let words = [&command]
+            .into_iter()
+            .chain(&args)
+            .map(String::as_str)
+            .chain(["hook"])
+            .chain(flags.iter().map(String::as_str));
         shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default()
     }
 

@@ -101,7 +101,13 @@ impl Init {
             *text = edited;
             if let Some(file) = client.hooks_file().filter(|_| !self.no_hook && !self.print) {
                 let text = plan.drafts.text(view.root(), file)?;
-                let edited = hook::with_hook(client, file, text, &Launch::of_hook(view, &program, &self.serve_flags), self.force)?;
+                let edited = hook::with_hook(
+                    client,
+                    file,
+                    text,
+                    &Launch::of_hook(view, &program, &self.serve_flags),
+                    self.force,
+                )?;
                 plan.hooks.extend((edited != *text).then_some(file));
                 *text = edited;
             }
@@ -149,7 +155,12 @@ impl Init {
             Outcome { client, file: client.file(), written, next }
         };
         let files: Vec<Outcome> = clients.into_iter().map(outcome).collect();
-        let written: Vec<&str> = files.iter().filter(|it| it.written).map(|it| it.file).chain(hooks.iter().copied()).collect();
+        let written: Vec<&str> = files
+            .iter()
+            .filter(|it| it.written)
+            .map(|it| it.file)
+            .chain(hooks.iter().copied())
+            .collect();
         let summary = match written.as_slice() {
             [] => "Nothing was changed.".to_owned(),
             names => format!("stylescope is now in {}.", names.join(", ")),
@@ -187,6 +198,12 @@ fn layout(done: &Connected) -> String {
         let verb = if *written { paint(GOOD, "wrote") } else { paint(DIM, "kept ") };
         format!("{verb} {}\n      {next}", paint(BOLD, file))
     });
-    let hooks = done.hooks.iter().map(|file| format!("{} {}\n      Each edit is now checked. `--no-hook` leaves this out.", paint(GOOD, "wrote"), paint(BOLD, file)));
+    let hooks = done.hooks.iter().map(|file| {
+        format!(
+            "{} {}\n      Each edit is now checked. `--no-hook` leaves this out.",
+            paint(GOOD, "wrote"),
+            paint(BOLD, file)
+        )
+    });
     lines.chain(hooks).collect::<Vec<_>>().join("\n")
 }

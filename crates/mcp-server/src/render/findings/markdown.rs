@@ -12,18 +12,36 @@ pub(crate) fn comment(check: &StyleCheck) -> String {
         page += "\n| Severity | Where | Finding |\n| --- | --- | --- |\n";
     }
     for it in &check.findings {
-        _ = writeln!(page, "| {} | {} | {} ({}) |", it.severity, code(&format!("{}:{}", it.file, it.line)), prose(&it.message), code(&it.code));
+        _ = writeln!(
+            page,
+            "| {} | {} | {} ({}) |",
+            it.severity,
+            code(&format!("{}:{}", it.file, it.line)),
+            prose(&it.message),
+            code(&it.code)
+        );
     }
     let elements = check.restyled.as_deref().unwrap_or_default();
     if !elements.is_empty() {
         page += "\n### Restyled\n\n| Element | Where | Changes |\n| --- | --- | --- |\n";
     }
     for it in elements.iter().take(MOST_RESTYLED) {
-        let changes: Vec<String> = it.changes.iter().map(|change| code(&describe(change))).collect();
-        _ = writeln!(page, "| {} | {} | {} |", code(&it.element), code(&place_of(it)), changes.join("<br>"));
+        let changes: Vec<String> =
+            it.changes.iter().map(|change| code(&describe(change))).collect();
+        _ = writeln!(
+            page,
+            "| {} | {} | {} |",
+            code(&it.element),
+            code(&place_of(it)),
+            changes.join("<br>")
+        );
     }
     if elements.len() > MOST_RESTYLED {
-        _ = writeln!(page, "\n{} more are restyled. `--format html` shows them.", elements.len() - MOST_RESTYLED);
+        _ = writeln!(
+            page,
+            "\n{} more are restyled. `--format html` shows them.",
+            elements.len() - MOST_RESTYLED
+        );
     }
     if !check.diagnostics.is_empty() {
         page += "\n### Not checked\n\n";
@@ -36,7 +54,11 @@ pub(crate) fn comment(check: &StyleCheck) -> String {
 
 /// A message, whose backticks mark code.
 fn prose(message: &str) -> String {
-    message.split('`').enumerate().map(|(at, part)| if at % 2 == 1 { code(part) } else { text(part) }).collect()
+    message
+        .split('`')
+        .enumerate()
+        .map(|(at, part)| if at % 2 == 1 { code(part) } else { text(part) })
+        .collect()
 }
 
 /// In `<code>`, GitHub makes no mention of an `@name` and no link of a `#1`.

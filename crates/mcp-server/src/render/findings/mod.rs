@@ -24,7 +24,12 @@ pub(crate) fn terminal(check: &StyleCheck) -> String {
             Severity::Note => NAME,
         };
         let heading = paint(style, format_args!("{}[{}]", finding.severity, finding.code));
-        _ = writeln!(text, "{heading}: {}\n{}\n", paint(Style::new(), &finding.message), paint(DIM, format_args!("  --> {}:{}", finding.file, finding.line)));
+        _ = writeln!(
+            text,
+            "{heading}: {}\n{}\n",
+            paint(Style::new(), &finding.message),
+            paint(DIM, format_args!("  --> {}:{}", finding.file, finding.line))
+        );
     }
     text += &restyled(check.restyled.as_deref().unwrap_or_default());
     if let Some(next) = check.next_offset {
@@ -42,7 +47,14 @@ pub(super) fn restyled(elements: &[Restyled]) -> String {
         }
     }
     if elements.len() > MOST_RESTYLED {
-        _ = writeln!(text, "  {}", paint(DIM, format_args!("and {} more, which `--json` lists", elements.len() - MOST_RESTYLED)));
+        _ = writeln!(
+            text,
+            "  {}",
+            paint(
+                DIM,
+                format_args!("and {} more, which `--json` lists", elements.len() - MOST_RESTYLED)
+            )
+        );
     }
     if text.is_empty() { text } else { format!("{}\n{text}\n", paint(BOLD, "Restyled")) }
 }
@@ -52,5 +64,8 @@ fn place_of(element: &Restyled) -> String {
 }
 
 pub(crate) fn describe(StyleChange { property, before, after, when, .. }: &StyleChange) -> String {
-    format!("{property}: {before} → {after}{}", when.as_ref().map(|when| format!(" ({when})")).unwrap_or_default())
+    format!(
+        "{property}: {before} → {after}{}",
+        when.as_ref().map(|when| format!(" ({when})")).unwrap_or_default()
+    )
 }
