@@ -3,6 +3,7 @@
 //! Each figure is a median. The two sides take turns, and a wrong answer ends the run.
 
 mod design_systems;
+mod edits;
 mod generated;
 mod peers;
 mod scale;
@@ -21,7 +22,7 @@ pub(crate) struct Bench {
     /// Measure this binary, and build none
     #[arg(long)]
     binary: Option<PathBuf>,
-    /// Run only the benchmarks whose name holds this word: peers, systems, css, sheets, tokens, library, application
+    /// Run only the benchmarks whose name holds this word: peers, systems, edits, css, sheets, tokens, library, application
     only: Option<String>,
 }
 
@@ -36,7 +37,8 @@ impl Bench {
         let all: [(&str, Benchmark); _] = [
             ("peers", peers::bootstrap),
             ("systems", design_systems::tokens),
-            ("css", scale::css),
+            ("edits", edits::checks),
+("css", scale::css),
             ("sheets", scale::sheets),
             ("tokens", scale::tokens),
             ("library", scale::library),

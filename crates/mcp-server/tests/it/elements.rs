@@ -1,0 +1,181 @@
+//! `at`: the element at a file and line, and its computed values.
+
+use serde_json::{Value, json};
+use stylescope_testkit::Scratch;
+
+use crate::binary::{run, run_readable, serve};
+
+const CSS: &str = ".panel { font-size: 20px; color: navy }
+.button { padding-top: 0.5em; width: 10px }
+.button.ghost { color: teal }
+.button:hover { opacity: 0.5 }
+.quiet { opacity: 0.25 }";
+
+const BUTTON: &str = r#"export function Button({ variant = "solid", className, ...rest }) {
+  return <span className={`button ${variant} ${className ?? ""}`} {...rest} />;
+}"#;
+
+const APP: &str = r#"import { Button } from "./Button";
+const Tree = ({ depth }) => <ul className="panel"><Tree depth={depth + 1} /></ul>;
+export default function App() {
+  return (
+    <main className="panel">
+      <Button variant="ghost">One</Button>
+      <Button style={{ marginTop: 3 }}>Two</Button>
+      <p className={location.hash ? "quiet" : ""}>Three</p>
+      <Tree depth={0} />
+    </main>
+  );
+}"#;
+
+fn application() -> Scratch {
+    Scratch::new(&[
+        ("package.json", r#"{"dependencies": {"react": "19", "react-dom": "19"}}"#),
+        ("vite.config.js", "export default {};"),
+        ("index.html", r#"<!doctype html><div id="root"></div><script type="module" src="/main.jsx"></script>"#),
+        ("main.jsx", "import { createRoot } from 'react-dom/client';\nimport './app.css';\nimport App from './App';\ncreateRoot(document.getElementById('root')).render(<App />);"),
+        ("app.css", CSS),
+        ("Button.jsx", BUTTON),
+        ("App.jsx", APP),
+        ("Spare.jsx", "export default () => <p className='panel' />;"),
+    ])
+}
+
+fn resolve(arguments: Value) -> Value {
+    serve(&application(), &[]).call("resolve_styles", arguments)
+}
+
+#[test]
+fn a_use_of_a_component_is_the_element_that_it_renders_there() {
+    let answer = resolve(json!({"at": "App.jsx:6", "properties": ["color", "padding-top"]}));
+    assert_eq!(answer["element"]["tag"], "span");
+    assert_eq!(answer["element"]["classes"], json!(["button", "ghost"]));
+    assert_eq!(answer["computed"], json!({"color": "rgb(0, 128, 128)", "padding-top": "10px"}));
+    assert!(answer["computedIf"].is_null(), "{answer}");
+}
+
+#[test]
+fn a_style_attribute_is_edited_in_the_template() {
+    let answer = resolve(json!({"at": "App.jsx:7", "properties": ["margin-top", "color"]}));
+    assert_eq!(answer["computed"], json!({"margin-top": "3px", "color": "rgb(0, 0, 128)"}));
+    assert_eq!(answer["properties"]["margin-top"]["winner"]["writtenAt"], json!({"file": "App.jsx", "line": 7}));
+}
+
+#[test]
+fn what_is_open_is_conditional_until_it_is_settled() {
+    let is_open = |answer: &Value, name: &str| answer["properties"][name]["conditional"].is_array();
+    assert!(is_open(&resolve(json!({"at": "App.jsx:8"})), "opacity"));
+    assert!(is_open(&resolve(json!({"at": "Button.jsx:2"})), "color"));
+
+    let (props, environment) = (json!({"variant": "ghost"}), json!({"state": ["hover"]}));
+    let settled = resolve(json!({"at": "Button.jsx:2", "props": props, "environment": environment}));
+    assert!(!is_open(&settled, "color") && !is_open(&settled, "opacity"), "{settled}");
+    assert_eq!(settled["computed"]["opacity"], "0.5");
+}
+
+#[test]
+fn a_winner_that_does_nothing_says_why() {
+    let answer = resolve(json!({"at": "App.jsx:6", "properties": ["width"]}));
+    let cause = answer["properties"]["width"]["winner"]["inactive"].as_str().unwrap();
+    assert!(cause.contains("inline") && cause.contains("`display`"), "{cause}");
+}
+
+#[test]
+fn a_component_that_renders_itself_ends() {
+    let answer = resolve(json!({"at": "App.jsx:2", "properties": ["font-size"]}));
+    assert_eq!(answer["computed"]["font-size"], "20px", "{answer}");
+}
+
+#[test]
+fn bad_input_says_what_there_is() {
+    for (arguments, advice) in [
+        (json!({"at": "App.jsx:1"}), "<ul>"),
+        (json!({"at": "Button.jsx:2", "props": {"kind": "ghost"}}), "variant"),
+        (json!({"at": "Spare.jsx:1"}), "not_loaded"),
+    ] {
+        let answer = resolve(arguments).to_string();
+        assert!(answer.contains(advice), "{answer}");
+    }
+}
+
+#[test]
+fn the_command_line_takes_a_file_and_line_for_a_selector() {
+    let project = application();
+    assert_eq!(run(&project, &["resolve", "App.jsx:6:7"]).json()["element"]["tag"], "span");
+    let shown = run_readable(&project, &["resolve", "App.jsx:6", "--properties", "color"]).stdout;
+    assert!(shown.contains("span") && shown.contains("app.css:3"), "{shown}");
+    let contrast = run(&project, &["contrast", "App.jsx:6"]).json();
+    assert_eq!(contrast["pairings"][0]["ratio"], 4.77, "{contrast}");
+}
+
+mod needs_chromium {
+    use std::process::Command;
+
+    use stylescope_testkit::chromium;
+
+    use super::*;
+    use crate::applications::VITE_PACKAGES;
+
+    const PROPERTIES: [&str; 8] = [
+        "color", "display", "font-size", "font-weight", "line-height", "margin-top", "padding-left",
+        "background-color",
+    ];
+
+    /// Gives the computed values of each element that the page has.
+    const READ: &str = "
+        const frame = document.body.appendChild(document.createElement('iframe'));
+        await new Promise((loaded) => Object.assign(frame, { onload: loaded, src: input.page }));
+        await new Promise((done) => setTimeout(done, 5000));
+        return input.ids.map((id) => {
+          const values = frame.contentDocument.getElementById(id)?.computedStyleMap();
+          return values && Object.fromEntries(input.properties.map((name) => [name, String(values.get(name))]));
+        });";
+
+    /// Each `id` that the templates write, with its file and line.
+    fn places(project: &Scratch) -> Vec<(String, String)> {
+        let mut places = Vec::new();
+        for file in std::fs::read_dir(project.path("src")).unwrap().map(Result::unwrap) {
+            let name = format!("src/{}", file.file_name().display());
+            let text = if file.path().is_file() { project.read(&name) } else { continue };
+            for (line, number) in text.lines().zip(1..) {
+                for (at, _) in line.match_indices(" id=\"") {
+                    let (id, tag) = (line[at + 5..].split('"').next().unwrap(), line[..at].rfind('<'));
+                    places.extend(tag.map(|tag| (id.to_owned(), format!("{name}:{number}:{}", tag + 1))));
+                }
+            }
+        }
+        places
+    }
+
+    #[test]
+    fn what_is_vouched_for_is_what_the_build_computes() {
+        for fixture in ["apps/react-shop", "apps/vue-board", "apps/svelte-notes"] {
+            let project = Scratch::of_fixture(fixture);
+            project.install(&VITE_PACKAGES);
+            let (ids, lines): (Vec<String>, Vec<String>) = places(&project).into_iter().unzip();
+            let mut server = serve(&project, &[]);
+            let ask = |at| server.call("resolve_styles", json!({"at": at, "properties": PROPERTIES}));
+            let answers: Vec<Value> = lines.iter().map(ask).collect();
+
+            let vite = ["node_modules/vite/bin/vite.js", "build", "--base", "./"];
+            let built = Command::new("node").args(vite).current_dir(project.root()).output().unwrap();
+            assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+            let page = format!("file://{}", project.path("dist/index.html").display());
+            let seen = chromium::evaluate(READ, &json!({"page": page, "ids": ids, "properties": PROPERTIES}));
+
+            let (mut compared, mut vouched) = (0, 0);
+            for (answer, seen) in answers.iter().zip(seen.as_array().unwrap()) {
+                for (name, value) in seen.as_object().into_iter().flatten() {
+                    let own = &answer["properties"][name];
+                    let reserves = [&own["conditional"], &own["doubt"], &answer["computedIf"][name]];
+                    compared += 1;
+                    if reserves.iter().all(|it| it.is_null()) {
+                        assert_eq!(answer["computed"][name], *value, "{name} of {}", answer["element"]);
+                        vouched += 1;
+                    }
+                }
+            }
+            assert!(vouched > compared * 3 / 4, "{fixture}: {vouched} of {compared}");
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! `stylescope lint`: git, the exit status and the formats.
+
+use serde_json::json;
+use stylescope_testkit::Scratch;
+
+use crate::binary::{Ran, command, run, serve};
+use crate::token_edits::git;
+
+pub(crate) const PAGE: &str =
+    "<!doctype html><link rel=stylesheet href=app.css>\n<p class=note>Hello</p>";
+pub(crate) const SHEET: &str = ":root { --gap: 4px }\n.note { margin-top: var(--gap) }\n";
+
+/// A repository whose one commit has a page in `web`.
+pub(crate) fn repository() -> Scratch {
+    let project = Scratch::new(&[("web/index.html", PAGE), ("web/app.css", SHEET)]);
+    for arguments in ["init --initial-branch main", "add .", "commit --message First"] {
+        git(project.root(), arguments);
+    }
+    project
+}
+
+fn lint_in(project: &Scratch, folder: &str, arguments: &[&str]) -> Ran {
+    Ran::of(command(project).current_dir(project.path(folder)).arg("lint").args(arguments))
+}
+
+#[test]
+fn a_change_is_checked_below_the_top_of_a_worktree() {
+    let project = repository();
+    git(project.root(), "worktree add tree");
+    project.write("tree/web/app.css", SHEET.replace("4px", "8px") + ".note { colr: red }");
+
+    let ran = lint_in(&project, "tree/web", &["--against", "main"]);
+    let answer = ran.json();
+    assert_eq!((ran.status, &answer["counts"]["error"]), (1, &json!(1)), "{answer}");
+    let cause = json!({"file": "app.css", "line": 1});
+    let change = json!({"property": "margin-top", "before": "4px", "after": "8px", "cause": cause});
+    assert_eq!(
+        answer["restyled"],
+        json!([{"file": "index.html", "line": 2, "column": 1, "element": "<p>", "changes": [change]}])
+    );
+
+    let github = lint_in(&project, "tree/web", &["--against", "main", "--format", "github"]);
+    assert!(github.stdout.starts_with("::error file=web/app.css,line=3,"), "{github:?}");
+    let sarif = lint_in(&project, "tree/web", &["--format", "sarif"]).json();
+    let result = &sarif["runs"][0]["results"][0];
+    assert_eq!(result["ruleId"], "dropped_declaration");
+    assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "web/app.css");
+}
+
+#[test]
+fn a_ref_that_cannot_be_read_says_what_to_do() {
+    let message = |ran: Ran| ran.json()["error"]["message"].as_str().unwrap().to_owned();
+    let unknown = message(run(&repository(), &["lint", "--against", "trunk"]));
+    assert!(unknown.contains("`trunk`"), "{unknown}");
+    let outside = message(run(&Scratch::new(&[("a.css", "")]), &["lint", "--against", "main"]));
+    assert!(outside.contains("git repository"), "{outside}");
+
+    let project = repository();
+    git(project.root(), "commit --allow-empty --message Second");
+    git(project.root(), &format!("clone --depth 1 file://{} clone", project.root().display()));
+    let shallow = message(lint_in(&project, "clone", &["--against", "HEAD~1"]));
+    assert!(shallow.contains("git fetch"), "{shallow}");
+}
+
+#[test]
+fn fail_on_moves_the_status_and_not_the_verdict() {
+    let project =
+        Scratch::new(&[("index.html", PAGE), ("app.css", ".note { color: #aaa; background: #fff }")]);
+    assert_eq!(run(&project, &["lint"]).status, 0);
+    let strict = run(&project, &["lint", "--fail-on", "warning"]);
+    assert_eq!((strict.status, &strict.json()["ok"]), (1, &json!(true)));
+}
+
+#[test]
+fn source_stays_text_in_every_format() {
+    let css = ".note { color: \"<script>alert(1)</script>|\\a::error::x\" }";
+    let project = Scratch::new(&[("index.html", PAGE), ("app.css", css)]);
+    for format in ["html", "markdown"] {
+        let ran = run(&project, &["lint", "--format", format]);
+        assert_eq!(ran.status, 1);
+        assert!(ran.stdout.contains("alert(1)") && !ran.stdout.contains("<script>"), "{ran:?}");
+    }
+    let github = run(&project, &["lint", "--format", "github"]).stdout;
+    assert_eq!(github.lines().filter(|line| line.starts_with("::")).count(), 1, "{github}");
+}
+
+#[test]
+fn a_candidate_is_checked_and_not_saved() {
+    let project = Scratch::new(&[("index.html", PAGE), ("app.css", SHEET)]);
+    let files = json!({"app.css": SHEET.replacen("--gap", "--space", 1)});
+    let answer = serve(&project, &[]).call("check_styles", json!({"files": files}));
+    assert_eq!(answer["ok"], false);
+    assert_eq!(answer["findings"][0]["code"], "undefined_variable", "{answer}");
+    assert_eq!(project.read("app.css"), SHEET);
+}
