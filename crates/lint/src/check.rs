@@ -195,18 +195,23 @@ fn brought(rule: &Rule, before: &Checked<'_>, after: &Checked<'_>) -> Vec<Findin
     };
     let mut findings = distinct((rule.check)(after));
     let mut old = if findings.is_empty() { Vec::new() } else { distinct((rule.check)(before)) };
-    let text = |checked: &Checked<'_>, it: &Finding| {
-        checked.line(&Location::new(&*it.file, it.line)).trim().to_owned()
-    };
-    // Of several that are alike, those in their old file and with their old text are the old ones.
-    for likeness in (0..3).rev() {
-        let key = |checked: &Checked<'_>, it: &Finding| {
-            (
-                it.code.clone(),
-                it.subject.clone(),
-                (likeness > 0).then(|| it.file.clone()),
-                (likeness > 1).then(|| text(checked, it)),
+    // Of several that are alike, those in their old rule, with their old text or in their old file are the old ones.
+    let marks: [fn(&Checked<'_>, &Location) -> String; 4] = [
+        |checked, at| {
+            format!(
+                "{} {} {}",
+                at.file,
+                checked.selector_at(at).unwrap_or_default(),
+                checked.line(at).trim()
             )
+        },
+        |checked, at| format!("{} {}", at.file, checked.line(at).trim()),
+        |_, at| at.file.to_string(),
+        |_, _| String::new(),
+    ];
+    for mark in marks {
+        let key = |checked: &Checked<'_>, it: &Finding| {
+            (it.code.clone(), it.subject.clone(), mark(checked, &Location::new(&*it.file, it.line)))
         };
         let mut unmatched: FxHashMap<_, Vec<Finding>> = FxHashMap::default();
         for finding in old {

@@ -33,6 +33,7 @@ pub(crate) struct Checked<'a> {
     /// One sheet that is checked in place of the project's.
     pub(crate) snippet: Option<&'a Sheet>,
     mentions: OnceCell<Mentions>,
+    selectors: OnceCell<FxHashMap<Location, String>>,
     lines: RefCell<FxHashMap<Arc<str>, Rc<[String]>>>,
 }
 
@@ -93,6 +94,7 @@ impl<'a> Checked<'a> {
             changed: None,
             snippet: None,
             mentions: OnceCell::new(),
+            selectors: OnceCell::new(),
             lines: RefCell::default(),
         }
     }
@@ -106,6 +108,18 @@ impl<'a> Checked<'a> {
 
     pub(crate) fn mentions(&self) -> &Mentions {
         self.mentions.get_or_init(|| Mentions::in_project(&self.context.view))
+    }
+
+    /// The selector of the rule that has a declaration at a line.
+    pub(crate) fn selector_at(&self, source: &Location) -> Option<&str> {
+        let all = self.selectors.get_or_init(|| {
+            let selector =
+                |rule: &Rule| rule.selectors().first().map(ToString::to_string).unwrap_or_default();
+            self.own_declarations()
+                .map(|(_, rule, it)| (it.source().clone(), selector(rule)))
+                .collect()
+        });
+        all.get(source).map(String::as_str)
     }
 
     /// The text of a line, which is empty if there is none.
@@ -214,7 +228,7 @@ impl<'a> Checked<'a> {
                 };
                 match uses {
                     Some((name, lines)) => {
-                        all.extend(lines.iter().map(|line| written(line, name.clone(), true)))
+                        all.extend(lines.iter().map(|line| written(line, name.clone(), true)));
                     }
                     None => all.extend(
                         self.is_own(declaration.source())

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_cascade::condition::Environment;
+use stylescope_cascade::document::WrittenClass;
+use stylescope_cascade::internal::excerpt;
 use stylescope_cascade::survey::{Applied, Fate, Stronger, fates, may_match, subject_classes};
-use stylescope_cascade::{Class, Declaration, Reason, Selector};
-use stylescope_project::Location;
+use stylescope_cascade::{Class, Declaration, Rule, Selector};
+use stylescope_project::{FileKind, Location, paths};
 
 use crate::checked::{Checked, Site};
 use crate::mentions::lines_having;
@@ -25,7 +27,7 @@ pub(crate) struct Tally {
     /// Whether its value is one that only resets.
     pub(crate) is_reset: bool,
     shows: bool,
-    pub(crate) loses: Option<(Stronger, Reason)>,
+    pub(crate) loses: Option<Stronger>,
     pub(crate) idle: Option<String>,
     /// The line of the sheet that has it.
     declared_at: Location,
@@ -48,11 +50,7 @@ pub(crate) fn written(
 }
 
 pub(crate) fn text_of(declaration: &Declaration) -> String {
-    format!(
-        "{}: {}",
-        declaration.name(),
-        stylescope_cascade::internal::excerpt(declaration.value())
-    )
+    format!("{}: {}", declaration.name(), excerpt(declaration.value()))
 }
 
 impl Tally {
@@ -95,13 +93,14 @@ impl Checked<'_> {
         let mut verdicts: FxHashMap<usize, bool> = FxHashMap::default();
         let is_matched = |node: &usize| {
             let rendered = &document.nodes[*node];
-            let has = |tally: &Tally| match tally.is_utility {
-                true => rendered
-                    .notes
-                    .classes
-                    .iter()
-                    .any(|it| it.source == tally.source && it.class.name == tally.text),
-                false => tally.selectors.iter().any(|it| may_match(it, &rendered.element)),
+            let has = |tally: &Tally| {
+                let is_its =
+                    |it: &WrittenClass| it.source == tally.source && it.class.name == tally.text;
+                if tally.is_utility {
+                    rendered.notes.classes.iter().any(is_its)
+                } else {
+                    tally.selectors.iter().any(|it| may_match(it, &rendered.element))
+                }
             };
             !sampled.contains(node)
                 && *verdicts
@@ -147,7 +146,7 @@ impl Checked<'_> {
                         ),
                         // One that styles other elements, or that sets a variable, does more than is counted here.
                         shows: applied.utility.is_some_and(|utility| {
-                            applied.rule.declarations().iter().any(Declaration::is_custom)
+                            sets_other_variables(applied.rule)
                                 || !applied
                                     .rule
                                     .selectors()
@@ -159,9 +158,7 @@ impl Checked<'_> {
                         declared_at: applied.declaration.source().clone(),
                     });
                     match applied.fate {
-                        Fate::Loses(winner, reason) => {
-                            _ = tally.loses.get_or_insert((winner, reason))
-                        }
+                        Fate::Loses(winner) => _ = tally.loses.get_or_insert(winner),
                         Fate::Idle(cause) => _ = tally.idle.get_or_insert(cause),
                         Fate::Shows | Fate::Tied(_) | Fate::Rejected(_) => tally.shows = true,
                     }
@@ -182,21 +179,21 @@ impl Checked<'_> {
             let is_seen = |file: &std::path::Path| {
                 let (name, text) = (view.display(file), view.read(file));
                 let mut mentions = text.iter().flat_map(|text| lines_having(text, &class.name));
-                let is_rule = |before: &str| {
-                    before.ends_with('.')
-                        && stylescope_project::FileKind::of(file).is_markup()
-                        && !before.contains(['"', '\''])
+                let is_no_class = |before: &str| {
+                    let is_selector = before.ends_with('.')
+                        && FileKind::of(file).is_markup()
+                        && !before.contains(['"', '\'']);
+                    is_selector || before.ends_with(['<', '/'])
                 };
                 let is_other_module = || {
                     class.module.as_ref().is_some_and(|module| {
-                        text.as_ref().is_ok_and(|text| {
-                            !text.contains(stylescope_project::paths::file_name(module.as_ref()))
-                        })
+                        text.as_ref()
+                            .is_ok_and(|text| !text.contains(paths::file_name(module.as_ref())))
                     })
                 };
                 is_other_module()
                     || mentions.all(|(line, before, _)| {
-                        is_rule(before) || lines.contains(&Location::new(&*name, line))
+                        is_no_class(before) || lines.contains(&Location::new(&*name, line))
                     })
             };
             self.mentions().outside_sheets(&class.name).all(is_seen)
@@ -207,6 +204,13 @@ impl Checked<'_> {
                 may_be_seen(selector) && subject_classes(selector).iter().any(is_accounted_for)
             })
     }
+}
+
+/// Whether a rule sets a variable that is no mere copy of one of its own values.
+fn sets_other_variables(rule: &Rule) -> bool {
+    let (variables, others): (Vec<_>, Vec<_>) =
+        rule.declarations().iter().partition(|it| it.is_custom());
+    variables.iter().any(|variable| others.iter().all(|it| it.value() != variable.value()))
 }
 
 /// Pseudo-elements are not evaluated.
@@ -228,8 +232,7 @@ fn written_classes(site: &Site) -> FxHashMap<&Class, FxHashSet<&Location>> {
 fn copies(site: &Site) -> FxHashMap<&Location, usize> {
     let mut copies = FxHashMap::default();
     for rule in site.cascade().rules() {
-        let is_compiled =
-            |line: &&Location| stylescope_project::FileKind::of(&*line.file).is_compiled();
+        let is_compiled = |line: &&Location| FileKind::of(&*line.file).is_compiled();
         for line in rule.declarations().iter().map(Declaration::source).collect::<FxHashSet<_>>() {
             let count = copies.entry(line).or_insert(0);
             *count = if is_compiled(&line) { *count + 1 } else { 1 };

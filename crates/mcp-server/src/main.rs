@@ -15,6 +15,10 @@ use std::thread;
 /// The stack of each thread that answers. Parsers recurse, as deep as the limit on nesting lets them.
 const STACK_BYTES: usize = 16 << 20;
 
+/// Rendering and matching make many small values, and the system's allocator takes a third of their time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|command| command == session::SASS_WORKER) {
         let served = stylescope_analysis::run_sass_worker();

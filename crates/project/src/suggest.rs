@@ -15,6 +15,11 @@ pub fn nearest<S: AsRef<str>>(wrong: &str, names: impl IntoIterator<Item = S>) -
     ranked.into_iter().take(MOST).map(|(_, name)| name).collect()
 }
 
+/// Whether one wrong, missing, extra or swapped letter makes `written` of `meant`.
+pub fn is_one_slip(written: &str, meant: &str) -> bool {
+    strsim::osa_distance(written, meant) == 1
+}
+
 /// The sentence that offers `names`, after a space; nothing if there are none.
 pub fn did_you_mean(names: &[String]) -> String {
     match names {

@@ -23,9 +23,13 @@ pub(super) fn checks(binary: &Path) -> Result {
         let start = Instant::now();
         let output = shell::read(command.current_dir(project.root()))?;
         let time = milliseconds(start);
-        output.contains(sign).then_some(time).ok_or_else(|| format!("no `{sign}` in {output}").into())
+        output
+            .contains(sign)
+            .then_some(time)
+            .ok_or_else(|| format!("no `{sign}` in {output}").into())
     };
-    let build = || time(Command::new("node").args(["node_modules/vite/bin/vite.js", "build"]), "built");
+    let build =
+        || time(Command::new("node").args(["node_modules/vite/bin/vite.js", "build"]), "built");
     build()?;
     elements(binary, &project)?;
 
@@ -40,7 +44,10 @@ pub(super) fn checks(binary: &Path) -> Result {
     let mut server = serve(binary, &project);
     let [lint, hook, warm, build] = medians(5, |round| {
         let layer = 9000 + round;
-        project.write(&sheet, generated::rules(PART, layer) + &format!(".part{PART} {{ width: 0; color: #eee }}"));
+        project.write(
+            &sheet,
+            generated::rules(PART, layer) + &format!(".part{PART} {{ width: 0; color: #eee }}"),
+        );
         let candidate = json!({"files": {&sheet: generated::rules(PART, 2 * layer)}});
         Ok([
             time(cold().args(["lint", "--against", "HEAD"]), &layer.to_string())?,
@@ -66,10 +73,15 @@ fn elements(binary: &Path, project: &Scratch) -> Result {
         let (n, file) = (PART + round, generated::component_name(PART + round));
         Ok([
             asking("resolve_styles", json!({"at": format!("{file}:4")}), n).time(&mut server)?,
-            asking("resolve_styles", json!({"selector": format!(".part{n}"), "file": file}), n).time(&mut server)?,
+            asking("resolve_styles", json!({"selector": format!(".part{n}"), "file": file}), n)
+                .time(&mut server)?,
         ])
     })?;
-    let live = asking("live_resolve", json!({"selector": format!(".part{PART}"), "url": site.url("")}), PART);
+    let live = asking(
+        "live_resolve",
+        json!({"selector": format!(".part{PART}"), "url": site.url("")}),
+        PART,
+    );
     let [live] = medians(5, |_| Ok([live.time(&mut serve(binary, project))?]))?;
     heading("Three properties of an element", ["Warm `at`", "The other"]);
     row("A warm question by selector", "ms", [at, selector]);
@@ -83,11 +95,19 @@ fn repository() -> Result<Scratch> {
     let versions = PACKAGES.iter().filter_map(|package| package.rsplit_once('@'));
     let dependencies: serde_json::Map<_, _> =
         versions.map(|(name, version)| (name.to_owned(), version.into())).collect();
-    project.write("package.json", json!({"type": "module", "dependencies": dependencies}).to_string());
-    project.write("vite.config.js", "import react from '@vitejs/plugin-react';\nexport default { plugins: [react()] };");
+    project
+        .write("package.json", json!({"type": "module", "dependencies": dependencies}).to_string());
+    project.write(
+        "vite.config.js",
+        "import react from '@vitejs/plugin-react';\nexport default { plugins: [react()] };",
+    );
     project.write(".gitignore", "node_modules\ndist\n");
     project.copy(&npm::install(&PACKAGES).join("node_modules"), "node_modules");
-    for step in ["init", "add .", "-c user.name=Bench -c user.email=bench@example.invalid commit --message First"] {
+    for step in [
+        "init",
+        "add .",
+        "-c user.name=Bench -c user.email=bench@example.invalid commit --message First",
+    ] {
         shell::read(Command::new("git").args(step.split(' ')).current_dir(project.root()))?;
     }
     Ok(project)

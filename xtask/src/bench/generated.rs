@@ -82,7 +82,10 @@ pub(super) fn application(count: usize) -> Scratch {
             "index.html",
             "<!doctype html><div id=\"root\"></div><script type=\"module\" src=\"/src/main.jsx\"></script>\n",
         ),
-        ("src/main.jsx", "import { createRoot } from \"react-dom/client\";\nimport Part0 from \"./parts/Part0\";\ncreateRoot(document.getElementById(\"root\")).render(<Part0 />);\n"),
+        (
+            "src/main.jsx",
+            "import { createRoot } from \"react-dom/client\";\nimport Part0 from \"./parts/Part0\";\ncreateRoot(document.getElementById(\"root\")).render(<Part0 />);\n",
+        ),
     ]);
     for n in 0..count {
         let children = || (4 * n + 1..=4 * n + 4).filter(|&child| child < count);

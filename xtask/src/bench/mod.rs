@@ -38,7 +38,7 @@ impl Bench {
             ("peers", peers::bootstrap),
             ("systems", design_systems::tokens),
             ("edits", edits::checks),
-("css", scale::css),
+            ("css", scale::css),
             ("sheets", scale::sheets),
             ("tokens", scale::tokens),
             ("library", scale::library),

@@ -54,6 +54,8 @@ pub struct Sibling {
 pub struct Notes {
     /// The nearest line of the project's own that leads to it.
     pub source: Option<Location>,
+    /// Whether its own tag is in an installed package.
+    pub is_of_package: bool,
     /// The declarations of its `style`, as text.
     pub inline: Vec<(String, Location)>,
     /// The classes that it has or may have.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cssparser::{ParseError, Parser, ParserInput, Token};
 use stylescope_project::doubt::{Doubt, Reach, Target, UnreadRule};
-use stylescope_project::{Code, Diagnostic, Location};
+use stylescope_project::{Code, Diagnostic, Location, suggest};
 
 use super::parse::{Context, Reader, excerpt, prelude};
 use super::{Group, GroupKind, Import, Keyframes, LayerMention, Registration, Scope};
@@ -25,6 +25,10 @@ const BESIDE_THE_CASCADE: [&str; 10] = [
     "view-transition",
     "viewport",
 ];
+
+/// The at-rules whose misspellings are no build step's own.
+const COMMON: [&str; 7] =
+    ["container", "font-face", "import", "keyframes", "media", "property", "supports"];
 
 type Parsed<'i, T> = Result<T, ParseError<'i, ()>>;
 
@@ -107,6 +111,11 @@ impl Reader<'_> {
             _ if name.starts_with('-') => return,
             "media" | "supports" | "container" | "scope" | "import" | "keyframes" | "property" => {
                 return self.malformed(name, text, source);
+            }
+            _ if let Some(meant) = COMMON.iter().find(|it| suggest::is_one_slip(name, it)) => {
+                let message = format!("A browser drops `@{name}`, which is no at-rule.");
+                let slip = Diagnostic::of(Code::SyntaxError, message);
+                return self.report(source, slip.suggesting(vec![format!("@{meant}")]));
             }
             _ => return self.unmodelled(name, source, context),
         }

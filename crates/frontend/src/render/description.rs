@@ -14,6 +14,8 @@ pub(super) struct Description {
     pub(super) tag: Option<Name>,
     /// The nearest line of the project's own that leads to it.
     pub(super) line: Line,
+    /// Whether its own tag is in an installed package.
+    pub(super) is_of_package: bool,
     pub(super) words: Vec<Word>,
     /// The words that pass through `tailwind-merge` together, innermost first, and whether that has rules of the project's own.
     pub(super) merges: Vec<(Range<usize>, bool)>,

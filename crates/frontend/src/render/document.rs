@@ -110,6 +110,7 @@ impl Describer<'_> {
                 .iter()
                 .map(|(text, line)| (text.clone(), self.location(*line)))
                 .collect(),
+            is_of_package: description.is_of_package,
             unknown_classes: description.unknown_classes.clone(),
             unknown_styles: description.unknown_styles.clone(),
             unknown_wrappers: description.unknown_wrappers.clone(),

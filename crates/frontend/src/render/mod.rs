@@ -22,6 +22,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use stylescope_project::{Code, Diagnostic, View, paths};
 
 pub use self::document::SheetClasses;
+pub(crate) use self::models::is_framework;
 use self::page::{Focused, Node, Page, Placement};
 use self::run::{Files, Machine};
 pub use self::tags::TagAt;
@@ -77,6 +78,7 @@ impl Site {
             let mut machine = Machine::new(view, files, Page::new(&plan, focused));
             machine.render_site(entry);
             let (nodes, placements) = machine.page.finish();
+
             let names = |pick: fn(&Focused) -> &IndexSet<_>| {
                 machine.page.focused.iter().flat_map(pick).map(ToString::to_string).collect()
             };

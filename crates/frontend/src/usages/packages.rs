@@ -3,17 +3,23 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
+use rayon::prelude::*;
 use stylescope_project::lines::Lines;
+use stylescope_project::package::split_specifier;
 use stylescope_project::{View, paths};
 
 use super::text::whole_words;
 use crate::components::names::home_of;
+use crate::render::is_framework;
 use crate::resolve::Resolver;
 use crate::source::template::Role;
 use crate::source::{Load, Source};
 
 /// How many files of its package are read for one component.
 const MOST_FILES: usize = 48;
+/// How far packages that import packages are followed.
+const MOST_PACKAGES_DEEP: usize = 3;
+
 /// How far before a string the word `class` shows that it is one.
 const NEAR_BYTES: usize = 240;
 
@@ -52,6 +58,22 @@ impl PackageScript {
         files.into_iter().map(|path| Self { path }).collect()
     }
 
+    /// The scripts of the packages that some `sources` import, and of the packages behind those.
+    pub fn all_imported(view: &View, sources: &[PathBuf]) -> Vec<Self> {
+        let (mut files, mut importers) = (IndexSet::new(), sources.to_vec());
+        for _ in 0..MOST_PACKAGES_DEEP {
+            let homes: Vec<PathBuf> =
+                importers.par_iter().flat_map_iter(|it| packages_imported_by(view, it)).collect();
+            let homes = Vec::from_iter(
+                homes.into_iter().filter(|it| !files.contains(it)).collect::<IndexSet<_>>(),
+            );
+            importers =
+                homes.par_iter().flat_map_iter(|home| with_own_imports(view, home)).collect();
+            importers.retain(|file| files.insert(file.clone()));
+        }
+        files.into_iter().map(|path| Self { path }).collect()
+    }
+
     /// The lines on which it gives an element `class`.
     pub fn lines_writing(&self, view: &View, class: &str) -> Vec<u32> {
         let Ok(text) = view.read(&self.path) else { return Vec::new() };
@@ -85,6 +107,20 @@ fn quoted<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> {
         (before.ends_with(QUOTES) && after.starts_with(['"', '\'', '`', ' ', '$']))
             || (before.ends_with(' ') && after.starts_with(QUOTES))
     })
+}
+
+fn packages_imported_by(view: &View, file: &Path) -> Vec<PathBuf> {
+    let (source, resolver) = (Source::read(view, file), Resolver::for_file(view, file));
+    let is_library = |specifier: &str| {
+        !specifier.starts_with('.') && !is_framework(split_specifier(specifier).0)
+    };
+    let imports = source.loads.iter().filter_map(|load| match load {
+        Load::Import(import) if is_library(&import.specifier) => {
+            resolver.import(&import.specifier, file)
+        }
+        _ => None,
+    });
+    imports.filter(|it| paths::is_installed(it) && Source::can_read(it)).collect()
 }
 
 fn with_own_imports(view: &View, home: &Path) -> IndexSet<PathBuf> {

@@ -17,8 +17,7 @@ use stylescope_project::{FileKind, Location};
 
 use self::reach::Reach;
 use self::tags::{Pairing, Tag};
-use crate::checked::in_theme;
-use crate::checked::{Checked, Site, themes_of};
+use crate::checked::{Checked, Site, in_theme, themes_of};
 
 /// What an edit does to the elements.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -260,13 +259,14 @@ impl Comparison<'_> {
         let is_partial =
             |nodes: &[usize]| nodes.len() < self.documents[1].rendering.nodes_of(&tag.at).count();
         let places: FxHashMap<usize, String> =
-            match shared.values().any(|(_, nodes)| is_partial(nodes)) {
-                true => self.documents[1]
+            if shared.values().any(|(_, nodes)| is_partial(nodes)) {
+                self.documents[1]
                     .rendering
                     .places_of(&self.checked[1].context.view, &tag.at)
                     .into_iter()
-                    .collect(),
-                false => FxHashMap::default(),
+                    .collect()
+            } else {
+                FxHashMap::default()
             };
         let change = |(difference, nodes): (&Difference, Vec<usize>)| {
             let [before, after] = difference.values.clone();

@@ -41,13 +41,12 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
         let unseen = written
             .keys()
             .filter(|name| !known.contains(*name) && !offered.contains(name.as_str()));
-        for name in site.whole.utilities_among(checked.context, unseen.cloned().collect()) {
+        for name in site.whole.utilities_among(checked.context, &unseen.cloned().collect()) {
             let finding = |line| {
-                let remedy = match checked.line(line).contains(&name) {
-                    true => "the build does not scan this file. Add it to the sources",
-                    false => {
-                        "it is put together from parts. Write each whole name out, or safelist it"
-                    }
+                let remedy = if checked.line(line).contains(&name) {
+                    "the build does not scan this file. Add it to the sources"
+                } else {
+                    "it is put together from parts. Write each whole name out, or safelist it"
                 };
                 Finding::new(
                     RULE.code,

@@ -58,12 +58,14 @@ fn of_tokens(checked: &Checked<'_>) -> Vec<Diagnostic> {
         .into_iter()
         .flat_map(|it| it.targets);
     // What a browser drops of a sheet has codes of its own.
+    let sheets = checked.sheets();
     let is_dropped = |it: &Diagnostic| {
+        let mut faults = sheets.iter().flat_map(|sheet| sheet.faults());
+        let is_plain =
+            |file: &String| !FileKind::of(file).is_data() && !FileKind::of(file).is_sass();
         it.code == Code::SyntaxError
-            && it
-                .file
-                .as_ref()
-                .is_some_and(|file| !FileKind::of(file).is_data() && !FileKind::of(file).is_sass())
+            && (it.file.as_ref().is_some_and(is_plain)
+                || faults.any(|fault| (&fault.file, fault.line) == (&it.file, it.line)))
     };
     targets.flat_map(|it| it.errors).map(Diagnostic::from).filter(|it| !is_dropped(it)).collect()
 }

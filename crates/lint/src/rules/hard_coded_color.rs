@@ -50,12 +50,10 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
         }
         // Sass may have made the literal of a variable.
         let line = checked.line(&written.source);
-        let text = match written.is_utility {
-            true => written
-                .text
-                .split_once('[')
-                .map(|(_, value)| value.replace('_', " ").replace(']', " ")),
-            false => line.split_once(written.declaration.name()).map(|(_, rest)| rest.to_owned()),
+        let text = if written.is_utility {
+            written.text.split_once('[').map(|(_, value)| value.replace(['_', ']'], " "))
+        } else {
+            line.split_once(written.declaration.name()).map(|(_, rest)| rest.to_owned())
         };
         let text = text.unwrap_or_default();
         for (literal, color) in literals(&text)

@@ -2,14 +2,13 @@
 
 use stylescope_cascade::Style;
 use stylescope_cascade::color::{Color, Scheme};
+use stylescope_cascade::condition::ColorScheme;
 use stylescope_cascade::survey::{Look, looks};
 use stylescope_model::contrast::measure_style;
 use stylescope_project::{Code, Location};
 
 use super::Rule;
-use crate::checked::Checked;
-use crate::checked::in_theme;
-use crate::checked::themes_of;
+use crate::checked::{Checked, in_theme, themes_of};
 use crate::finding::Finding;
 
 pub(super) const RULE: Rule = Rule {
@@ -39,8 +38,9 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
         for (styles, nodes) in site.by_styles(checked.context, &nodes) {
             for theme in [None].into_iter().chain(themes_of(&styles.cascade).into_iter().map(Some))
             {
-                let query =
-                    document.query(checked.context, &styles, &nodes, in_theme(theme.as_deref()));
+                let mut environment = in_theme(theme.as_deref());
+                environment.color_scheme = theme.is_none().then_some(ColorScheme::Light);
+                let query = document.query(checked.context, &styles, &nodes, environment);
                 _ = looks(&styles.cascade, &query, &mut |place, look| {
                     let element = document.nodes[nodes[place]].notes.source.as_ref();
                     findings.extend(
@@ -87,11 +87,11 @@ fn finding(
         }
         if !is_covered {
             let cover = alpha(&above, "background-color")?;
-            let sets = ["color"]
+            let mut sets = ["color"]
                 .into_iter()
                 .filter(|name| above.own_value(name).is_some())
                 .chain((cover > 0.0).then_some("background-color"));
-            nearest = nearest.or_else(|| sets.filter_map(|name| look.line_of(&above, name)).next());
+            nearest = nearest.or_else(|| sets.find_map(|name| look.line_of(&above, name)));
             is_covered = cover >= 1.0;
             if !is_covered && !is(&above, "position", &["static", "relative", "sticky"]) {
                 return None;
@@ -99,13 +99,14 @@ fn finding(
         }
     }
     let source = nearest.filter(|line| checked.is_own(line)).unwrap_or_else(|| element.clone());
+    let hex = |text: &str| Color::parse(text, Scheme::Light).map_or(text.to_owned(), Color::to_hex);
     let (colors, place) = (
-        format!("`{}` on `{}`", pairing.foreground, pairing.background),
+        format!("`{}` on `{}`", hex(&pairing.foreground), hex(&pairing.background)),
         theme.map(|it| format!(" in the theme `{it}`")).unwrap_or_default(),
     );
     let message = format!(
         "The text has a contrast of {}:1{place} ({colors}), and AA needs {needed}:1.",
-        pairing.ratio
+        (pairing.ratio * 100.0).floor() / 100.0
     );
     let finding = Finding::new(RULE.code, &source, colors, message);
     (is_covered || theme.is_none()).then(|| {

@@ -62,7 +62,12 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for site in checked.sites.iter().filter(|site| site.cascade().sheets().count() > 1) {
         let Some(document) = &site.document else { continue };
-        for (styles, nodes) in site.by_styles(checked.context, &site.sample()) {
+        let groups = if site.whole.keeps_sheets() {
+            vec![(site.styles().clone(), site.sample())]
+        } else {
+            site.by_styles(checked.context, &site.sample())
+        };
+        for (styles, nodes) in groups {
             let query = document.query(checked.context, &styles, &nodes, Environment::default());
             _ = fates(&styles.cascade, &query, &|it| checked.is_own(it.source()), &mut |applied| {
                 let Fate::Tied(other) = &applied.fate else { return };

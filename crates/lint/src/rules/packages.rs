@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 use std::path::PathBuf;
 
+use indexmap::IndexSet;
 use rayon::prelude::*;
-use stylescope_model::names::package_scripts;
+use stylescope_model::names::{imported_scripts, package_scripts};
 use stylescope_project::View;
 use stylescope_project::package::Package;
 
@@ -25,7 +26,7 @@ pub(crate) fn is_published(view: &View, file: &str) -> bool {
         let part = part.trim_start_matches("./").split('*').next().unwrap_or_default();
         // What is built from the sources is published, so they are too.
         file.starts_with(package.folder.join(part))
-            || (!view.is_file(&package.folder.join(part))
+            || (!view.is_file(package.folder.join(part))
                 && ["dist", "lib", "build"]
                     .iter()
                     .any(|it| part.trim_start_matches('/').starts_with(it)))
@@ -49,7 +50,10 @@ impl<'a> Libraries<'a> {
         let (view, scripts) = (
             &context.view,
             self.scripts.get_or_init(|| {
-                package_scripts(context).iter().map(|it| it.path.clone()).collect()
+                let (rendered, imported) = (package_scripts(context), imported_scripts(context));
+                let all: IndexSet<&PathBuf> =
+                    rendered.iter().chain(imported.iter()).map(|it| &it.path).collect();
+                all.into_iter().cloned().collect()
             }),
         );
         scripts.par_iter().any(|path| view.read(path).is_ok_and(|text| test(&text)))

@@ -88,14 +88,14 @@ fn is_optional(sheets: &[&Sheet], name: &str) -> bool {
 /// Whether the project names a variable anywhere but where it is read.
 fn may_be_set(checked: &Checked<'_>, name: &str) -> bool {
     let sets_it = |file: &std::path::Path| {
-        let is_setting =
-            |(_, before, after): (u32, &str, &str)| match FileKind::of(file).is_stylesheet() {
-                true => after.trim_start().starts_with(':'),
-                false => {
-                    !before.trim_end().ends_with(['(', ':'])
-                        || !after.trim_start().starts_with([')', ','])
-                }
-            };
+        let is_setting = |(_, before, after): (u32, &str, &str)| {
+            if FileKind::of(file).is_stylesheet() {
+                after.trim_start().starts_with(':')
+            } else {
+                !before.trim_end().ends_with(['(', ':'])
+                    || !after.trim_start().starts_with([')', ','])
+            }
+        };
         checked.context.view.read(file).is_ok_and(|text| lines_having(&text, name).any(is_setting))
     };
     checked

@@ -5,8 +5,7 @@ use stylescope_project::{Code, Location, suggest};
 
 use super::Rule;
 use super::packages::Libraries;
-use crate::checked::Checked;
-use crate::checked::Site;
+use crate::checked::{Checked, Site};
 use crate::finding::Finding;
 use crate::mentions::lines_having;
 
@@ -76,7 +75,7 @@ fn slips(checked: &Checked<'_>, site: &Site) -> Vec<Finding> {
             })
         };
         let is_utility = || {
-            !site.whole.utilities_among(checked.context, BTreeSet::from([name.clone()])).is_empty()
+            !site.whole.utilities_among(checked.context, &BTreeSet::from([name.clone()])).is_empty()
         };
         if !checked.mentions().having(name).any(is_elsewhere)
             && !libraries.may_use(name)
@@ -105,9 +104,10 @@ fn is_slip(written: &str, known: &str) -> bool {
     let (Some((one, other)), None) = (differing.next(), differing.next()) else { return false };
     let is_word = |word: &str| word.len() >= 4 && word.bytes().all(|it| it.is_ascii_alphabetic());
     let (shorter, longer) = if one.len() < other.len() { (one, other) } else { (other, one) };
-    let is_other_word = match one.len() == other.len() {
-        true => one.len() < 7 && strsim::levenshtein(one, other) == 1,
-        false => shorter.len() < 5 || longer.starts_with(shorter) || longer.ends_with(shorter),
+    let is_other_word = if one.len() == other.len() {
+        one.len() < 7 && strsim::levenshtein(one, other) == 1
+    } else {
+        shorter.len() < 5 || longer.starts_with(shorter) || longer.ends_with(shorter)
     };
-    is_word(one) && is_word(other) && strsim::osa_distance(one, other) == 1 && !is_other_word
+    is_word(one) && is_word(other) && suggest::is_one_slip(one, other) && !is_other_word
 }

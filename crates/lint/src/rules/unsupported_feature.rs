@@ -110,7 +110,7 @@ fn declaration_features(declaration: &Declaration) -> Vec<(String, String)> {
                     && !LONG_USABLE.contains(&name)
                     && !word.ends_with("-content") =>
             {
-                features.push((format!("properties.{name}.{word}"), format!("{name}: {word}")))
+                features.push((format!("properties.{name}.{word}"), format!("{name}: {word}")));
             }
             Kind::Function => features.extend(
                 ["types.", "types.color.", "types.gradient."]

@@ -1,14 +1,15 @@
 //! `unused_class`.
 
-use rustc_hash::FxHashSet;
 use std::path::Path;
+
+use rustc_hash::FxHashSet;
 use stylescope_cascade::Class;
 use stylescope_cascade::survey::classes_in;
 use stylescope_project::{Code, FileKind, paths};
 
 use super::Rule;
 use super::packages::{Libraries, is_published};
-use crate::checked::Checked;
+use crate::checked::{Checked, Site};
 use crate::finding::Finding;
 use crate::mentions::lines_having;
 
@@ -35,8 +36,7 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
     if checked.has_unread_packages() || checked.sites.iter().any(|site| site.document.is_none()) {
         return Vec::new();
     }
-    let written =
-        checked.sites.iter().flat_map(|site| site.notes()).flat_map(|notes| &notes.classes);
+    let written = checked.sites.iter().flat_map(Site::notes).flat_map(|notes| &notes.classes);
     let (mut seen, libraries, mut findings): (FxHashSet<Class>, _, _) =
         (written.map(|it| it.class.clone()).collect(), Libraries::of(checked), Vec::new());
     for (sheet, rule) in checked.own_rules() {

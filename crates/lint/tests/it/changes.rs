@@ -36,7 +36,8 @@ export default () => <p className="card">Hi</p>;
 #[test]
 fn a_half_written_file_is_one_finding() {
     let project = page(r#"<p class="a">Hi</p>"#, ":root { --ink: #222 }\n.a { color: var(--ink) }");
-    let half = edit(&project, "//- app.css\n:root { --ink: #222\n.a { color: var(--ink) }\n.b { top: 0 }");
+    let half =
+        edit(&project, "//- app.css\n:root { --ink: #222\n.a { color: var(--ink) }\n.b { top: 0 }");
     assert_eq!(found(&project, Some(&half)), ["app.css:1 syntax_error"]);
     assert_eq!(report(&project, Some(&half)).restyling.unwrap().elements, []);
 }

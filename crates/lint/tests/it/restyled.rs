@@ -14,7 +14,10 @@ fn changes(context: &Context, files: &str) -> Vec<String> {
     let all = elements.iter().flat_map(|it| it.changes.iter().map(move |change| (it, change)));
     all.map(|(element, it)| {
         let when = it.when.as_ref().map(|when| format!(", {when}")).unwrap_or_default();
-        format!("{}:{} {} {} {}{when}", element.file, element.line, it.property, it.before, it.after)
+        format!(
+            "{}:{} {} {} {}{when}",
+            element.file, element.line, it.property, it.before, it.after
+        )
     })
     .collect()
 }
@@ -22,7 +25,8 @@ fn changes(context: &Context, files: &str) -> Vec<String> {
 #[test]
 fn a_token_restyles_its_readers_and_no_others() {
     let rules = ".a { margin-top: var(--gap) }\n.b { margin-top: 4px }";
-    let project = page("\n<p class=a></p>\n<p class=b></p>", &format!(":root {{ --gap: 4px }}{rules}"));
+    let project =
+        page("\n<p class=a></p>\n<p class=b></p>", &format!(":root {{ --gap: 4px }}{rules}"));
     let changed = changes(&project, &format!("//- app.css\n:root {{ --gap: 0.5rem }}{rules}"));
     assert_eq!(changed, ["index.html:2 margin-top 4px 8px"]);
 }
@@ -37,7 +41,9 @@ fn a_refactoring_restyles_nothing() {
 #[test]
 fn the_order_of_imports_restyles() {
     let app = |first: &str, second: &str| {
-        format!("//- App.jsx\nimport './{first}.css';\nimport './{second}.css';\nexport default () => <p className='a' />;\n")
+        format!(
+            "//- App.jsx\nimport './{first}.css';\nimport './{second}.css';\nexport default () => <p className='a' />;\n"
+        )
     };
     let sheets = "//- app.css\n//- one.css\n.a { z-index: 1 }\n//- two.css\n.a { z-index: 2 }\n";
     let project = application(&format!("{sheets}{}", app("one", "two")));
@@ -48,17 +54,43 @@ fn the_order_of_imports_restyles() {
 fn a_change_in_one_state_says_so() {
     let project = page("<a class=a href=x>Hi</a>", ".a:hover { opacity: 0.5 }");
     let changed = changes(&project, "//- app.css\n.a:hover { opacity: 0.8 }");
-    assert!(matches!(&changed[..], [one] if one.contains("opacity 0.5 0.8, ") && one.contains("hover")), "{changed:?}");
+    assert!(
+        matches!(&changed[..], [one] if one.contains("opacity 0.5 0.8, ") && one.contains("hover")),
+        "{changed:?}"
+    );
 }
 
 const SELECTORS: &[&str] = &[
-    ".a", ".b", ".c", "p", ":root", ".a .b", ".a > p", ".b + .c", ".a ~ p", ".a:has(.c)",
-    ".b:hover", "p:first-child", ":not(.a) > .c", ".dark",
+    ".a",
+    ".b",
+    ".c",
+    "p",
+    ":root",
+    ".a .b",
+    ".a > p",
+    ".b + .c",
+    ".a ~ p",
+    ".a:has(.c)",
+    ".b:hover",
+    "p:first-child",
+    ":not(.a) > .c",
+    ".dark",
 ];
 const DECLARATIONS: &[&str] = &[
-    "color: red", "color: var(--x, blue)", "--x: green", "--x: var(--y)", "--y: navy",
-    "font-size: 2em", "margin: 1em", "margin-top: inherit", "display: flex", "display: inline",
-    "top: 1px !important", "top: 2px", "border: 1px solid", "all: unset",
+    "color: red",
+    "color: var(--x, blue)",
+    "--x: green",
+    "--x: var(--y)",
+    "--y: navy",
+    "font-size: 2em",
+    "margin: 1em",
+    "margin-top: inherit",
+    "display: flex",
+    "display: inline",
+    "top: 1px !important",
+    "top: 2px",
+    "border: 1px solid",
+    "all: unset",
 ];
 const CLASSES: &[&str] = &["", "a", "b", "c", "a b", "b c"];
 

@@ -32,8 +32,14 @@ fn application() -> Scratch {
     Scratch::new(&[
         ("package.json", r#"{"dependencies": {"react": "19", "react-dom": "19"}}"#),
         ("vite.config.js", "export default {};"),
-        ("index.html", r#"<!doctype html><div id="root"></div><script type="module" src="/main.jsx"></script>"#),
-        ("main.jsx", "import { createRoot } from 'react-dom/client';\nimport './app.css';\nimport App from './App';\ncreateRoot(document.getElementById('root')).render(<App />);"),
+        (
+            "index.html",
+            r#"<!doctype html><div id="root"></div><script type="module" src="/main.jsx"></script>"#,
+        ),
+        (
+            "main.jsx",
+            "import { createRoot } from 'react-dom/client';\nimport './app.css';\nimport App from './App';\ncreateRoot(document.getElementById('root')).render(<App />);",
+        ),
         ("app.css", CSS),
         ("Button.jsx", BUTTON),
         ("App.jsx", APP),
@@ -58,7 +64,10 @@ fn a_use_of_a_component_is_the_element_that_it_renders_there() {
 fn a_style_attribute_is_edited_in_the_template() {
     let answer = resolve(json!({"at": "App.jsx:7", "properties": ["margin-top", "color"]}));
     assert_eq!(answer["computed"], json!({"margin-top": "3px", "color": "rgb(0, 0, 128)"}));
-    assert_eq!(answer["properties"]["margin-top"]["winner"]["writtenAt"], json!({"file": "App.jsx", "line": 7}));
+    assert_eq!(
+        answer["properties"]["margin-top"]["winner"]["writtenAt"],
+        json!({"file": "App.jsx", "line": 7})
+    );
 }
 
 #[test]
@@ -68,7 +77,8 @@ fn what_is_open_is_conditional_until_it_is_settled() {
     assert!(is_open(&resolve(json!({"at": "Button.jsx:2"})), "color"));
 
     let (props, environment) = (json!({"variant": "ghost"}), json!({"state": ["hover"]}));
-    let settled = resolve(json!({"at": "Button.jsx:2", "props": props, "environment": environment}));
+    let settled =
+        resolve(json!({"at": "Button.jsx:2", "props": props, "environment": environment}));
     assert!(!is_open(&settled, "color") && !is_open(&settled, "opacity"), "{settled}");
     assert_eq!(settled["computed"]["opacity"], "0.5");
 }
@@ -117,7 +127,13 @@ mod needs_chromium {
     use crate::applications::VITE_PACKAGES;
 
     const PROPERTIES: [&str; 8] = [
-        "color", "display", "font-size", "font-weight", "line-height", "margin-top", "padding-left",
+        "color",
+        "display",
+        "font-size",
+        "font-weight",
+        "line-height",
+        "margin-top",
+        "padding-left",
         "background-color",
     ];
 
@@ -132,6 +148,7 @@ mod needs_chromium {
         });";
 
     /// Each `id` that the templates write, with its file and line.
+    #[expect(clippy::disallowed_methods, reason = "it lists the fixture")]
     fn places(project: &Scratch) -> Vec<(String, String)> {
         let mut places = Vec::new();
         for file in std::fs::read_dir(project.path("src")).unwrap().map(Result::unwrap) {
@@ -139,8 +156,11 @@ mod needs_chromium {
             let text = if file.path().is_file() { project.read(&name) } else { continue };
             for (line, number) in text.lines().zip(1..) {
                 for (at, _) in line.match_indices(" id=\"") {
-                    let (id, tag) = (line[at + 5..].split('"').next().unwrap(), line[..at].rfind('<'));
-                    places.extend(tag.map(|tag| (id.to_owned(), format!("{name}:{number}:{}", tag + 1))));
+                    let (id, tag) =
+                        (line[at + 5..].split('"').next().unwrap(), line[..at].rfind('<'));
+                    places.extend(
+                        tag.map(|tag| (id.to_owned(), format!("{name}:{number}:{}", tag + 1))),
+                    );
                 }
             }
         }
@@ -154,23 +174,33 @@ mod needs_chromium {
             project.install(&VITE_PACKAGES);
             let (ids, lines): (Vec<String>, Vec<String>) = places(&project).into_iter().unzip();
             let mut server = serve(&project, &[]);
-            let ask = |at| server.call("resolve_styles", json!({"at": at, "properties": PROPERTIES}));
+            let ask =
+                |at| server.call("resolve_styles", json!({"at": at, "properties": PROPERTIES}));
             let answers: Vec<Value> = lines.iter().map(ask).collect();
 
             let vite = ["node_modules/vite/bin/vite.js", "build", "--base", "./"];
-            let built = Command::new("node").args(vite).current_dir(project.root()).output().unwrap();
+            let built =
+                Command::new("node").args(vite).current_dir(project.root()).output().unwrap();
             assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
             let page = format!("file://{}", project.path("dist/index.html").display());
-            let seen = chromium::evaluate(READ, &json!({"page": page, "ids": ids, "properties": PROPERTIES}));
+            let seen = chromium::evaluate(
+                READ,
+                &json!({"page": page, "ids": ids, "properties": PROPERTIES}),
+            );
 
             let (mut compared, mut vouched) = (0, 0);
             for (answer, seen) in answers.iter().zip(seen.as_array().unwrap()) {
                 for (name, value) in seen.as_object().into_iter().flatten() {
                     let own = &answer["properties"][name];
-                    let reserves = [&own["conditional"], &own["doubt"], &answer["computedIf"][name]];
+                    let reserves =
+                        [&own["conditional"], &own["doubt"], &answer["computedIf"][name]];
                     compared += 1;
                     if reserves.iter().all(|it| it.is_null()) {
-                        assert_eq!(answer["computed"][name], *value, "{name} of {}", answer["element"]);
+                        assert_eq!(
+                            answer["computed"][name], *value,
+                            "{name} of {}",
+                            answer["element"]
+                        );
                         vouched += 1;
                     }
                 }

@@ -8,9 +8,11 @@ use stylescope_testkit::Scratch;
 use crate::binary::{Ran, command, run};
 use crate::lint::{SHEET, repository};
 
+#[expect(clippy::disallowed_methods, reason = "the event is the hook's input")]
 fn hook(project: &Scratch, event: &str) -> Ran {
     let input = Scratch::new(&[("event.json", event)]);
-    let ran = Ran::of(command(project).arg("hook").stdin(File::open(input.path("event.json")).unwrap()));
+    let ran =
+        Ran::of(command(project).arg("hook").stdin(File::open(input.path("event.json")).unwrap()));
     assert_eq!(ran.status, 0, "{ran:?}");
     ran
 }
@@ -60,7 +62,8 @@ fn many_findings_fit_the_clients_limit() {
 #[test]
 fn it_is_silent_where_it_has_nothing_to_say() {
     let project = repository();
-    let events = ["web/app.css", "notes.txt", "web/gone.css"].map(|it| edit_of(&project, it).to_string());
+    let events =
+        ["web/app.css", "notes.txt", "web/gone.css"].map(|it| edit_of(&project, it).to_string());
     for event in events.iter().map(String::as_str).chain(["", "{", "[]"]) {
         assert_eq!(hook(&project, event).stdout, "", "{event}");
     }

@@ -44,7 +44,10 @@ fn a_change_is_checked_below_the_top_of_a_worktree() {
     let sarif = lint_in(&project, "tree/web", &["--format", "sarif"]).json();
     let result = &sarif["runs"][0]["results"][0];
     assert_eq!(result["ruleId"], "dropped_declaration");
-    assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "web/app.css");
+    assert_eq!(
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "web/app.css"
+    );
 }
 
 #[test]
@@ -64,8 +67,10 @@ fn a_ref_that_cannot_be_read_says_what_to_do() {
 
 #[test]
 fn fail_on_moves_the_status_and_not_the_verdict() {
-    let project =
-        Scratch::new(&[("index.html", PAGE), ("app.css", ".note { color: #aaa; background: #fff }")]);
+    let project = Scratch::new(&[
+        ("index.html", PAGE),
+        ("app.css", ".note { color: #aaa; background: #fff }"),
+    ]);
     assert_eq!(run(&project, &["lint"]).status, 0);
     let strict = run(&project, &["lint", "--fail-on", "warning"]);
     assert_eq!((strict.status, &strict.json()["ok"]), (1, &json!(true)));

@@ -95,7 +95,7 @@ pub(super) fn is_lock_file(path: &str) -> bool {
 
 /// Says what to do where no commit is found for a `reference`.
 fn with_remedy(root: &Path, reference: &str, mut failure: Error) -> Error {
-    failure.message += &match git(root, &["rev-parse", "--is-shallow-repository"])
+    let remedy = match git(root, &["rev-parse", "--is-shallow-repository"])
         .as_deref()
         .map(str::trim)
     {
@@ -106,6 +106,7 @@ fn with_remedy(root: &Path, reference: &str, mut failure: Error) -> Error {
             .to_owned(),
         Err(_) => " Run it inside a git repository, or pass the edit as `files`.".to_owned(),
     };
+    failure.message.push_str(&remedy);
     failure
 }
 

@@ -102,17 +102,22 @@ impl WholeApplication {
         chosen_styles(context, Choice::Visits(entry.clone().into(), Vec::new(), visits))
     }
 
+    /// Whether the sheets of one page stay when the next is shown.
+    pub fn keeps_sheets(&self) -> bool {
+        self.entry.as_ref().is_some_and(|entry| entry.build != Build::Astro)
+    }
+
     /// Those of some `classes` for which its generator would make a rule, if it saw them.
     pub fn utilities_among(
         &self,
         context: &Context,
-        classes: BTreeSet<String>,
+        classes: &BTreeSet<String>,
     ) -> BTreeSet<String> {
         if classes.is_empty() || !self.styles.utilities.are_generated() {
             return BTreeSet::new();
         }
         let styles = styles_with_classes(context, self.choice.clone(), classes.clone());
-        styles.map(|it| &it.utilities.having(|_| true) & &classes).unwrap_or_default()
+        styles.map(|it| &it.utilities.having(|_| true) & classes).unwrap_or_default()
     }
 
     /// The words that its generator is offered.

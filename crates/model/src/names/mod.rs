@@ -3,5 +3,5 @@
 mod packages;
 mod search;
 
-pub use self::packages::package_scripts;
+pub use self::packages::{imported_scripts, package_scripts};
 pub use self::search::{Usage, UsageSearch};

@@ -24,6 +24,17 @@ pub fn package_scripts(context: &Context) -> Arc<Vec<PackageScript>> {
     })
 }
 
+/// The scripts of all the installed packages that the application imports, and of those that they import.
+pub fn imported_scripts(context: &Context) -> Arc<Vec<PackageScript>> {
+    static SCRIPTS: Cache<(), Vec<PackageScript>> = Cache::new(1);
+    context.cached(&SCRIPTS, &(), |context| {
+        let application = application(context, None);
+        application
+            .map(|it| PackageScript::all_imported(&context.view, &it.sources))
+            .unwrap_or_default()
+    })
+}
+
 /// The doubts on "no uses" for a class with these `definitions`.
 pub(super) fn unseen_writers(
     context: &Context,

@@ -2,7 +2,6 @@
 
 use stylescope_project::{Diagnostic, Location};
 
-use crate::answer::Reason;
 use crate::cascade::{Cascade, Name};
 use crate::element::document::WrittenClass;
 use crate::matching::Verdict;
@@ -34,7 +33,7 @@ pub enum Fate {
     /// It shows, or it may.
     Shows,
     /// All of it loses, in every state.
-    Loses(Stronger, Reason),
+    Loses(Stronger),
     /// It does nothing, for this cause.
     Idle(String),
     /// It loses to another value only by an order of sheets that is not fixed.
@@ -112,10 +111,7 @@ impl Judge<'_, '_> {
             let floor =
                 floor.filter(|_| !contest.conditional.iter().any(|it| is_own(&it.candidate)));
             let Some(floor) = floor else {
-                return self
-                    .computer
-                    .why_inactive(own.element, property)
-                    .map_or(Fate::Shows, Fate::Idle);
+                return self.idleness(own, property).map_or(Fate::Shows, Fate::Idle);
             };
             strongest.get_or_insert(*floor);
         }
@@ -126,10 +122,34 @@ impl Judge<'_, '_> {
         // A value that is merely repeated is no surprise.
         let is_repeat =
             |winner: &Candidate| page.declaration(winner).value() == page.declaration(own).value();
-        let winner = strongest.filter(|it| !is_fallback(it) && !is_repeat(it));
-        winner.map_or(Fate::Shows, |winner| {
-            Fate::Loses(self.stronger(&winner), own.precedence.reason(&winner.precedence))
-        })
+        let is_meant = |it: &Candidate| is_fallback(it) || is_repeat(it) || self.overrides(it, own);
+        strongest
+            .filter(|it| !is_meant(it))
+            .map_or(Fate::Shows, |it| Fate::Loses(self.stronger(&it)))
+    }
+
+    /// Why a declaration that wins does nothing.
+    fn idleness(&self, own: &Candidate, property: Property) -> Option<String> {
+        // Libraries copy it to the wrapper that they position.
+        let notes = &self.evaluation.page.tree.nodes[own.element].notes;
+        let is_passed_on =
+            property.name() == "z-index" && notes.as_ref().is_some_and(|it| it.is_of_package);
+        self.computer.why_inactive(own.element, property).filter(|_| !is_passed_on)
+    }
+
+    /// Whether one utility is written to replace another: after it, and as a variant or at another line.
+    fn overrides(&self, winner: &Candidate, own: &Candidate) -> bool {
+        let page = &self.evaluation.page;
+        let utilities = [winner, own].map(|it| utility_of(page, it, self.generated));
+        let ([Some(later), Some(earlier)], Some(notes)) =
+            (utilities, &page.tree.nodes[own.element].notes)
+        else {
+            return false;
+        };
+        let place =
+            |class: &WrittenClass| notes.classes.iter().position(|it| it.class == class.class);
+        place(later) > place(earlier)
+            && (later.source != earlier.source || later.class.name.contains(':'))
     }
 
     /// The fate of a declaration that wins a longhand and is dropped, or that loses it by chance.

@@ -97,7 +97,7 @@ pub(super) fn of_package(specifier: &str) -> Option<(FileId, &'static str)> {
 }
 
 /// Whether a package's own code is never worth reading for a component.
-pub(super) fn is_framework(package: &str) -> bool {
+pub(crate) fn is_framework(package: &str) -> bool {
     matches!(
         package,
         "next"

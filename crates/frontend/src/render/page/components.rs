@@ -144,6 +144,9 @@ impl Machine<'_> {
             Value::Component(file) => (*file, *file),
             _ => return self.add_unread(kind, element, &props, place),
         };
+        if self.is_given_up(file) {
+            return self.add_unread(kind, element, &props, place);
+        }
         let Some(owner) = self.owner_for(code, file, element) else {
             return self.add_child(Content::Unknown, place);
         };

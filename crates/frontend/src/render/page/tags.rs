@@ -165,6 +165,7 @@ impl Machine<'_> {
         let mut description = Description {
             tag: tag.map(|tag| tag.to_ascii_lowercase().into()),
             line: self.line_of(element),
+            is_of_package: self.own_site(element).is_none(),
             scopes: file.into_iter().chain(inherited).collect(),
             slotted_into: place.slotted.map(|(file, _)| file),
             is_in_shadow_tree: place.is_in_shadow_tree,

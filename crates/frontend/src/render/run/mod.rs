@@ -16,8 +16,8 @@ mod unknowns;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use stylescope_project::View;
+use rustc_hash::{FxHashMap, FxHashSet};
+use stylescope_project::{View, paths};
 
 pub(super) use self::files::{Files, Standing};
 use self::unknowns::Unknowns;
@@ -61,6 +61,8 @@ pub(super) struct Machine<'a> {
     pub(super) owner: Option<Rc<Owner>>,
     /// Whether some of the project's own code was too long to follow.
     pub(super) is_cut_short: bool,
+    /// The packages some of whose code was too long to follow. The rest of theirs is left unread.
+    given_up: FxHashSet<String>,
     unknowns: Unknowns,
     scopes: Vec<Scope>,
     /// The scopes before this one may be needed by a closure.
@@ -97,6 +99,7 @@ impl<'a> Machine<'a> {
             trail,
             floor: 0,
             steps: 0,
+            given_up: FxHashSet::default(),
             last_step: ALL_STEPS,
             calls: 0,
             running: Vec::new(),
@@ -121,9 +124,18 @@ impl<'a> Machine<'a> {
         let last = ALL_STEPS.min(start + if is_installed { PACKAGE_STEPS } else { OWN_STEPS });
         let outer = std::mem::replace(&mut self.last_step, last);
         let result = run(self);
-        self.is_cut_short |= !is_installed && self.steps >= self.last_step;
+        if self.steps >= self.last_step && is_installed {
+            self.given_up.extend(paths::package_of(self.files.path(file)).map(str::to_owned));
+        } else {
+            self.is_cut_short |= self.steps >= self.last_step;
+        }
         self.last_step = ALL_STEPS.min(outer + self.steps.saturating_sub(start));
         result
+    }
+
+    pub(super) fn is_given_up(&self, file: FileId) -> bool {
+        !self.given_up.is_empty()
+            && paths::package_of(self.files.path(file)).is_some_and(|it| self.given_up.contains(it))
     }
 
     pub(super) fn file_scope(&mut self, file: FileId) -> ScopeId {

@@ -52,7 +52,7 @@ fn edit(client: Client, text: &str, command: &str, replaces: bool) -> Result<Str
     };
     match hooks.into_iter().find(|hook| is_ours(hook.to_string())) {
         Some(hook) if replaces && hook.get("args").is_none() => {
-            hook.get("command").into_iter().for_each(|it| it.set_value(command.into()))
+            hook.get("command").into_iter().for_each(|it| it.set_value(command.into()));
         }
         Some(_) => return Ok(text.to_owned()),
         None => {
