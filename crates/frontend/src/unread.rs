@@ -155,7 +155,7 @@ fn is_in_definition(outline: &Outline, clause: &Clause) -> bool {
 }
 
 /// The elements that a selector's last compound could match. A placeholder matches none.
-fn target_of(selector: &str) -> Option<Target> {
+pub(crate) fn target_of(selector: &str) -> Option<Target> {
     let is_in_list = selector.matches(')').count() > selector.matches('(').count();
     let outside = selector.split(['(', '[']).next().unwrap_or(selector);
     let compound = outside.rsplit(['>', '+', '~']).next().unwrap_or(outside);

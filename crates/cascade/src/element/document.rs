@@ -22,7 +22,9 @@ pub struct Rendered {
     pub element: Arc<Element>,
     /// The nearest ancestor that is known.
     pub parent: Option<usize>,
-    /// The nearest earlier sibling that is there whenever it is.
+    /// The slot that shows it, from which it inherits.
+pub slot: Option<usize>,
+/// The nearest earlier sibling that is there whenever it is.
     pub previous: Sibling,
     /// The nearest later one.
     pub next: Sibling,
@@ -72,6 +74,8 @@ pub struct Notes {
     pub unknown_styles: Vec<(Vec<String>, Diagnostic)>,
     /// Why there may be unknown elements between it and its parent.
     pub unknown_wrappers: Option<Diagnostic>,
+/// The conditions on loading a sheet that hold wherever it is rendered.
+pub holding: Vec<String>,
 }
 
 /// A class that a template gives an element.
@@ -104,7 +108,7 @@ pub(crate) fn tree_around(document: &[Rendered], subjects: &[usize]) -> Tree {
     let mut on_paths = BTreeSet::new();
     for &subject in subjects {
         kept.extend((subject..document[subject].end).take(NEAR_DESCENDANTS));
-        let lineage = std::iter::successors(Some(subject), |&at| document[at].parent);
+        let lineage = std::iter::successors(Some(subject), |&at| document[at].slot.or(document[at].parent));
         for at in lineage.take_while(|at| on_paths.insert(*at)) {
             kept.extend(
                 std::iter::successors(Some(at), |&at| document[at].previous.node)
@@ -139,8 +143,7 @@ pub(crate) fn tree_around(document: &[Rendered], subjects: &[usize]) -> Tree {
                 previous,
                 is_adjacent,
             },
-            next,
-            inline: declarations.flatten().collect(),
+            next, slot: document[at].slot.and_then(|slot| places.get(&slot).copied()), inline: declarations.flatten().collect(),
             has_text: document[at].has_text,
             gaps: Gaps {
                 is_optional: document[at].is_optional,

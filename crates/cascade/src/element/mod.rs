@@ -73,6 +73,8 @@ pub(crate) struct Node {
     pub(crate) links: Links,
     /// The next sibling that is known.
     pub(crate) next: Option<usize>,
+/// The slot that shows it, from which it inherits.
+pub(crate) slot: Option<usize>,
     /// What the query says of it that an element's fields cannot: `:hover`, `:not(.a)`.
     pub(crate) claims: Vec<Simple>,
     pub(crate) inline: Vec<Declaration>,

@@ -7,6 +7,7 @@ mod paint;
 mod places;
 mod precedence;
 mod rivals;
+mod shadow;
 mod shared_root;
 mod user_agent;
 mod variables;

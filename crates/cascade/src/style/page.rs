@@ -15,7 +15,7 @@ use crate::element::{Element, Tree};
 use crate::matching::{Matcher, Owners, SelectorMatch, Verdict};
 use crate::property::Property;
 use crate::query::Query;
-use crate::selector::{PseudoElement, ScopeKind, Selector, Simple, Specificity};
+use crate::selector::{PseudoElement, Selector, Simple, Specificity};
 use crate::sheet::{Declaration, Group, GroupKind, Registration, Scope, media_of};
 use crate::value::WideKeyword;
 
@@ -163,7 +163,7 @@ impl<'c> Page<'c> {
     }
 
     pub(crate) fn parent(&self, element: usize) -> Option<usize> {
-        self.tree.nodes.get(element).map_or(Some(self.subject_node), |node| node.links.parent)
+        self.tree.nodes.get(element).map_or(Some(self.subject_node), |node| node.slot.or(node.links.parent))
     }
 
     /// An element and those that it inherits from, nearest first.
@@ -217,11 +217,8 @@ impl<'c> Page<'c> {
         let matcher = self.matcher();
         let postings =
             self.cascade.index.selectors_for(&self.tree.nodes[self.node(element)].element);
-        postings
-            .into_iter()
-            .filter(|posting| is_wanted(*posting))
-            .flat_map(|posting| self.hits_of(&matcher, posting, element))
-            .collect()
+        let own = postings.into_iter().filter(|posting| is_wanted(*posting)).flat_map(|posting| self.hits_of(&matcher, posting, element));
+own.chain(self.hits_across_trees(&matcher, element, &is_wanted)).collect()
     }
 
     pub(crate) fn hits_of(
@@ -251,7 +248,12 @@ impl<'c> Page<'c> {
             (Some(wanted), Some(own)) if wanted.name == own.name => Verdict::If,
             _ => return Vec::new(),
         };
-        let groups = self.cascade.groups(posting.sheet, posting.rule);
+        self.hits_on(matcher, posting, self.node(element), as_pseudo_element)
+}
+
+/// The hits of a selector on a node, none of which is better than `most`.
+pub(super) fn hits_on(&self, matcher: &Matcher<'_>, posting: IndexedSelector, node: usize, most: Verdict) -> Vec<RuleMatch> {
+let groups = self.cascade.groups(posting.sheet, posting.rule);
         let mut scopes: Vec<&Scope> = groups
             .clone()
             .filter_map(
@@ -259,11 +261,11 @@ impl<'c> Page<'c> {
             )
             .collect();
         scopes.reverse();
-        let fits = matcher.fits(selector, &scopes, self.node(element));
+        let fits = matcher.fits(self.cascade.selector(posting), &scopes, node);
         let conditions = if fits.is_empty() {
             Verdict::Never
         } else {
-            self.conditions(groups).min(as_pseudo_element)
+            self.conditions(groups).min(most)
         };
         let hits = fits.into_iter().map(|fit| RuleMatch {
             posting,
@@ -287,23 +289,29 @@ impl<'c> Page<'c> {
         groups.fold(media, |verdict, group| match group.kind {
             GroupKind::Media(_) | GroupKind::Scope(_) => verdict,
             GroupKind::Supports(is_supported) => verdict.min(is_supported.into()),
-            GroupKind::Container | GroupKind::Loading | GroupKind::StartingStyle => {
+            GroupKind::Loading if self.is_loaded(group) => verdict,
+GroupKind::Container | GroupKind::Loading | GroupKind::StartingStyle => {
                 verdict.min(Verdict::If)
             }
         })
     }
 
-    /// The candidate that the declaration at an index of a hit's rule makes.
+    /// Whether the condition on loading a sheet holds wherever the subject is rendered.
+fn is_loaded(&self, group: &Group) -> bool {
+let holds = |place: &usize| self.tree.nodes[*place].notes.as_ref().is_some_and(|it| it.holding.contains(&group.text));
+self.tree.is_of_application() && self.tree.places.iter().all(holds)
+}
+
+/// The candidate that the declaration at an index of a hit's rule makes.
     pub(crate) fn candidate(&self, element: usize, hit: RuleMatch, index: usize) -> Candidate {
         let IndexedSelector { sheet, rule, .. } = hit.posting;
         let position = Position { sheet, rule, index };
         let is_important = self.cascade.declaration(position).is_important();
         let rank = self.ranks.of(self.cascade.layer(sheet, rule));
-        let scoping = self.cascade.placed[sheet].sheet.scoping.as_ref();
-        let is_from_shadow_tree = scoping.is_some_and(|it| it.kind == ScopeKind::Shadow);
+        let context = self.context_of(element, hit.posting);
         let precedence = Precedence {
             is_important,
-            has_stronger_context: is_from_shadow_tree == is_important,
+            context: if is_important { -context } else { context },
             is_inline: false,
             layer: if is_important { !rank } else { rank },
             specificity: self.cascade.selector(hit.posting).specificity(),
@@ -334,7 +342,7 @@ impl<'c> Page<'c> {
         in_rules.chain(inline.map(move |(index, declaration)| {
             let precedence = Precedence {
                 is_important: declaration.is_important(),
-                has_stronger_context: !declaration.is_important(),
+                context: 0,
                 is_inline: true,
                 layer: if declaration.is_important() { 0 } else { usize::MAX },
                 specificity: Specificity::INLINE,

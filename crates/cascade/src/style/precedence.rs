@@ -10,8 +10,8 @@ use crate::selector::Specificity;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Precedence {
     pub(crate) is_important: bool,
-    /// The page beats a shadow tree, and the other way round for `!important`.
-    pub(crate) has_stronger_context: bool,
+    /// An outer tree beats an inner one, and the other way round for `!important`. The element's own is 0.
+    pub(crate) context: i8,
     pub(crate) is_inline: bool,
     /// The layer's rank, inverted for `!important`.
     pub(crate) layer: usize,
@@ -30,7 +30,7 @@ impl Precedence {
     pub(crate) fn reason(&self, other: &Self) -> Reason {
         if self.is_important != other.is_important {
             Reason::NotImportant
-        } else if self.has_stronger_context != other.has_stronger_context {
+        } else if self.context != other.context {
             Reason::WeakerContext
         } else if self.is_inline != other.is_inline {
             Reason::InlineStyle

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use stylescope_cascade::Scoping;
 use stylescope_project::Diagnostic;
 use stylescope_project::doubt::Reach;
@@ -31,6 +31,8 @@ pub(super) enum Role {
     CssModule,
     /// UnoCSS's sheet, at the line of the file that asks for it.
     Uno(u32),
+/// All that a server puts together for a template.
+ServerPage,
 }
 
 /// The part of the page that a sheet is put in.
@@ -75,6 +77,8 @@ pub(super) struct Module {
     pub(super) shared_doubts: Vec<(String, Diagnostic)>,
     /// The packages that it imports and that are not installed: who declares each, and what it could change.
     pub(super) missing: Vec<(Package, String, Reach)>,
+/// The doubts of an element that is named by a selector, which lacks the classes that its libraries generate.
+pub(super) generators: Vec<Diagnostic>,
     /// The installed packages whose scripts it imports.
     pub(super) packages: Vec<String>,
 }
@@ -105,7 +109,11 @@ pub(crate) struct ModuleGraph {
     pub(crate) template_scripts: FxHashMap<PathBuf, PathBuf>,
     /// The scope of each Angular component, by its selector.
     pub(crate) hosts: FxHashMap<String, Scoping>,
-    importers: OnceLock<Vec<Vec<(ModuleId, Edge)>>>,
+    /// Whether its scripts make CSS with a library that is read.
+pub(crate) makes_styles: bool,
+/// The files in which Emotion takes the `css` prop.
+pub(crate) css_props: FxHashSet<PathBuf>,
+importers: OnceLock<Vec<Vec<(ModuleId, Edge)>>>,
     has_style_library: OnceLock<bool>,
 }
 

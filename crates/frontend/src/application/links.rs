@@ -38,7 +38,12 @@ impl Reader<'_> {
             self.module.source = Some(source.clone());
             self.module.diagnostics.extend(source.diagnostics.iter().cloned());
         }
-        if self.entry.is_some_and(|entry| entry.page.as_deref() == Some(path))
+        // What such a template loads depends on the page that it is in.
+if self.is_served(path) {
+return Vec::new();
+}
+self.note_css_prop(path, source);
+if self.entry.is_some_and(|entry| entry.page.as_deref() == Some(path))
             && let Ok(text) = self.view.read(path)
             && let Some(at) = server::first_inclusion(&text)
         {

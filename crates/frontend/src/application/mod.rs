@@ -2,6 +2,7 @@
 //!
 //! A [`Site`] is all that a build has. An [`Application`] is the part of it that some [`Visits`] load.
 
+mod assets;
 mod glob;
 mod graph;
 mod links;
@@ -11,6 +12,7 @@ mod placing;
 mod plan;
 mod reader;
 mod roots;
+mod server_pages;
 mod site;
 mod visits;
 mod walk;

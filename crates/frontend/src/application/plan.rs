@@ -1,5 +1,6 @@
 //! What rendering a site needs to know of its modules.
 
+use indexmap::IndexSet;
 use std::path::Path;
 
 use super::graph::{ModuleGraph, ModuleId, ROOT, Role};
@@ -15,6 +16,8 @@ pub(crate) struct Plan<'g> {
     pub(crate) starts: Vec<&'g Path>,
     /// Those that run at the start, in that order.
     pub(crate) eager: Vec<&'g Path>,
+/// Those, and then all others in the order in which they may run, where scripts make CSS.
+pub(crate) evaluated: IndexSet<&'g Path>,
     /// Each that is loaded on demand, after its importer. The framework has no path.
     pub(crate) lazy: Vec<(&'g Path, &'g Path)>,
     /// Each route's layouts, outermost first, and then its page.
@@ -42,7 +45,8 @@ impl Site {
                 [ROOT].into_iter().chain(page).flat_map(|it| graph.imports(it)).collect(),
             ),
             eager: paths(Walk::new(graph).through(&[ROOT]).modules),
-            lazy: (0..graph.modules.len()).flat_map(lazy).collect(),
+            evaluated: paths(Walk::new(graph).through(&Vec::from_iter((ROOT..graph.modules.len()).filter(|_| graph.makes_styles))).modules).into_iter().collect(),
+lazy: (0..graph.modules.len()).flat_map(lazy).collect(),
             pages: graph.pages.iter().map(|page| paths(page.roots.clone())).collect(),
         }
     }

@@ -38,6 +38,7 @@ enum Content {
     CssModule(Arc<CssModule>),
     Sheet,
     Uno(u32),
+ServerPage,
 }
 
 impl<'a> Reader<'a> {
@@ -82,7 +83,16 @@ impl<'a> Reader<'a> {
         self.add(path, role)
     }
 
-    /// The one module that is UnoCSS's sheet, wherever it is imported.
+    fn add_route(&mut self, path: &Path) -> ModuleId {
+if self.is_served(path) { self.add(path, Role::ServerPage) } else { self.add_file(path) }
+}
+
+/// Whether a file is a template that the application's server fills in.
+pub(super) fn is_served(&self, path: &Path) -> bool {
+self.entry.is_some_and(|it| it.build == Build::Server) && FileKind::of(path) == FileKind::Html
+}
+
+/// The one module that is UnoCSS's sheet, wherever it is imported.
     pub(super) fn add_uno(&mut self, importer: &Path, line: u32) -> ModuleId {
         let module = self.uno.unwrap_or_else(|| self.add(importer, Role::Uno(line)));
         *self.uno.insert(module)
@@ -108,11 +118,11 @@ impl<'a> Reader<'a> {
             edges.push(self.place(self.uno_sheet(file, *line), None, Lane::Unknown));
         }
         edges.extend(entry.modules.iter().map(|module| Edge::Eager(self.add_file(module))));
-        edges.extend(entry.routes.iter().map(|route| Edge::Lazy(self.add_file(route), None)));
+        edges.extend(entry.routes.iter().map(|route| Edge::Lazy(self.add_route(route), None)));
         self.module.edges = edges;
         for page in entry.route_pages() {
             let routes = entry.routes_of(self.view, page);
-            let own = routes.layouts.iter().chain([page]).map(|it| self.add_file(it));
+            let own = routes.layouts.iter().chain([page]).map(|it| self.add_route(it));
             let roots = [ROOT].into_iter().chain(own).collect();
             let companions = routes.companions.iter().map(|it| self.add_file(it)).collect();
             self.graph.pages.push(Page { roots, companions });
@@ -134,6 +144,7 @@ impl<'a> Reader<'a> {
                 Role::CssModule => Content::CssModule(CssModule::read(view, path, None)),
                 Role::GlobalSheet => Content::Sheet,
                 Role::Uno(line) => Content::Uno(*line),
+Role::ServerPage => Content::ServerPage,
             };
             let contents: Vec<_> = unread.par_iter().with_min_len(16).map(read).collect();
             for ((path, _), content) in unread.iter().zip(contents) {
@@ -143,7 +154,8 @@ impl<'a> Reader<'a> {
                         let sheet = self.file_sheet(path);
                         sheet.map(|sheet| self.module_edges(sheet, &module)).unwrap_or_default()
                     }
-                    Content::Sheet => Vec::from_iter(self.plain_edge(path)),
+                    Content::ServerPage => self.server_page(path),
+Content::Sheet => Vec::from_iter(self.plain_edge(path)),
                     Content::Uno(line) => {
                         vec![self.place(self.uno_sheet(path, line), None, Lane::Bundle)]
                     }

@@ -27,7 +27,9 @@ pub(crate) struct Module {
     /// For a page or a component, what renders it.
     pub(crate) template: Option<std::sync::Arc<Function>>,
     pub(crate) angular: Vec<AngularTemplate>,
-    pub(crate) tags: Vec<WrittenTag>,
+    /// The custom elements that it defines, each with its class.
+pub(crate) custom_elements: Vec<(Name, Expr)>,
+pub(crate) tags: Vec<WrittenTag>,
     /// The classes that it adds to the root, or else to the body.
     pub(crate) page_classes: Vec<(bool, Expr)>,
     /// Why it could not be read.
@@ -66,6 +68,7 @@ pub(crate) struct WrittenTag {
 pub(super) struct Frame {
     declared: FxHashSet<Name>,
     changed: FxHashSet<Name>,
+pub(super) reassigned: Vec<Name>,
     /// Those that an inner function changes.
     pub(super) changed_later: FxHashSet<Name>,
     pub(super) has_tags: bool,
@@ -149,20 +152,19 @@ impl<'t> Lowering<'t> {
         self.frames.push(Frame::default());
         let function = lower(self);
         function.parameters.iter().for_each(|pattern| self.declare(pattern));
-        let Frame { mut declared, changed, changed_later, has_tags } =
+        let Frame { mut declared, changed, reassigned, changed_later, has_tags } =
             self.frames.pop().unwrap_or_default();
         declared.extend(function.rest.clone());
         let changes: Vec<Name> = changed.difference(&declared).cloned().collect();
         let outer = self.frame();
         outer.has_tags |= has_tags;
+outer.reassigned.extend(reassigned.iter().filter(|it| !declared.contains(*it)).cloned());
         outer.changed_later.extend(changed_later.difference(&declared).cloned());
         if is_inline { &mut outer.changed } else { &mut outer.changed_later }
             .extend(changes.iter().cloned());
         Function {
             volatile: changed_later.intersection(&declared).cloned().collect(),
-            changes,
-            has_tags,
-            ..function
+            changes, reassigns: reassigned, has_tags, ..function
         }
     }
 }

@@ -12,9 +12,10 @@ use stylescope_project::cache::Cache;
 use stylescope_project::lines::Lines;
 use stylescope_project::{FileKind, View};
 
+use crate::server::Syntax;
 use super::lowering::{AngularTemplate, Definition, Lowering, Module};
 use super::template::{self, Piece};
-use super::tree::{ChangeKind, Expr, Field, Function, Name, Pattern, Statement};
+use super::tree::{ChangeKind, Expr, Field, Function, Item, Name, Pattern, Statement};
 use crate::markup::Dialect;
 use crate::script::{Excerpt, Flavor, last_name, plain_text};
 
@@ -31,7 +32,7 @@ pub(crate) fn read_module(view: &View, path: &Path) -> Arc<Module> {
             Ok(text) => text.shared(),
             Err(error) => return Module { fault: Some(error.into()), ..Module::default() },
         };
-        let mut module = lower(&text, Dialect::of(path), Flavor::of(path));
+        let mut module = lower(&text, Dialect::of(path), Syntax::of(path, &text), Flavor::of(path));
         module.fault = module.fault.map(|fault| fault.in_file(view.display(path)));
         module
     })
@@ -39,14 +40,15 @@ pub(crate) fn read_module(view: &View, path: &Path) -> Arc<Module> {
 
 /// A script that is no file.
 pub(crate) fn lower_script(text: &str) -> Module {
-    lower(text, None, Flavor::Jsx)
+    lower(text, None, None, Flavor::Jsx)
 }
 
-fn lower(text: &str, dialect: Option<Dialect>, flavor: Flavor) -> Module {
+fn lower(text: &str, dialect: Option<Dialect>, syntax: Option<Syntax>, flavor: Flavor) -> Module {
     let lines = Lines::new(text);
     let mut lowering = Lowering::new(text, &lines, dialect);
     match dialect {
-        Some(dialect) => lowering.component(dialect),
+        _ if let Some(syntax) = syntax => lowering.server_template(syntax),
+Some(dialect) => lowering.component(dialect),
         None => lowering.script(lowering.excerpt, flavor, Lowering::top_statement),
     }
     let changed = std::mem::take(&mut lowering.frame().changed_later);
@@ -56,6 +58,19 @@ fn lower(text: &str, dialect: Option<Dialect>, flavor: Flavor) -> Module {
         module.definitions.entry(name).and_modify(|it| it.statements.clear());
     }
     module
+}
+
+/// The tag and the class of each `customElements.define` among some statements.
+fn defined_elements(statements: &[Statement]) -> Vec<(Name, Expr)> {
+let defined = |statement: &Statement| match statement {
+Statement::If(_, inner, _) | Statement::Block(inner) => defined_elements(inner),
+Statement::Do(Expr::Call(callee, arguments)) => match (&**callee, &arguments[..]) {
+(Expr::Member(_, key), [Item::One(Expr::Text(tag, _)), Item::One(class)]) if tag.contains('-') && matches!(&**key, Expr::Text(key, _) if &**key == "define") => vec![(tag.clone(), class.clone())],
+_ => Vec::new(),
+},
+_ => Vec::new(),
+};
+statements.iter().flat_map(defined).collect()
 }
 
 impl<'t> Lowering<'t> {
@@ -165,17 +180,11 @@ impl<'t> Lowering<'t> {
         };
         match statement {
             ast::Statement::ExportDeclaration(export)
-                if let Declaration::ClassDeclaration(class) = &export.declaration =>
-            {
-                self.angular(class);
-            }
+                if let Declaration::ClassDeclaration(class) = &export.declaration => { self.decorated(class); }
             ast::Statement::ExportDefaultDeclaration(export)
-                if let ExportDefaultDeclarationKind::ClassDeclaration(class) =
-                    &export.declaration =>
-            {
-                self.angular(class);
-            }
-            ast::Statement::ClassDeclaration(class) => self.angular(class),
+                if let ExportDefaultDeclarationKind::ClassDeclaration(class) = &export.declaration => { self.decorated(class); }
+            ast::Statement::ClassDeclaration(class) => self.decorated(class),
+ast::Statement::ExpressionStatement(_) | ast::Statement::IfStatement(_) => self.module.custom_elements.extend(defined_elements(&lowered)),
             _ => {}
         }
         let mentions = std::mem::take(&mut self.mentions);
@@ -224,7 +233,16 @@ impl<'t> Lowering<'t> {
         vec![Statement::Declare(Pattern::Name(name), value)]
     }
 
-    fn angular(&mut self, class: &Class<'_>) {
+    fn decorated(&mut self, class: &Class<'_>) {
+let tag = class.decorators.iter().find_map(|decorator| {
+let Expression::CallExpression(call) = &decorator.expression else { return None };
+plain_text(call.arguments.first()?.as_expression()?).filter(|_| last_name(&call.callee) == Some("customElement"))
+});
+self.module.custom_elements.extend(tag.map(|tag| (tag.into(), Expr::name(class.id.as_ref().map_or(DEFAULT, |it| &it.name)))));
+self.angular(class);
+}
+
+fn angular(&mut self, class: &Class<'_>) {
         let metadata = class.decorators.iter().find_map(|decorator| {
             let Expression::CallExpression(call) = &decorator.expression else { return None };
             let Expression::ObjectExpression(object) = call.arguments.first()?.as_expression()?

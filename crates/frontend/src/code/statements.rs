@@ -91,22 +91,24 @@ impl Lowering<'_> {
         })
     }
 
-    /// Only its functions are kept, since any other field may change.
+    /// Only its functions and its static fields are kept, since any other field may change.
     pub(super) fn class(&mut self, class: &Class<'_>) -> Expr {
-        let fields = class.body.body.iter().filter_map(|element| match element {
+        let base = class.super_class.as_ref().map(|base| Field::named("$super", self.expression(base)));
+let fields = class.body.body.iter().filter_map(|element| match element {
             ClassElement::MethodDefinition(it) if it.kind == MethodDefinitionKind::Method => {
                 Some(Field::Keyed(
                     self.key(&it.key),
                     Expr::Function(Arc::new(self.function(&it.value, false))),
                 ))
             }
-            ClassElement::PropertyDefinition(it) => {
+            ClassElement::MethodDefinition(it) if it.kind == MethodDefinitionKind::Get && it.r#static => Some(Field::Keyed(self.key(&it.key), Expr::Function(Arc::new(self.function(&it.value, false))).call([]))),
+ClassElement::PropertyDefinition(it) => {
                 let value = it.value.as_ref().filter(|value| value.is_function() || it.r#static)?;
                 Some(Field::Keyed(self.key(&it.key), self.expression(value)))
             }
             _ => None,
         });
-        Expr::Class(fields.collect())
+        Expr::Class(base.into_iter().chain(fields).collect())
     }
 
     /// The functions that it declares come first.

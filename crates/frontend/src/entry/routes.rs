@@ -28,7 +28,7 @@ impl Entry {
             Build::Next if self.is_app_router() => {
                 stem(route) == "page" && self.slot_holder(route).is_none()
             }
-            Build::Next | Build::Astro => true,
+            Build::Next | Build::Astro | Build::Server => true,
             Build::SvelteKit => {
                 stem(route).starts_with("+page")
                     && paths::has_extension(route, &["svelte", "md", "svx"])

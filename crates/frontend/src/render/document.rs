@@ -64,6 +64,7 @@ impl Rendering {
                 element,
                 notes,
                 parent: node.parent,
+slot: node.slot,
                 previous: node.previous,
                 next: node.next,
                 end: node.end,
@@ -103,7 +104,9 @@ impl Describer<'_> {
             .and_then(|selector| hosts.get(&**selector))
             .map(|scope| scope.owner.clone());
 
-        let mut notes = Notes {
+        element.hosts = element.hosts.take().or(description.hosts_shadow.as_deref().map(str::to_owned));
+element.scopes.extend(description.shadow.as_deref().map(str::to_owned));
+let mut notes = Notes {
             source: (description.line.number > 0).then(|| self.location(description.line)),
             inline: description
                 .inline
@@ -111,6 +114,7 @@ impl Describer<'_> {
                 .map(|(text, line)| (text.clone(), self.location(*line)))
                 .collect(),
             is_of_package: description.is_of_package,
+holding: description.holding.clone(),
             unknown_classes: description.unknown_classes.clone(),
             unknown_styles: description.unknown_styles.clone(),
             unknown_wrappers: description.unknown_wrappers.clone(),

@@ -9,6 +9,7 @@ mod document;
 mod models;
 mod page;
 mod run;
+mod styles;
 mod tags;
 mod value;
 
@@ -22,9 +23,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use stylescope_project::{Code, Diagnostic, View, paths};
 
 pub use self::document::SheetClasses;
-pub(crate) use self::models::is_framework;
+pub(crate) use self::models::{is_framework, makes_styles};
 use self::page::{Focused, Node, Page, Placement};
 use self::run::{Files, Machine};
+pub(crate) use self::page::dashed;
+pub use self::styles::{MadeSheet, ThemeObject, ThemeValue};
 pub use self::tags::TagAt;
 use self::value::{Line, TagSite, Trail};
 use crate::application::Site;
@@ -60,6 +63,12 @@ pub struct Rendering {
     pub used_props: Vec<String>,
     /// Why some elements may be missing.
     pub doubts: Vec<Diagnostic>,
+/// The sheets that its scripts make, in order.
+pub sheets: Vec<MadeSheet>,
+/// What is not known of those.
+pub sheet_doubts: Vec<Diagnostic>,
+/// The themes that its providers are given. The first is the default.
+pub themes: Vec<ThemeObject>,
 }
 
 impl Site {
@@ -78,13 +87,12 @@ impl Site {
             let mut machine = Machine::new(view, files, Page::new(&plan, focused));
             machine.render_site(entry);
             let (nodes, placements) = machine.page.finish();
+let (sheets, sheet_doubts) = machine.made_sheets();
 
             let names = |pick: fn(&Focused) -> &IndexSet<_>| {
                 machine.page.focused.iter().flat_map(pick).map(ToString::to_string).collect()
             };
-            Rendering {
-                nodes,
-                placements,
+            Rendering { nodes, placements, sheets, sheet_doubts, themes: machine.theme_objects(),
                 files: machine.files.paths().into_iter().collect(),
                 read_props: names(|it| &it.read),
                 used_props: names(|it| &it.used),

@@ -55,7 +55,7 @@ impl TagAt {
         let name = view.display(file);
         if !Source::can_read(file) {
             let message = format!(
-                "`{name}` is no template that is read. `at` takes JSX, Vue, Svelte, Astro, Angular and HTML; for a rule, pass its `selector`."
+                "`{name}` is no template that is read. `at` takes JSX, Vue, Svelte, Astro, Angular, Lit, HTML, and the templates of Django, Jinja, Twig, Nunjucks, ERB and Blade; for a rule, pass its `selector`."
             );
             return Err(Diagnostic::of(Code::InvalidArgument, message));
         }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::condition::Condition;
+use super::styles::Styled;
 use crate::code::tree::{Field as WrittenField, Function, Name, Position};
 
 pub(super) type FileId = usize;
@@ -41,7 +42,9 @@ pub(super) enum Value {
     Merged(Rc<Value>, bool),
     /// A class of a CSS Module, by its name.
     Local(FileId, Rc<Value>),
-    Unknown(Rc<Unknown>),
+    /// A class that a library generates for some styles.
+Styled(Rc<Styled>),
+Unknown(Rc<Unknown>),
     /// One value where a condition holds, and another elsewhere.
     Choice(Rc<(Condition, Value, Value)>),
     Array(Rc<[Value]>),
@@ -85,6 +88,8 @@ pub(super) enum Origin {
     Result(Rc<Unknown>),
     /// The element of the page that this selector finds.
     Found(Value),
+/// A component's state, which starts as this.
+State(Value),
 }
 
 #[derive(Clone, Default)]
@@ -112,6 +117,7 @@ pub(super) struct Closure {
     pub(super) owner: Option<Rc<Owner>>,
 }
 
+#[derive(Clone)]
 pub(super) struct Element {
     pub(super) kind: Value,
     pub(super) props: Rc<Object>,
@@ -139,6 +145,9 @@ pub(super) struct Trail {
     pub(super) site: TagSite,
     pub(super) outer: Option<Arc<Trail>>,
 }
+
+/// Marks a value that may hold a class which a library generates. It is no use's.
+pub(super) const STYLED: UseId = UseId::MAX;
 
 pub(super) const UNDEFINED: Value = Value::Undefined(None);
 pub(super) const ABSENT: Value = Value::Absent(None);
@@ -203,7 +212,8 @@ impl Value {
             (Self::Choice(one), Self::Choice(other)) => Rc::ptr_eq(one, other),
             (Self::Object(one), Self::Object(other)) => Rc::ptr_eq(one, other),
             (Self::Function(one), Self::Function(other)) => Rc::ptr_eq(one, other),
-            (Self::Builtin(one), Self::Builtin(other)) => one == other,
+            (Self::Styled(one), Self::Styled(other)) => Rc::ptr_eq(one, other),
+(Self::Builtin(one), Self::Builtin(other)) => one == other,
             (Self::Class(one), Self::Class(other)) => Rc::ptr_eq(one, other),
             (Self::Element(one), Self::Element(other)) => Rc::ptr_eq(one, other),
             (Self::Context(one), Self::Context(other))
@@ -334,6 +344,7 @@ impl Value {
                     parts.iter().for_each(|part| part.add_marks_to(found));
                 }
                 Self::Merged(inner, _) => inner.add_marks_to(found),
+Self::Styled(_) => found.push(STYLED),
                 Self::Object(object) => ["class", "className"]
                     .iter()
                     .filter_map(|key| object.own(key))

@@ -246,9 +246,9 @@ impl Source {
         self.diagnostics.push(if is_contained { fault.reaching(Reach::Names) } else { fault });
     }
 
-    /// Whether it imports a library whose CSS is made by JavaScript.
+    /// Whether it imports a library whose CSS is made by JavaScript, and is not read.
     pub fn imports_style_library(&self) -> bool {
-        self.bindings.values().any(|it| style_library(&it.specifier).is_some())
+        self.bindings.values().any(|it| style_library(&it.specifier).is_some() && !crate::render::makes_styles(&it.specifier))
     }
 
     pub(crate) fn styles(&self) -> impl Iterator<Item = &Style> {

@@ -126,7 +126,7 @@ impl<'c> Reach<'c> {
             }
         }
         for (at, node) in nodes.iter().enumerate() {
-            let from_parent = match node.parent.map(|parent| depths[parent]) {
+            let from_parent = match node.slot.or(node.parent).map(|parent| depths[parent]) {
                 Some(Depth::All) => Depth::All,
                 Some(Depth::Children) => Depth::Itself,
                 _ => Depth::Nowhere,

@@ -2,7 +2,7 @@
 
 use stylescope_cascade::condition::Environment;
 use stylescope_cascade::survey::{Fate, fates};
-use stylescope_project::Code;
+use stylescope_project::{Code, FileKind};
 
 use super::Rule;
 use crate::checked::Checked;
@@ -12,7 +12,7 @@ use crate::tally::text_of;
 pub(super) const RULE: Rule = Rule {
     code: Code::OrderDependent,
     finds: "Two declarations tie, and the order in which their chunks arrive decides an element's value.",
-    silent_for: "a fixed order, equal values, and a clear winner",
+    silent_for: "a fixed order, equal values, a clear winner, and styles in scripts, which come in no chunk",
     fails: &[
         (
             "App.jsx",
@@ -69,7 +69,7 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
         };
         for (styles, nodes) in groups {
             let query = document.query(checked.context, &styles, &nodes, Environment::default());
-            _ = fates(&styles.cascade, &query, &|it| checked.is_own(it.source()), &mut |applied| {
+            _ = fates(&styles.cascade, &query, &|it| checked.is_own(it.source()) && FileKind::of(&*it.source().file) != FileKind::Script, &mut |applied| {
                 let Fate::Tied(other) = &applied.fate else { return };
                 let text = text_of(applied.declaration);
                 let message = format!(

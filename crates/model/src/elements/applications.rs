@@ -104,7 +104,7 @@ impl WholeApplication {
 
     /// Whether the sheets of one page stay when the next is shown.
     pub fn keeps_sheets(&self) -> bool {
-        self.entry.as_ref().is_some_and(|entry| entry.build != Build::Astro)
+        self.entry.as_ref().is_some_and(|entry| !matches!(entry.build, Build::Astro | Build::Server))
     }
 
     /// Those of some `classes` for which its generator would make a rule, if it saw them.

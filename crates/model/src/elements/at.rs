@@ -14,7 +14,7 @@ use super::placed::PlacedElement;
 use super::question::ElementQuestion;
 use crate::application::Subject;
 use crate::named_files::named_file;
-use crate::sheets::{Selection, Styles, chosen_styles};
+use crate::sheets::{Selection, Styles};
 use crate::{Context, Error};
 
 /// The props that any component may pass on to its element.
@@ -118,7 +118,7 @@ pub(super) fn place_tags(
     let query =
         Query::named(&format!("<{}>", tag.name)).with_environment(question.environment.clone());
     let element =
-        place_in(context, query, &document, places, chosen_styles(context, choice)?, unrendered);
+        place_in(context, query, &document, places, document.styles_of(context, choice)?, unrendered);
     Ok(PlacedElement { described: Some(described), ..element })
 }
 

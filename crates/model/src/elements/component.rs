@@ -86,7 +86,7 @@ fn package_doubts(
         .iter()
         .filter(|doubt| *doubt.reach == Reach::PackageElements)
         .map(|doubt| doubt.diagnostic);
-    let reaching = of_packages.filter(|it| {
+    let reaching = of_packages.chain(&styles.application.generators).filter(|it| {
         scopes.may_be_styled_by(subject, files, it.subjects(), it.code == Code::NotModelled)
     });
     reaching.map(|it| it.clone().reaching(Reach::properties(Target::Subject, ["*"]))).collect()

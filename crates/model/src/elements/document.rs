@@ -10,7 +10,7 @@ use stylescope_project::package::Package;
 
 use super::merge::clash_table;
 use crate::application::{Choice, site_of};
-use crate::sheets::{Styles, chosen_styles};
+use crate::sheets::{Scene, Styles, styles_in_scene};
 use crate::{Context, Error};
 
 /// Every element of a site, at each place where it is rendered.
@@ -22,6 +22,7 @@ pub struct Document {
     pub nodes: Vec<Rendered>,
     /// All the sheets of the site.
     pub styles: Arc<Styles>,
+scene: Scene,
 }
 
 /// Says which document is meant.
@@ -57,7 +58,7 @@ impl Origin {
         focus: Option<Focus>,
     ) -> Result<Arc<Document>, Error> {
         type Key = (Origin, Option<Focus>);
-        static RENDERINGS: Cache<Key, Rendering> = Cache::new(8);
+        
         static DOCUMENTS: Cache<Key, Result<Arc<Document>, Error>> = Cache::new(8);
         let key = (self.clone(), focus);
         let document = context.cached(&DOCUMENTS, &key, |context| {
@@ -69,12 +70,9 @@ impl Origin {
                     site(context).every_page(),
                 )
             });
-            let styles = chosen_styles(context, sheets)?;
-            let rendering = context.cached(&RENDERINGS, &key, |context| {
-                site(context).render(&context.view, key.1.as_ref())
-            });
-            Ok(Arc::new(Document {
-                nodes: self.nodes(context, &rendering, &styles),
+            let scene = Scene { entry: self.entry.clone(), extra: self.extra.clone(), focus: key.1.clone() };
+let (styles, rendering) = (styles_in_scene(context, Some(scene.clone()), sheets)?, scene.rendering(context));
+Ok(Arc::new(Document { scene, nodes: self.nodes(context, &rendering, &styles),
                 rendering,
                 styles,
             }))
@@ -104,7 +102,12 @@ impl Origin {
 }
 
 impl Document {
-    /// Whether some of the ancestors of a node are not known.
+    /// Some chosen sheets, and those that scripts make for these elements.
+pub(super) fn styles_of(&self, context: &Context, choice: Choice) -> Result<Arc<Styles>, Error> {
+styles_in_scene(context, Some(self.scene.clone()), choice)
+}
+
+/// Whether some of the ancestors of a node are not known.
     pub fn is_adrift(&self, node: usize) -> bool {
         std::iter::successors(Some(node), |at| self.nodes[*at].parent)
             .any(|at| self.nodes[at].notes.unknown_wrappers.is_some())

@@ -13,7 +13,7 @@ use super::document::{Document, Origin};
 use super::placed::{PlacedElement, place_element};
 use super::question::ElementQuestion;
 use crate::application::Subject;
-use crate::sheets::{Selection, chosen_styles};
+use crate::sheets::Selection;
 use crate::{Context, Error};
 
 /// How templates put in markup that gets none of their scope.
@@ -173,7 +173,7 @@ pub fn place_where_rendered(
         query,
         &document,
         nodes.into_iter().map(name).collect(),
-        chosen_styles(context, choice)?,
+        document.styles_of(context, choice)?,
         None,
     ))
 }

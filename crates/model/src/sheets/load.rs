@@ -7,10 +7,11 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_cascade::{Cascade, Link};
-use stylescope_frontend::{Application, PlacedSheet, Sheet as Wanted};
+use stylescope_frontend::{Application, PlacedSheet, Rendering, Sheet as Wanted};
 use stylescope_project::Diagnostic;
 use stylescope_project::doubt::Doubt;
 
+use super::made::among;
 use super::candidates::{Request, Unseen, candidates_for};
 use super::custom_media::CustomMedia;
 use super::imports::{Linker, LoadedSheet};
@@ -31,8 +32,8 @@ pub(super) enum Tools<'a> {
 pub(super) fn load_sheets(
     context: &Context,
     application: Arc<Application>,
-    tools: Tools<'_>,
-) -> Styles {
+    tools: Tools<'_>, rendering: Option<&Rendering>) -> Styles {
+let (made, made_doubts) = rendering.map(|it| (&it.sheets[..], &it.sheet_doubts[..])).unwrap_or_default();
     let (built, extra, mut diagnostics) = match tools {
         Tools::Skip => Default::default(),
         Tools::Run { unseen, has_whole_theme } => {
@@ -75,7 +76,7 @@ pub(super) fn load_sheets(
     );
     diagnostics.extend(all().flat_map(|load| &load.diagnostics).cloned());
     Diagnostic::dedup(&mut diagnostics);
-    let writes = application.variable_writes.iter().map(|write| write.diagnostic.clone());
+    let writes = application.variable_writes.iter().map(|write| write.diagnostic.clone()).chain(made_doubts.iter().cloned());
     let generated = on_page
         .iter()
         .filter_map(|(wanted, built)| Some(((*wanted).clone(), built.as_ref().ok()?.clone())));
@@ -84,12 +85,7 @@ pub(super) fn load_sheets(
             .entry
             .as_ref()
             .map(|entry| format!("{} ({})", context.view.display(&entry.path), entry.build)),
-        files: all()
-            .flat_map(|load| &load.files)
-            .collect::<IndexSet<_>>()
-            .into_iter()
-            .cloned()
-            .collect(),
+        files: all().flat_map(|load| &load.files).map(String::as_str).chain(made.iter().map(|it| it.link.sheet.name())).collect::<IndexSet<_>>().into_iter().map(str::to_owned).collect(),
         sources: all()
             .flat_map(|load| &load.sources)
             .collect::<IndexSet<_>>()
@@ -100,7 +96,7 @@ pub(super) fn load_sheets(
             generated.filter(|(_, built)| built.candidates.is_some()).collect(),
             extra,
         ),
-        cascade: Cascade::new(loads.into_iter().map(|(_, (link, _))| link))
+        cascade: Cascade::new(among(made, loads.into_iter().map(|(placed, (link, _))| (link, placed.is_late))))
             .on_page(application.page.clone()),
         doubts: doubts(context).with(diagnostics.iter().cloned().chain(writes)),
         diagnostics,

@@ -7,6 +7,7 @@ mod candidates;
 mod custom_media;
 mod imports;
 mod load;
+mod made;
 mod parsed;
 mod selection;
 mod styles;
@@ -16,7 +17,8 @@ mod tools;
 mod utilities;
 
 pub use self::selection::{Selection, load_styles, required_styles, styles_of};
-pub(crate) use self::selection::{chosen_styles, styles_with_classes};
+pub(crate) use self::selection::{chosen_styles, styles_in_scene, styles_with_classes};
+pub(crate) use self::made::Scene;
 pub use self::styles::Styles;
 pub(crate) use self::text::{with_runner, with_runner_for};
 pub use self::utilities::Utilities;

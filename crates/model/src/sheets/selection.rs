@@ -8,6 +8,7 @@ use stylescope_cascade::Query;
 use stylescope_project::Code;
 use stylescope_project::cache::Cache;
 
+use super::made::Scene;
 use super::candidates::{Unseen, unseen_classes};
 use super::load::{Tools, load_sheets};
 use super::styles::Styles;
@@ -66,12 +67,16 @@ pub fn load_styles(context: &Context, selection: &Selection) -> Result<Arc<Style
     let choice = selection.choice(context)?;
     let components = selection.subject.as_ref().map(Subject::components).unwrap_or_default();
     let unseen = unseen_classes(context, &choice, &selection.classes, &components);
-    styles_with(context, &(choice, unseen, selection.has_whole_theme))
+    styles_with(context, Scene::of(&choice), (choice, unseen, selection.has_whole_theme))
 }
 
 /// The cascade of some sheets as the build makes them.
 pub(crate) fn chosen_styles(context: &Context, choice: Choice) -> Result<Arc<Styles>, Error> {
-    styles_with(context, &(choice, Unseen::default(), false))
+    styles_in_scene(context, Scene::of(&choice), choice) }
+
+/// The same, with the sheets that scripts make in a `scene`.
+pub(crate) fn styles_in_scene(context: &Context, scene: Option<Scene>, choice: Choice) -> Result<Arc<Styles>, Error> {
+styles_with(context, scene, (choice, Unseen::default(), false))
 }
 
 /// The same, with the rules that the build would make for some `classes` if it saw them.
@@ -80,15 +85,18 @@ pub(crate) fn styles_with_classes(
     choice: Choice,
     classes: BTreeSet<String>,
 ) -> Result<Arc<Styles>, Error> {
-    styles_with(context, &(choice, Unseen { new: classes, missed: Vec::new() }, false))
+    styles_with(context, Scene::of(&choice), (choice, Unseen { new: classes, missed: Vec::new() }, false))
 }
 
-fn styles_with(context: &Context, key: &(Choice, Unseen, bool)) -> Result<Arc<Styles>, Error> {
-    static STYLES: Cache<(Choice, Unseen, bool), Result<Arc<Styles>, Error>> = Cache::new(32);
-    let styles = context.cached(&STYLES, key, |context| {
-        let (choice, unseen, has_whole_theme) = key;
+fn styles_with(context: &Context, scene: Option<Scene>, files: (Choice, Unseen, bool)) -> Result<Arc<Styles>, Error> {
+type Key = (Option<Scene>, (Choice, Unseen, bool));
+static STYLES: Cache<Key, Result<Arc<Styles>, Error>> = Cache::new(32);
+let key = (scene.filter(|it| it.makes_styles(context)), files);
+let styles = context.cached(&STYLES, &key, |context| {
+let (scene, (choice, unseen, has_whole_theme)) = &key;
+let rendering = scene.as_ref().map(|it| it.rendering(context));
         let tools = Tools::Run { unseen, has_whole_theme: *has_whole_theme };
-        Ok(Arc::new(load_sheets(context, choice.application(context)?, tools)))
+        Ok(Arc::new(load_sheets(context, choice.application(context)?, tools, rendering.as_deref())))
     });
     (*styles).clone()
 }
@@ -97,7 +105,7 @@ fn styles_with(context: &Context, key: &(Choice, Unseen, bool)) -> Result<Arc<St
 pub fn styles_of(context: &Context, files: &[PathBuf]) -> Arc<Styles> {
     static STYLES: Cache<Vec<PathBuf>, Styles> = Cache::new(256);
     context.cached(&STYLES, &files.to_vec(), |context| {
-        load_sheets(context, Arc::new(sheets_of(context, files, false)), Tools::Skip)
+        load_sheets(context, Arc::new(sheets_of(context, files, false)), Tools::Skip, None)
     })
 }
 

@@ -10,6 +10,7 @@ use stylescope_project::doubt::Reach;
 use stylescope_project::{Code, Diagnostic, FileKind, View, discovery, paths};
 use stylescope_theme::{TokenFiles, TokenSet, is_token_file};
 
+use super::objects::theme_objects;
 use super::discovery::style_packages;
 use super::sources::TokenSources;
 use super::tool_themes::tool_themes;
@@ -17,7 +18,7 @@ use crate::Context;
 use crate::refract::refract_build;
 use crate::sheets::with_runner_for;
 
-/// The tokens of files, and the themes of Tailwind 3 and UnoCSS.
+/// The tokens of files, the themes of Tailwind 3 and UnoCSS, and theme objects.
 pub(super) fn file_sources(context: &Context) -> Arc<TokenSources> {
     static SOURCES: Cache<(), TokenSources> = Cache::new(1);
     context.cached(&SOURCES, &(), |context| {
@@ -48,6 +49,7 @@ pub(super) fn file_sources(context: &Context) -> Arc<TokenSources> {
         run_scripts(context, &mut files, &mut part.diagnostics);
         part.sets = TokenSet::from_found(view, &files);
         tool_themes(context, &mut part);
+theme_objects(context, &mut part);
         part.diagnostics =
             part.diagnostics.into_iter().map(|it| it.reaching(Reach::Tokens)).collect();
         part

@@ -59,7 +59,7 @@ impl Ordering {
         let chunks = |entries: &[ModuleId]| Chunks::of(graph, entries);
         let routes = || [ROOT].into_iter().chain(layouts_first(graph)).collect::<Vec<_>>();
         let bundler = match entry.build {
-            Build::Page | Build::Angular => Bundler::Plain,
+            Build::Page | Build::Angular | Build::Server => Bundler::Plain,
             Build::Vite => Bundler::Vite(chunks(&[&graph.built_with[..], &[ROOT]].concat())),
             Build::SvelteKit => Bundler::Vite(chunks(&routes())),
             Build::Nuxt => Bundler::Nuxt(chunks(&[ROOT])),

@@ -67,11 +67,11 @@ impl<'t> Lowering<'t> {
 
     /// An attribute's value or a text, with what its braces give. A value that is one hole is that hole's.
     pub(super) fn interpolated(&mut self, text: Excerpt<'t>, dialect: Dialect) -> Expr {
-        let marks: &[&str] = if dialect.has_braces() { &["{"] } else { &["{{", "{%"] };
+        let mark = if dialect.has_braces() { "{" } else { "{{" };
         let (mut parts, mut at) = (Vec::new(), 0);
         loop {
             let rest = &text.text[at..];
-            let start = marks.iter().filter_map(|mark| rest.find(mark)).min();
+            let start = rest.find(mark);
             let end =
                 start.and_then(|start| Some(start + 2 + closing_bracket(&rest[start + 1..])?));
             let words = &rest[..start.filter(|_| end.is_some()).unwrap_or(rest.len())];
@@ -79,13 +79,9 @@ impl<'t> Lowering<'t> {
                 (!words.is_empty()).then(|| Expr::Text(self.name(words), text.line_at(at))),
             );
             let Some((start, end)) = start.zip(end) else { break };
-            if rest[start..].starts_with("{%") {
-                // A server may leave out any of what follows.
-                parts.push(Expr::unknown());
-                break;
-            }
+            
             parts.push(self.hole(
-                text.slice(at + start + marks[0].len()..(at + end).saturating_sub(marks[0].len())),
+                text.slice(at + start + mark.len()..(at + end).saturating_sub(mark.len())),
             ));
             at += end;
         }

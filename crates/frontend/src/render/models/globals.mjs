@@ -11,6 +11,7 @@ const by = (getter) => getter();
 const page = { ...unknown("document"), getElementById, querySelector: found };
 const node = { ...unknown("process"), env: { ...unknown("process.env"), NODE_ENV: "production" } };
 const meta = { ...unknown("import.meta"), hot: undefined, env: { ...unknown("import.meta.env"), DEV: false, PROD: true } };
+export { $include, $serve, $show } from "./server.mjs";
 export { page as document, node as process, meta as "import.meta" };
 
 // Svelte's runes. A variable that a handler changes is unknown, however it starts.

@@ -16,7 +16,7 @@ macro_rules! models {
 }
 
 /// Each one's place here is its [`FileId`].
-pub(super) const MODELS: [Model; 12] = models![
+pub(super) const MODELS: [Model; 22] = models![
     "helpers.mjs",
     "globals.mjs",
     "vue.mjs",
@@ -28,7 +28,7 @@ pub(super) const MODELS: [Model; 12] = models![
     "react-router.mjs",
     "tanstack.mjs",
     "next.mjs",
-    "libraries.mjs"
+    "libraries.mjs", "styled-components.mjs", "emotion.mjs", "lit.mjs", "mui.mjs", "mui-colors.mjs", "mui-sx.mjs", "mui-theme.mjs", "server.mjs", "theming.mjs", "values.mjs"
 ];
 
 /// What bundlers write into packages.
@@ -46,6 +46,10 @@ const REACT_ROUTER: FileId = 8;
 const TANSTACK: FileId = 9;
 const NEXT: FileId = 10;
 const LIBRARIES: FileId = 11;
+const STYLED_COMPONENTS: FileId = 12;
+pub(super) const EMOTION: FileId = 13;
+const LIT: FileId = 14;
+pub(super) const MUI: FileId = 15;
 
 /// The model of what a specifier imports, and the name that its default export has there.
 pub(super) fn of_package(specifier: &str) -> Option<(FileId, &'static str)> {
@@ -60,6 +64,11 @@ pub(super) fn of_package(specifier: &str) -> Option<(FileId, &'static str)> {
         ("#imports" | "#components" | "#app", _) | (_, "vue" | "vue-router") => (VUE, ""),
         (_, "react" | "react-dom" | "preact" | "solid-js") => (REACT, ""),
         (_, "svelte") => (SVELTE, ""),
+(_, "@emotion/react") if file.starts_with("jsx-") => (REACT, ""),
+(_, "@emotion/react" | "@emotion/core" | "@emotion/styled") => (EMOTION, "styled"),
+(_, "@emotion/cache") => (EMOTION, "createCache"),
+(_, "styled-components") => (STYLED_COMPONENTS, "styled"),
+(_, "lit" | "lit-element" | "lit-html") => (LIT, ""),
         (_, "classnames") if file == "bind" => return None,
         (
             _,
@@ -94,6 +103,28 @@ pub(super) fn of_package(specifier: &str) -> Option<(FileId, &'static str)> {
         (_, "@babel/runtime") => (HELPERS, helper_name(file.trim_end_matches(".js"))),
         _ => return None,
     })
+}
+
+/// Whether a specifier is of a library whose CSS is made by JavaScript, and is read.
+pub(crate) fn makes_styles(specifier: &str) -> bool {
+is_mui(specifier) || of_package(specifier).is_some_and(|(model, _)| [STYLED_COMPONENTS, EMOTION, LIT].contains(&model))
+}
+
+/// Whether a specifier is of Material UI, or of a package that it is built on.
+pub(super) fn is_mui(specifier: &str) -> bool {
+let package = split_specifier(specifier).0.strip_prefix("@mui/");
+matches!(package, Some("lab" | "material" | "material-nextjs" | "private-theming" | "styled-engine" | "system" | "utils"))
+}
+
+/// The name that an import from MUI has in its model. A default export has that of its file.
+pub(super) fn mui_name<'a>(specifier: &'a str, name: &'a str) -> &'a str {
+let stems = specifier.rsplit('/').map(|part| part.split('.').next().unwrap_or_default());
+let file = stems.into_iter().find(|stem| *stem != "index").unwrap_or_default();
+match if name == "default" { file } else { name.trim_start_matches("unstable_") } {
+// Material has another function of this name.
+"mergeSlotProps" if specifier.starts_with("@mui/utils") || specifier.starts_with("../mergeSlotProps") => "slotPropsOf",
+other => other,
+}
 }
 
 /// Whether a package's own code is never worth reading for a component.

@@ -1,5 +1,5 @@
 // React, and what Preact and Solid share with it.
-import { clone, context, h, isElement, mount, oneOf, portal, read, toArray, unknown } from "./stylescope.mjs";
+import { clone, context, h, isElement, mount, oneOf, portal, read, state, toArray, unknown } from "./stylescope.mjs";
 
 /** @type {Model} */
 const same = (value) => value;
@@ -51,6 +51,8 @@ export const useContext = (made) => read(made.key);
 export const use = useContext;
 /** @type {Model} */
 export const useMemo = (make) => make();
+/** @type {Model} */
+export const useState = (start) => [state(start), unknown()];
 export const useCallback = same;
 export const useDeferredValue = same;
 export const useEffect = nothing;

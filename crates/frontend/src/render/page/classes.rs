@@ -1,19 +1,21 @@
 //! The classes in a value, each with the condition under which the element has it.
 
+use std::rc::Rc;
 use std::ops::Range;
 
 use stylescope_project::Code;
 
+use crate::render::styles::Styled;
 use crate::render::condition::Condition;
 use crate::render::description::{Description, Word};
 use crate::render::run::Machine;
-use crate::render::value::{FileId, Line, Object, Unknown, Value};
+use crate::render::value::{FileId, Line, Object, STYLED, Unknown, Value};
 use crate::style_libraries::style_library;
 
 /// The most ways in which the strings of one element are spelt out.
 const MOST_SPELLINGS: usize = 1024;
 /// Stands for a part of a string that is not known.
-pub(super) const HOLE: char = '\u{fffd}';
+pub(in crate::render) const HOLE: char = '\u{fffd}';
 
 #[derive(Default)]
 struct Found {
@@ -23,7 +25,8 @@ struct Found {
     unknown: Option<String>,
     /// The library that makes the CSS of such a class.
     library: Option<String>,
-    spellings: usize,
+    styled: Vec<(Rc<Styled>, Condition)>,
+spellings: usize,
 }
 
 /// What holds for a part of a class attribute.
@@ -43,10 +46,9 @@ impl Found {
     fn add_unknown(&mut self, unknown: &Unknown) {
         if !unknown.is_open_styling() {
             self.unknown.get_or_insert_with(|| unknown.label());
-            self.library = self
-                .library
-                .take()
-                .or(unknown.specifier().and_then(|it| style_library(it)).map(str::to_owned));
+            let is_styled = unknown.marks.as_ref().is_some_and(|marks| marks.contains(&STYLED));
+let library = unknown.specifier().and_then(|it| style_library(it)).or(is_styled.then_some("styled"));
+self.library = self.library.take().or(library.map(str::to_owned));
         }
     }
 
@@ -91,7 +93,8 @@ impl Machine<'_> {
         for value in ["class", "className", "classList"].iter().filter_map(|key| props.own(key)) {
             self.find_words(value, &Part { when: Condition::Always, module: None }, &mut found);
         }
-        let mut tests = Vec::new();
+        found.words.extend(self.classes_for(&found.styled, description));
+let mut tests = Vec::new();
         found.words.iter().for_each(|word| word.when.add_tests_to(&mut tests));
         tests.sort_unstable();
         tests.dedup();
@@ -169,7 +172,8 @@ impl Machine<'_> {
                 found.add_text(&HOLE.to_string(), Line::default(), part);
             }
             Value::Unknown(unknown) => found.add_unknown(unknown),
-            Value::Number(_) => {}
+            Value::Styled(styled) => found.styled.push((styled.clone(), part.when.clone())),
+Value::Number(_) => {}
             _ => _ = found.unknown.get_or_insert_default(),
         }
     }

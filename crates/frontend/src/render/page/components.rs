@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use stylescope_project::Code;
+use stylescope_project::{Code, paths};
 use stylescope_project::package::split_specifier;
 
 use super::tree::{Content, NodeId, Order};
@@ -140,7 +140,8 @@ impl Machine<'_> {
             Value::Function(closure) => {
                 (Arc::as_ptr(&closure.function).addr(), self.file_of(closure.scope))
             }
-            Value::Class(class) => (class.0.as_ptr().addr(), self.file_of(class.1)),
+            Value::Class(_) if self.add_shadow_host(kind, element, place) => return,
+Value::Class(class) => (class.0.as_ptr().addr(), self.file_of(class.1)),
             Value::Component(file) => (*file, *file),
             _ => return self.add_unread(kind, element, &props, place),
         };
@@ -264,7 +265,7 @@ impl Machine<'_> {
             &format!("The markup of {name} is not read, so its classes and wrappers are unknown."),
             self.line_of(element),
         );
-        doubt.about(package_of(kind))
+        doubt.about(self.package_of(kind))
     }
 
     /// Adds the elements in some props that their component was not seen to render.
@@ -286,21 +287,18 @@ impl Machine<'_> {
         });
         let is_automatic = matches!(kind, Value::Unknown(it) if it.specifier().is_none())
             && self.page.plan.graph.has_style_library();
-        let library = (is_automatic || package_of(kind).and_then(style_library).is_some())
+        let library = (is_automatic || self.package_of(kind).and_then(style_library).is_some())
             .then(|| self.unread_doubt(Code::NotModelled, kind, element));
         let outside = if is_floating { place.through_portal() } else { place.clone() };
         let inside =
             outside.behind(self.unread_doubt(Code::UnknownAncestors, kind, element), library);
-        for stray in &lost {
-            self.add_stray(stray, &inside);
-        }
-    }
-}
+        for stray in &lost { self.add_stray(stray, &inside); } }
 
-fn package_of(kind: &Value) -> Option<&str> {
-    if let Value::Unknown(unknown) = kind {
-        unknown.specifier().map(|it| split_specifier(it).0)
-    } else {
-        None
-    }
+fn package_of<'s>(&'s self, kind: &'s Value) -> Option<&'s str> {
+match kind {
+Value::Unknown(unknown) => unknown.specifier().map(|it| split_specifier(it).0),
+Value::Function(closure) => paths::package_of(self.files.path(self.file_of(closure.scope))),
+_ => None,
+}
+}
 }

@@ -54,7 +54,7 @@ const UNITLESS: [&str; 41] = [
 ];
 
 /// A property as CSS names it: `-webkit-line-clamp` for `WebkitLineClamp`.
-pub(super) fn dashed(key: &str) -> String {
+pub(crate) fn dashed(key: &str) -> String {
     if key.starts_with("--") {
         return key.to_owned();
     }
@@ -70,7 +70,7 @@ pub(super) fn dashed(key: &str) -> String {
 }
 
 /// What a number in one of React's style objects means for a property.
-pub(super) fn with_unit(property: &str, number: f64) -> String {
+pub(in crate::render) fn with_unit(property: &str, number: f64) -> String {
     let is_bare = number == 0.0
         || property.starts_with("--")
         || UNITLESS.contains(&property.trim_start_matches("-webkit-"));

@@ -7,6 +7,8 @@ mod components;
 mod focus;
 mod inline;
 mod instances;
+mod server;
+mod shadow;
 mod start;
 mod strays;
 mod tags;
@@ -16,10 +18,14 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_project::{Code, Diagnostic};
 
+pub(super) use self::classes::HOLE;
 pub(super) use self::focus::Focused;
+pub(crate) use self::inline::dashed;
+pub(super) use self::inline::with_unit;
 use self::instances::Instance;
 use self::strays::Strays;
 pub(super) use self::tree::Node;
@@ -39,7 +45,7 @@ const MOST_LEVELS: usize = 600;
 pub(super) type Placement = (NodeId, Option<Arc<Trail>>);
 
 pub(super) struct Page<'a> {
-    plan: &'a Plan<'a>,
+    pub(super) plan: &'a Plan<'a>,
     tree: Tree,
     pub(super) strays: Strays,
     pub(super) focused: Option<Focused>,
@@ -57,6 +63,8 @@ pub(super) struct Page<'a> {
     instances: Vec<Instance>,
     instantiated: FxHashSet<FileId>,
     angular: angular::Components,
+/// The class of each custom element that the project defines.
+custom_elements: IndexMap<Name, Value>,
     /// Whether the root, and the body, have been described.
     is_described: [bool; 2],
     /// The lines at which a `style` sets a custom property.
@@ -76,6 +84,8 @@ struct Place {
     /// The component whose slot it fills, and whether its children fill that too.
     slotted: Option<(FileId, bool)>,
     is_in_shadow_tree: bool,
+/// The owner of that tree's styles, where it is Lit's.
+shadow: Option<Name>,
     level: usize,
 }
 
@@ -94,7 +104,7 @@ impl Place {
             wrappers: None,
             is_adrift: false,
             slotted: None,
-            is_in_shadow_tree: false,
+            is_in_shadow_tree: false, shadow: None,
             level: 0,
         }
     }
@@ -138,8 +148,7 @@ impl<'a> Page<'a> {
             registered,
             instances,
             instantiated,
-            angular,
-            is_described: [false; 2],
+            angular, custom_elements: IndexMap::new(), is_described: [false; 2],
             variable_lines,
         }
     }
@@ -284,6 +293,9 @@ impl Machine<'_> {
 
     fn expand_element(&mut self, element: &Element, place: &Place) {
         element.is_rendered.set(true);
+if let Some(styled) = self.with_css_prop(element) {
+return self.expand_element(&styled, place);
+}
         let (kind, own) =
             (self.spelt_out(&element.kind), |key| element.props.own(key).unwrap_or(&UNDEFINED));
         self.in_each_case(&kind, &mut |it, case| match case {
@@ -311,7 +323,8 @@ impl Machine<'_> {
                 );
                 it.expand(own("children"), &place.through_portal().behind(doubt, None));
             }
-            Value::Builtin("$slotted") => {
+            Value::Builtin(name @ ("$unclosed" | "$wrapped")) => it.add_marker(name, &element.props, place),
+Value::Builtin("$slotted") => {
                 let slotted =
                     if let Value::Module(file) = own("into") { Some((*file, true)) } else { None };
                 it.expand(own("children"), &Place { slotted, ..place.clone() });
@@ -321,7 +334,15 @@ impl Machine<'_> {
         });
     }
 
-    /// The site of an element's tag, if that is in a file of the project's own.
+    /// An element once Emotion has made a class of its `css`, if it has one.
+fn with_css_prop(&mut self, element: &Element) -> Option<Element> {
+let (_, (file, _)) = element.tag.as_ref().filter(|_| element.props.own("css").is_some_and(|it| it.presence() != Condition::Never))?;
+let convert = self.page.plan.graph.css_props.contains(self.files.path(*file)).then(|| self.model_export(super::models::EMOTION, "withCssProp"))??;
+let Value::Object(props) = self.call(&convert, &[Value::Object(element.props.clone())]) else { return None };
+Some(Element { props, ..element.clone() })
+}
+
+/// The site of an element's tag, if that is in a file of the project's own.
     fn own_site(&self, element: &Element) -> Option<TagSite> {
         element.tag.as_ref().map(|(_, site)| *site).filter(|(file, _)| self.files.is_own(*file))
     }
@@ -333,7 +354,7 @@ impl Machine<'_> {
         site.map_or_else(Line::default, |(file, (line, _))| Line::new(file, line))
     }
 
-    fn doubt(&self, code: Code, message: &str, line: Line) -> Diagnostic {
+    pub(super) fn doubt(&self, code: Code, message: &str, line: Line) -> Diagnostic {
         let doubt = Diagnostic::of(code, format!("{message} `live_resolve` reads the real page."));
         if line.number == 0 {
             doubt

@@ -11,12 +11,17 @@ use crate::markup::Dialect;
 use crate::render::condition::Condition;
 use crate::render::description::{Description, Word};
 use crate::render::run::Machine;
-use crate::render::value::{Element, FileId, Line, Object, Value};
+use crate::render::value::{Element, FileId, Line, Object, STYLED, Value};
 
 /// The tags that are never shown.
 const UNSHOWN: [&str; 7] = ["base", "head", "link", "meta", "script", "style", "title"];
 /// The tags that a library's components leave alone as their children, but for spacing them.
 const NEUTRAL: [&str; 4] = ["div", "p", "section", "span"];
+
+/// Whether a model makes an element for a component that the project itself uses.
+fn is_by_model(element: &Element) -> bool {
+element.tag.is_none() && element.owner.as_ref().is_some_and(|it| !it.is_installed && it.parent.as_ref().is_none_or(|user| !user.is_installed))
+}
 
 impl Machine<'_> {
     pub(super) fn add_tag(&mut self, tag: &Name, element: &Element, place: &Place) {
@@ -27,7 +32,10 @@ impl Machine<'_> {
         if let Some(component) = self.page.angular.hosted_by(tag, &element.props) {
             return self.add_host(component, tag, element, place);
         }
-        let mut description = self.describe(Some(tag), &element.props, element, place);
+        if self.page.custom_elements.get(tag).cloned().is_some_and(|class| self.add_shadow_host(&class, element, place)) {
+return;
+}
+let mut description = self.describe(Some(tag), &element.props, element, place);
         let is_foreign = (tag.contains('-') && &**tag != "router-outlet")
             || element.props.own("$directive").is_some();
         let foreign = is_foreign.then(|| {
@@ -144,7 +152,7 @@ impl Machine<'_> {
         for class in ["class", "className"].iter().filter_map(|key| props.own(key)) {
             self.settled(class).add_marks_to(&mut marks);
         }
-        for id in marks {
+        for id in marks.into_iter().filter(|id| *id != STYLED) {
             self.page.place_use(id, node);
         }
     }
@@ -165,11 +173,13 @@ impl Machine<'_> {
         let mut description = Description {
             tag: tag.map(|tag| tag.to_ascii_lowercase().into()),
             line: self.line_of(element),
-            is_of_package: self.own_site(element).is_none(),
+            is_of_package: self.own_site(element).is_none() && !(self.page.plan.graph.makes_styles && is_by_model(element)),
+shadow: place.shadow.clone(),
+holding: self.holding_conditions(),
             scopes: file.into_iter().chain(inherited).collect(),
             slotted_into: place.slotted.map(|(file, _)| file),
             is_in_shadow_tree: place.is_in_shadow_tree,
-            unknown_wrappers: place.wrappers.as_ref().map(|it| it.doubt.clone()),
+            unknown_wrappers: place.wrappers.as_ref().map(|it| it.doubt.clone()).or_else(|| self.page.tree.nodes[place.parent].left_open.clone()),
             ..Description::default()
         };
         let dialect: Option<Dialect> = file.and_then(|file| self.files[file].module.dialect);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use stylescope_project::Diagnostic;
 use rustc_hash::FxHashSet;
 use stylescope_cascade::document::Sibling;
 
@@ -38,9 +39,16 @@ pub(super) struct Child {
     pub(super) order: Order,
 }
 
+#[derive(Default)]
 pub(super) struct Built {
     pub(super) description: Arc<Description>,
     pub(super) children: Vec<Child>,
+/// How many of the first children are its shadow tree.
+pub(super) shadow_children: usize,
+/// The slot that shows it.
+pub(super) slot: Option<NodeId>,
+/// Why its later children may be inside an element that was left open.
+pub(super) left_open: Option<Diagnostic>,
 }
 
 #[derive(Default)]
@@ -55,6 +63,7 @@ pub(super) struct Tree {
 pub(in crate::render) struct Node {
     pub(in crate::render) description: Arc<Description>,
     pub(in crate::render) parent: Option<usize>,
+pub(in crate::render) slot: Option<usize>,
     pub(in crate::render) previous: Sibling,
     pub(in crate::render) next: Sibling,
     pub(in crate::render) end: usize,
@@ -113,7 +122,7 @@ impl Tree {
             self.descriptions.insert(new.clone());
             new
         });
-        self.nodes.push(Built { description, children: Vec::new() });
+        self.nodes.push(Built { description, ..Built::default() });
         self.nodes.len() - 1
     }
 
@@ -123,12 +132,11 @@ impl Tree {
             (Vec::<Node>::with_capacity(self.nodes.len()), vec![0; self.nodes.len()]);
         let mut waiting = vec![(ROOT, None, true)];
         while let Some((id, parent, is_certain)) = waiting.pop() {
-            let (Built { description, children }, place) = (&self.nodes[id], nodes.len());
+            let (Built { description, children, slot, .. }, place) = (&self.nodes[id], nodes.len());
             places[id] = place;
             nodes.push(Node {
                 description: description.clone(),
-                parent,
-                previous: Sibling::default(),
+                parent, slot: slot.map(|slot| places[slot]), previous: Sibling::default(),
                 next: Sibling::default(),
                 end: place + 1,
                 is_optional: !is_certain,
@@ -152,7 +160,7 @@ impl Tree {
                 nodes[parent].end = nodes[parent].end.max(nodes[place].end);
             }
         }
-        for Built { children, .. } in &self.nodes {
+        for children in self.nodes.iter().flat_map(|it| <[_; 2]>::from(it.children.split_at(it.shadow_children))) {
             for (at, child) in children.iter().enumerate() {
                 let Some(node) = child.node().map(|it| &mut nodes[places[it]]) else { continue };
                 node.previous = child.nearest(children[..at].iter().rev(), &places);

@@ -90,7 +90,11 @@ impl<'a> Files<'a> {
         self.all.get_index(file).map_or(Path::new(""), |(path, _)| path)
     }
 
-    pub(in crate::render) fn paths(&self) -> Vec<PathBuf> {
+    pub(super) fn resolve(&self, specifier: &str, from: FileId) -> Option<PathBuf> {
+self.resolver.import(specifier, self.path(from))
+}
+
+pub(in crate::render) fn paths(&self) -> Vec<PathBuf> {
         self.all.keys().cloned().collect()
     }
 
@@ -149,7 +153,18 @@ impl Machine<'_> {
         self.definitions.contains_key(&(file, name.clone()))
     }
 
-    fn global(&mut self, name: &str, standing: Standing) -> Option<Value> {
+    /// Whether a library makes CSS in a way that following its code would miss.
+fn is_unread_library(&self, specifier: &str) -> bool {
+style_library(specifier).is_some() && !(self.page.plan.graph.makes_styles && models::is_mui(specifier))
+}
+
+/// The name at the top of one of the project's files that stands for a value.
+pub(in crate::render) fn name_of(&self, value: &Value) -> Option<Name> {
+let named = self.definitions.iter().filter(|((file, name), known)| self.files.is_own(*file) && &**name != "default" && known.is(value));
+named.map(|((_, name), _)| name.clone()).min()
+}
+
+fn global(&mut self, name: &str, standing: Standing) -> Option<Value> {
         let automatic = |it: &mut Self| {
             (standing == Standing::Own).then(|| it.model_export(models::VUE, name)).flatten()
         };
@@ -164,7 +179,7 @@ impl Machine<'_> {
         };
         let outer =
             (std::mem::take(&mut self.assumed), self.owner.take(), std::mem::take(&mut self.calls));
-        let scope = self.file_scope(file);
+        let (scope, defining) = (self.file_scope(file), self.defining.replace(key.clone()));
         self.allowing(file, |it| {
             if let Some(value) = it.declared.remove(&key) {
                 it.declare(scope, name, value);
@@ -176,6 +191,7 @@ impl Machine<'_> {
             it.run(later, scope);
         });
         (self.assumed, self.owner, self.calls) = outer;
+self.defining = defining;
         self.local(scope, name).unwrap_or(unknown)
     }
 
@@ -187,9 +203,8 @@ impl Machine<'_> {
                 .map_or_else(|| builtins::named(name), |model| self.model_export(model, name))
                 .unwrap_or(UNDEFINED);
         }
-        let exported = self.modelled_export(specifier, name).or_else(|| {
-            let is_modelled =
-                models::of_package(specifier).is_some() || style_library(specifier).is_some();
+        let exported = self.modelled_export(specifier, name).or_else(|| self.import_from_mui(from, specifier, name)).or_else(|| {
+            let is_modelled = models::of_package(specifier).is_some() || self.is_unread_library(specifier);
             let file = (!is_modelled).then(|| self.files.near(from, specifier)).flatten()?;
             self.export(file, name, 0)
         });
@@ -199,12 +214,12 @@ impl Machine<'_> {
     }
 
     pub(in crate::render) fn model_export(&mut self, model: FileId, name: &str) -> Option<Value> {
-        let (_, local) = self.files[model].module.exports.get(name)?.clone();
-        Some(self.top_level(model, &local))
+        let (name, _) = self.files[model].module.exports.get_key_value(name)?;
+self.export(model, &name.clone(), 0)
     }
 
     pub(super) fn modelled_export(&mut self, specifier: &str, name: &str) -> Option<Value> {
-        let (model, default) = models::of_package(specifier)?;
+        let (model, default) = models::of_package(specifier).filter(|_| self.page.plan.graph.makes_styles || !models::makes_styles(specifier))?;
         self.model_export(model, if name == "default" { default } else { name })
     }
 
@@ -248,13 +263,12 @@ impl Machine<'_> {
                 Some(Value::Module(model))
             }
             Origin::Import(_, specifier, _)
-                if style_library(specifier).is_some()
-                    || models::is_framework(split_specifier(specifier).0) =>
+                if self.is_unread_library(specifier) || models::is_framework(split_specifier(specifier).0) =>
             {
                 None
             }
             Origin::Import(from, specifier, name) => {
-                let path = self.files.resolver.import(specifier, self.files.path(*from))?;
+                let path = self.files.resolve(specifier, *from)?;
                 let file = self.files.add(&path);
                 self.export(file, name, 0)
             }

@@ -7,8 +7,10 @@ mod arrays;
 mod builtins;
 mod expressions;
 mod files;
+mod numbers;
 mod objects;
 mod operators;
+mod packages;
 mod statements;
 mod strings;
 mod unknowns;
@@ -23,6 +25,7 @@ pub(super) use self::files::{Files, Standing};
 use self::unknowns::Unknowns;
 use super::condition::Condition;
 use super::page::Page;
+use super::styles::Made;
 use super::value::{FileId, Object, Owner, ScopeId, Unknown, Value};
 use crate::code::tree::{Function, Name};
 
@@ -58,7 +61,14 @@ pub(super) struct Machine<'a> {
     pub(super) view: &'a View,
     pub(super) files: Files<'a>,
     pub(super) page: Page<'a>,
-    pub(super) owner: Option<Rc<Owner>>,
+    pub(super) made: Made,
+pub(super) owner: Option<Rc<Owner>>,
+/// The top-level name that is being evaluated.
+pub(super) defining: Option<(FileId, Name)>,
+/// The first file to import MUI, from which its other files are found.
+mui_importer: Option<FileId>,
+/// The arguments whose parts the last call changed, by their places.
+changed_arguments: Vec<(usize, Value)>,
     /// Whether some of the project's own code was too long to follow.
     pub(super) is_cut_short: bool,
     /// The packages some of whose code was too long to follow. The rest of theirs is left unread.
@@ -90,8 +100,7 @@ impl<'a> Machine<'a> {
             view,
             files,
             page,
-            owner: None,
-            is_cut_short: false,
+            made: Made::default(), owner: None, defining: None, mui_importer: None, changed_arguments: Vec::new(), is_cut_short: false,
             unknowns,
             scopes,
             kept_scopes: 0,
@@ -125,7 +134,7 @@ impl<'a> Machine<'a> {
         let outer = std::mem::replace(&mut self.last_step, last);
         let result = run(self);
         if self.steps >= self.last_step && is_installed {
-            self.given_up.extend(paths::package_of(self.files.path(file)).map(str::to_owned));
+            self.given_up.extend(self.unit_of(file).map(str::to_owned));
         } else {
             self.is_cut_short |= self.steps >= self.last_step;
         }
@@ -135,8 +144,21 @@ impl<'a> Machine<'a> {
 
     pub(super) fn is_given_up(&self, file: FileId) -> bool {
         !self.given_up.is_empty()
-            && paths::package_of(self.files.path(file)).is_some_and(|it| self.given_up.contains(it))
-    }
+            && self.unit_of(file).is_some_and(|it| self.given_up.contains(it)) }
+
+/// What is given up with a file: its package, or in MUI, whose components stand alone, only itself.
+fn unit_of(&self, file: FileId) -> Option<&str> {
+let path = self.files.path(file);
+paths::package_of(path).and_then(|package| if super::models::is_mui(package) { path.to_str() } else { Some(package) })
+}
+
+/// Runs something whose result is kept, and so must hold in any branch.
+pub(super) fn apart<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+let outer = std::mem::take(&mut self.assumed);
+let result = run(self);
+self.assumed = outer;
+result
+}
 
     pub(super) fn file_scope(&mut self, file: FileId) -> ScopeId {
         self.scopes.push(Scope {

@@ -171,7 +171,7 @@ impl Machine<'_> {
     }
 
     /// Runs something one call deeper, unless that is too deep.
-    pub(super) fn deeper<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
+    pub(in crate::render) fn deeper<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
         self.calls += 1;
         let result = (self.calls <= MOST_CALLS).then(|| run(self));
         self.calls -= 1;
@@ -195,6 +195,7 @@ impl Machine<'_> {
                 self.call(callable, arguments)
             }
             Value::Undefined(_) | Value::Absent(_) | Value::Null => UNDEFINED,
+Value::Unknown(unknown) if let Some(result) = self.call_in_package(unknown, arguments) => result,
             _ => self.unknown_result(callee, arguments),
         }
     }
@@ -213,7 +214,8 @@ impl Machine<'_> {
             .filter(|(other, branches)| *other == code && *branches < self.assumed.conditions.len())
             .count()
             > 1;
-        if is_deep && self.files[self.file_of(*scope)].standing != super::Standing::Model {
+        self.changed_arguments.clear();
+if is_deep && self.files[self.file_of(*scope)].standing != super::Standing::Model {
             return self.unknown_result(&UNDEFINED, arguments);
         }
         if function.has_tags {
@@ -242,7 +244,14 @@ impl Machine<'_> {
             }
             it.run(&function.body, scope).result()
         });
-        self.leave(scope);
+        self.changed_arguments.clear();
+for (at, (pattern, given)) in function.parameters.iter().zip(arguments).enumerate() {
+if let (Pattern::Name(name), Value::Object(_) | Value::Array(_)) = (pattern, given) && !function.reassigns.contains(name) {
+let changed = self.scopes[scope].variables.iter().find(|(own, value)| own == name && !value.is(given));
+self.changed_arguments.extend(changed.map(|(_, value)| (at, value.clone())));
+}
+}
+self.leave(scope);
         self.running.pop();
         result.flatten().unwrap_or_else(|| self.unknown_result(&UNDEFINED, arguments))
     }
