@@ -4,7 +4,7 @@ use std::env;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use stylescope_testkit::{chromium, npm, workspace};
+use stylescope_testkit::{chromium, npm, python, workspace};
 
 use crate::shell::cargo;
 use crate::{Result, shell};
@@ -33,6 +33,8 @@ pub(crate) fn run() -> Result {
         npm::path_with_newer_node()
             .is_none()
             .then_some(Missing { modules: &["needs_newer_node"], hint: npm::NEWER_NODE_HINT }),
+        (!python::is_available())
+            .then_some(Missing { modules: &["needs_python"], hint: python::INSTALL_HINT }),
         chromium::find()
             .is_none()
             .then_some(Missing { modules: &["needs_chromium"], hint: chromium::INSTALL_HINT }),

@@ -40,8 +40,8 @@ pub struct PlacedSheet {
     pub guess: Option<u32>,
     /// What can settle such a guess.
     pub places: Places,
-/// Whether it may arrive after scripts have made sheets of their own.
-pub is_late: bool,
+    /// Whether it may arrive after scripts have made sheets of their own.
+    pub is_late: bool,
 }
 
 impl Sheet {

@@ -8,7 +8,7 @@ use stylescope_model::compare::Edit;
 use stylescope_model::config::{LintLevel, config};
 use stylescope_model::{Context, Error, doubts};
 use stylescope_project::doubt::{Doubt, Doubts, Reach};
-use stylescope_project::{Code, Diagnostic, FileKind, Location, suggest};
+use stylescope_project::{Code, Diagnostic, FileKind, Location, paths, suggest};
 
 use crate::checked::Checked;
 use crate::finding::{Finding, Severity};
@@ -272,10 +272,9 @@ fn doubts_over(
         })
     };
     let reaches = |Doubt { diagnostic, reach }: &Doubt<'_>| {
-        let is_over_a_file = diagnostic
-            .file
-            .as_deref()
-            .is_some_and(|file| checked.is_in_scope(file) && is_kept(file));
+        let is_over_a_file = diagnostic.file.as_deref().is_some_and(|file| {
+            checked.is_in_scope(file) && is_kept(file) && !paths::is_installed(file.as_ref())
+        });
         !is_finding(diagnostic)
             && diagnostic.code != Code::SetByScript
             && (**reach == Reach::Everything || is_over_a_file)
@@ -296,7 +295,7 @@ fn doubts_over(
             && !is_loaded(file)
     });
     let unloaded = unloaded.filter(|_| findings.iter().all(|it| it.code != Code::CompileFailed)).map(|file| {
-        Diagnostic::of(Code::NotLoaded, "No application loads this sheet, so its rules were not checked. Import it, or pass its page as `entry`.").in_file(view.display(file))
+        Diagnostic::of(Code::NotLoaded, "No application loads this sheet, so its rules were not checked. Import it, or pass its page as `entry`.").reaching(Reach::Names).in_file(view.display(file))
     });
     let all = of_sheets
         .chain(of_elements)

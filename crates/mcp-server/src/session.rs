@@ -30,7 +30,7 @@ pub(crate) struct Flags {
     /// A stylescope.toml or a refract theme.config.*, in place of the one at the root
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// The tools to offer [default: all]
+    /// The tools to offer [default: those that the project has a use for]
     #[arg(long, global = true, value_name = "LIST", value_delimiter = ',')]
     toolsets: Vec<Toolset>,
     /// Offer exactly the tools of another server

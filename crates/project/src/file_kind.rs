@@ -41,15 +41,19 @@ pub enum FileKind {
 impl FileKind {
     /// The kind of the file at a path, or behind an import specifier.
     pub fn of(path: impl AsRef<Path>) -> Self {
-let path = path.as_ref();
-let inner = || Path::new(path.file_stem()?).extension()?.to_str();
-match path.extension().and_then(|extension| extension.to_str()) {
-// A server's template of anything else names that: `mail.txt.j2`.
-Some("erb" | "j2" | "jinja" | "jinja2" | "njk" | "twig") if inner().is_none_or(|it| it.starts_with("html")) => Self::Html,
-Some("php") if inner() == Some("blade") => Self::Html,
-extension => extension.map_or(Self::Unknown, Self::of_extension),
-}
-}
+        let path = path.as_ref();
+        let inner = || Path::new(path.file_stem()?).extension()?.to_str();
+        match path.extension().and_then(|extension| extension.to_str()) {
+            // A server's template of anything else names that: `mail.txt.j2`.
+            Some("erb" | "j2" | "jinja" | "jinja2" | "njk" | "twig")
+                if inner().is_none_or(|it| it.starts_with("html")) =>
+            {
+                Self::Html
+            }
+            Some("php") if inner() == Some("blade") => Self::Html,
+            extension => extension.map_or(Self::Unknown, Self::of_extension),
+        }
+    }
 
     /// The kind that an extension, or a `lang` attribute, names in any case.
     pub fn of_extension(extension: &str) -> Self {

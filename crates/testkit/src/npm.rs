@@ -64,7 +64,7 @@ pub fn install(packages: &[&str]) -> PathBuf {
 }
 
 /// A folder in the user's cache folder, and a lock on it.
-fn locked_cache(name: &str) -> (PathBuf, File) {
+pub(crate) fn locked_cache(name: &str) -> (PathBuf, File) {
     let home = env::var_os("XDG_CACHE_HOME")
         .map(PathBuf::from)
         .or_else(|| Some(env::home_dir()?.join(".cache")));

@@ -99,7 +99,15 @@ impl Check<'_> {
                 compiled,
                 &part,
             ));
-            self.verdict.warnings.extend(self.dropped(compiled));
+            let mut dropped = self.dropped(compiled);
+            // An invented function is why its declaration is dropped.
+            dropped.retain(|it| {
+                self.verdict
+                    .warnings
+                    .iter()
+                    .all(|known| known.diagnostic.line != it.diagnostic.line)
+            });
+            self.verdict.warnings.extend(dropped);
             self.verdict.own_css = self.own_part(compiled, &css);
             (self.verdict.ok, self.verdict.css) = (true, Some(css));
         }

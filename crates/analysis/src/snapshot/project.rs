@@ -26,6 +26,12 @@ impl Snapshot {
         loading::load_stylesheet(&self.context, path)
     }
 
+    /// Whether the project has Sass or a library of components. Nothing is run.
+    #[doc(hidden)]
+    pub fn has_library(&self) -> bool {
+        stylescope_model::contents::has_library(&self.context)
+    }
+
     /// Looks at every kind of source, and for the programs that some questions need.
     #[doc(hidden)]
     pub fn survey(&self) -> Result<Survey, Error> {

@@ -23,8 +23,10 @@ pub struct Rendered {
     /// The nearest ancestor that is known.
     pub parent: Option<usize>,
     /// The slot that shows it, from which it inherits.
-pub slot: Option<usize>,
-/// The nearest earlier sibling that is there whenever it is.
+    pub slot: Option<usize>,
+    /// The conditions on loading a sheet that are decided wherever it is rendered, each with whether it holds.
+    pub loads: Arc<[(String, bool)]>,
+    /// The nearest earlier sibling that is there whenever it is.
     pub previous: Sibling,
     /// The nearest later one.
     pub next: Sibling,
@@ -74,8 +76,6 @@ pub struct Notes {
     pub unknown_styles: Vec<(Vec<String>, Diagnostic)>,
     /// Why there may be unknown elements between it and its parent.
     pub unknown_wrappers: Option<Diagnostic>,
-/// The conditions on loading a sheet that hold wherever it is rendered.
-pub holding: Vec<String>,
 }
 
 /// A class that a template gives an element.
@@ -91,6 +91,8 @@ pub struct WrittenClass {
     pub is_built: bool,
     /// Whether the project writes it. For a package's, `source` is the use that leads there.
     pub is_own: bool,
+    /// Whether a library generates it, so that its name here is not the page's.
+    pub is_generated: bool,
 }
 
 /// What a node of a [`Tree`] leaves open, where that is not for all of the tree to say.
@@ -108,7 +110,8 @@ pub(crate) fn tree_around(document: &[Rendered], subjects: &[usize]) -> Tree {
     let mut on_paths = BTreeSet::new();
     for &subject in subjects {
         kept.extend((subject..document[subject].end).take(NEAR_DESCENDANTS));
-        let lineage = std::iter::successors(Some(subject), |&at| document[at].slot.or(document[at].parent));
+        let lineage =
+            std::iter::successors(Some(subject), |&at| document[at].slot.or(document[at].parent));
         for at in lineage.take_while(|at| on_paths.insert(*at)) {
             kept.extend(
                 std::iter::successors(Some(at), |&at| document[at].previous.node)
@@ -143,7 +146,10 @@ pub(crate) fn tree_around(document: &[Rendered], subjects: &[usize]) -> Tree {
                 previous,
                 is_adjacent,
             },
-            next, slot: document[at].slot.and_then(|slot| places.get(&slot).copied()), inline: declarations.flatten().collect(),
+            next,
+            loads: document[at].loads.clone(),
+            slot: document[at].slot.and_then(|slot| places.get(&slot).copied()),
+            inline: declarations.flatten().collect(),
             has_text: document[at].has_text,
             gaps: Gaps {
                 is_optional: document[at].is_optional,

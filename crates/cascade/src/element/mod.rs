@@ -73,8 +73,10 @@ pub(crate) struct Node {
     pub(crate) links: Links,
     /// The next sibling that is known.
     pub(crate) next: Option<usize>,
-/// The slot that shows it, from which it inherits.
-pub(crate) slot: Option<usize>,
+    /// The slot that shows it, from which it inherits.
+    pub(crate) slot: Option<usize>,
+    /// The conditions on loading a sheet that are decided wherever it is rendered.
+    pub(crate) loads: Arc<[(String, bool)]>,
     /// What the query says of it that an element's fields cannot: `:hover`, `:not(.a)`.
     pub(crate) claims: Vec<Simple>,
     pub(crate) inline: Vec<Declaration>,

@@ -38,7 +38,7 @@ impl Verdict {
     }
 
     /// For what may change: how it stands now.
-    pub(super) fn currently(holds: bool) -> Self {
+    pub(crate) fn currently(holds: bool) -> Self {
         if holds { Self::Unless } else { Self::If }
     }
 }

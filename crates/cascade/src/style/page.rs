@@ -163,7 +163,10 @@ impl<'c> Page<'c> {
     }
 
     pub(crate) fn parent(&self, element: usize) -> Option<usize> {
-        self.tree.nodes.get(element).map_or(Some(self.subject_node), |node| node.slot.or(node.links.parent))
+        self.tree
+            .nodes
+            .get(element)
+            .map_or(Some(self.subject_node), |node| node.slot.or(node.links.parent))
     }
 
     /// An element and those that it inherits from, nearest first.
@@ -217,8 +220,11 @@ impl<'c> Page<'c> {
         let matcher = self.matcher();
         let postings =
             self.cascade.index.selectors_for(&self.tree.nodes[self.node(element)].element);
-        let own = postings.into_iter().filter(|posting| is_wanted(*posting)).flat_map(|posting| self.hits_of(&matcher, posting, element));
-own.chain(self.hits_across_trees(&matcher, element, &is_wanted)).collect()
+        let own = postings
+            .into_iter()
+            .filter(|posting| is_wanted(*posting))
+            .flat_map(|posting| self.hits_of(&matcher, posting, element));
+        own.chain(self.hits_across_trees(&matcher, element, &is_wanted)).collect()
     }
 
     pub(crate) fn hits_of(
@@ -249,11 +255,17 @@ own.chain(self.hits_across_trees(&matcher, element, &is_wanted)).collect()
             _ => return Vec::new(),
         };
         self.hits_on(matcher, posting, self.node(element), as_pseudo_element)
-}
+    }
 
-/// The hits of a selector on a node, none of which is better than `most`.
-pub(super) fn hits_on(&self, matcher: &Matcher<'_>, posting: IndexedSelector, node: usize, most: Verdict) -> Vec<RuleMatch> {
-let groups = self.cascade.groups(posting.sheet, posting.rule);
+    /// The hits of a selector on a node, none of which is better than `most`.
+    pub(super) fn hits_on(
+        &self,
+        matcher: &Matcher<'_>,
+        posting: IndexedSelector,
+        node: usize,
+        most: Verdict,
+    ) -> Vec<RuleMatch> {
+        let groups = self.cascade.groups(posting.sheet, posting.rule);
         let mut scopes: Vec<&Scope> = groups
             .clone()
             .filter_map(
@@ -262,11 +274,8 @@ let groups = self.cascade.groups(posting.sheet, posting.rule);
             .collect();
         scopes.reverse();
         let fits = matcher.fits(self.cascade.selector(posting), &scopes, node);
-        let conditions = if fits.is_empty() {
-            Verdict::Never
-        } else {
-            self.conditions(groups).min(most)
-        };
+        let conditions =
+            if fits.is_empty() { Verdict::Never } else { self.conditions(groups).min(most) };
         let hits = fits.into_iter().map(|fit| RuleMatch {
             posting,
             fit,
@@ -289,20 +298,29 @@ let groups = self.cascade.groups(posting.sheet, posting.rule);
         groups.fold(media, |verdict, group| match group.kind {
             GroupKind::Media(_) | GroupKind::Scope(_) => verdict,
             GroupKind::Supports(is_supported) => verdict.min(is_supported.into()),
-            GroupKind::Loading if self.is_loaded(group) => verdict,
-GroupKind::Container | GroupKind::Loading | GroupKind::StartingStyle => {
+            GroupKind::Loading if let Some(is_loaded) = self.is_loaded(group) => {
+                verdict.min(is_loaded.into())
+            }
+            GroupKind::Container | GroupKind::Loading | GroupKind::StartingStyle => {
                 verdict.min(Verdict::If)
             }
         })
     }
 
-    /// Whether the condition on loading a sheet holds wherever the subject is rendered.
-fn is_loaded(&self, group: &Group) -> bool {
-let holds = |place: &usize| self.tree.nodes[*place].notes.as_ref().is_some_and(|it| it.holding.contains(&group.text));
-self.tree.is_of_application() && self.tree.places.iter().all(holds)
-}
+    /// Whether the condition on loading a sheet holds, if that is the same wherever the subject is rendered.
+    fn is_loaded(&self, group: &Group) -> Option<bool> {
+        let at = |place: &usize| {
+            self.tree.nodes[*place]
+                .loads
+                .iter()
+                .find(|(text, _)| *text == group.text)
+                .map(|(_, holds)| *holds)
+        };
+        let first = at(self.tree.places.first()?)?;
+        self.tree.places.iter().all(|place| at(place) == Some(first)).then_some(first)
+    }
 
-/// The candidate that the declaration at an index of a hit's rule makes.
+    /// The candidate that the declaration at an index of a hit's rule makes.
     pub(crate) fn candidate(&self, element: usize, hit: RuleMatch, index: usize) -> Candidate {
         let IndexedSelector { sheet, rule, .. } = hit.posting;
         let position = Position { sheet, rule, index };

@@ -31,8 +31,8 @@ pub(super) enum Role {
     CssModule,
     /// UnoCSS's sheet, at the line of the file that asks for it.
     Uno(u32),
-/// All that a server puts together for a template.
-ServerPage,
+    /// All that a server puts together for a template.
+    ServerPage,
 }
 
 /// The part of the page that a sheet is put in.
@@ -77,8 +77,8 @@ pub(super) struct Module {
     pub(super) shared_doubts: Vec<(String, Diagnostic)>,
     /// The packages that it imports and that are not installed: who declares each, and what it could change.
     pub(super) missing: Vec<(Package, String, Reach)>,
-/// The doubts of an element that is named by a selector, which lacks the classes that its libraries generate.
-pub(super) generators: Vec<Diagnostic>,
+    /// The doubts of an element that is named by a selector, which lacks the classes that its libraries generate.
+    pub(super) generators: Vec<Diagnostic>,
     /// The installed packages whose scripts it imports.
     pub(super) packages: Vec<String>,
 }
@@ -110,10 +110,10 @@ pub(crate) struct ModuleGraph {
     /// The scope of each Angular component, by its selector.
     pub(crate) hosts: FxHashMap<String, Scoping>,
     /// Whether its scripts make CSS with a library that is read.
-pub(crate) makes_styles: bool,
-/// The files in which Emotion takes the `css` prop.
-pub(crate) css_props: FxHashSet<PathBuf>,
-importers: OnceLock<Vec<Vec<(ModuleId, Edge)>>>,
+    pub(crate) makes_styles: bool,
+    /// The files in which Emotion takes the `css` prop.
+    pub(crate) css_props: FxHashSet<PathBuf>,
+    importers: OnceLock<Vec<Vec<(ModuleId, Edge)>>>,
     has_style_library: OnceLock<bool>,
 }
 

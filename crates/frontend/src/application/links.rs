@@ -39,11 +39,11 @@ impl Reader<'_> {
             self.module.diagnostics.extend(source.diagnostics.iter().cloned());
         }
         // What such a template loads depends on the page that it is in.
-if self.is_served(path) {
-return Vec::new();
-}
-self.note_css_prop(path, source);
-if self.entry.is_some_and(|entry| entry.page.as_deref() == Some(path))
+        if self.is_served(path) {
+            return Vec::new();
+        }
+        self.note_css_prop(path, source);
+        if self.entry.is_some_and(|entry| entry.page.as_deref() == Some(path))
             && let Ok(text) = self.view.read(path)
             && let Some(at) = server::first_inclusion(&text)
         {

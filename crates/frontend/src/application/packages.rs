@@ -6,10 +6,10 @@ use stylescope_project::doubt::{Reach, is_at_or_under};
 use stylescope_project::package::{Package, split_specifier};
 use stylescope_project::{Code, Diagnostic, FileKind, Location, View, paths};
 
-use crate::settings::config_script::ConfigScript;
-use crate::render::makes_styles;
 use super::reader::Reader;
+use crate::render::makes_styles;
 use crate::resolve::{folder_of, has_scheme, is_font_sheet};
+use crate::settings::config_script::ConfigScript;
 use crate::sheet::{is_stylesheet, not_modelled};
 use crate::source::{Import, Source};
 use crate::style_libraries::{global_reach, style_library};
@@ -76,7 +76,8 @@ const UNSTYLED: [&str; 13] = [
 const ANGULAR_RUNTIME: [&str; 6] = ["animations", "common", "compiler", "core", "forms", "router"];
 
 /// The files besides a bundler's config that can say how JSX is compiled.
-const JSX_SETTINGS: [&str; 5] = [".babelrc", "babel.config.js", "jsconfig.json", "tsconfig.app.json", "tsconfig.json"];
+const JSX_SETTINGS: [&str; 5] =
+    [".babelrc", "babel.config.js", "jsconfig.json", "tsconfig.app.json", "tsconfig.json"];
 
 /// What a package that is not installed could change, by what is imported from it.
 pub(super) fn reach_of_missing(import: &Import, source: &Source) -> Reach {
@@ -158,9 +159,9 @@ impl Reader<'_> {
     pub(super) fn report_style_library(&mut self, import: &Import, from: &Path, source: &Source) {
         let Some(library) = style_library(&import.specifier) else { return };
         let place = Location::new(self.view.display(from), import.line);
-if self.entry.is_some() && makes_styles(&import.specifier) {
-return self.note_generator(library, &place);
-}
+        if self.entry.is_some() && makes_styles(&import.specifier) {
+            return self.note_generator(library, &place);
+        }
         self.module.shared_doubts.push((library.to_owned(), makes_css(library).at(&place)));
         let imported = source
             .bindings
@@ -179,24 +180,43 @@ return self.note_generator(library, &place);
     }
 
     fn note_generator(&mut self, library: &str, place: &Location) {
-let message = format!("`{library}` may give this element classes that a selector does not name. Pass `at` with its file and line.");
-self.module.generators.push(Diagnostic::of(Code::NotModelled, message).about([library]).reaching(Reach::PackageElements).at(place));
-self.graph.makes_styles = true;
-}
+        let message = format!(
+            "`{library}` may give this element classes that a selector does not name. Pass `at` with its file and line."
+        );
+        self.module.generators.push(
+            Diagnostic::of(Code::NotModelled, message)
+                .about([library])
+                .reaching(Reach::PackageElements)
+                .at(place),
+        );
+        self.graph.makes_styles = true;
+    }
 
-/// Notes a file whose JSX has Emotion's `css` prop, by its pragma or by the build's settings.
-pub(super) fn note_css_prop(&mut self, path: &Path, source: &Source) {
-let Some(entry) = self.entry.filter(|_| source.template.nodes.iter().any(|node| node.has_style_prop)) else { return };
-let has = |file: &Path, signs: &[&str]| self.view.read(file).is_ok_and(|text| signs.iter().any(|sign| text.contains(sign)));
-let configs = ConfigScript::all_in(self.view, &entry.folder);
-let mut settings = configs.iter().map(|it| it.file.clone()).chain(JSX_SETTINGS.iter().map(|name| entry.folder.join(name)));
-if has(path, &["css="]) && (has(path, &["@jsxImportSource @emotion", "@jsx jsx"]) || settings.any(|file| has(&file, &["@emotion/react", "preset-css-prop"]))) {
-self.graph.css_props.insert(path.to_path_buf());
-self.note_generator("@emotion/react", &Location::new(self.view.display(path), 1));
-}
-}
+    /// Notes a file whose JSX has Emotion's `css` prop, by its pragma or by the build's settings.
+    pub(super) fn note_css_prop(&mut self, path: &Path, source: &Source) {
+        let Some(entry) =
+            self.entry.filter(|_| source.template.nodes.iter().any(|node| node.has_style_prop))
+        else {
+            return;
+        };
+        let has = |file: &Path, signs: &[&str]| {
+            self.view.read(file).is_ok_and(|text| signs.iter().any(|sign| text.contains(sign)))
+        };
+        let configs = ConfigScript::all_in(self.view, &entry.folder);
+        let mut settings = configs
+            .iter()
+            .map(|it| it.file.clone())
+            .chain(JSX_SETTINGS.iter().map(|name| entry.folder.join(name)));
+        if has(path, &["css="])
+            && (has(path, &["@jsxImportSource @emotion", "@jsx jsx"])
+                || settings.any(|file| has(&file, &["@emotion/react", "preset-css-prop"])))
+        {
+            self.graph.css_props.insert(path.to_path_buf());
+            self.note_generator("@emotion/react", &Location::new(self.view.display(path), 1));
+        }
+    }
 
-/// Whether an installed module is worth following. Most load no styles, and some are large.
+    /// Whether an installed module is worth following. Most load no styles, and some are large.
     pub(super) fn may_load_styles(&mut self, file: &Path, is_bare: bool) -> bool {
         if is_bare || FileKind::of(file) != FileKind::Script {
             return true;

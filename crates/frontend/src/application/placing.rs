@@ -129,7 +129,7 @@ pub(super) fn place(
             },
         };
     let (mut all, mut runs) = (Vec::new(), 0..);
-let early = graph.makes_styles.then(|| Walk::new(graph).through(&[ROOT]).sheet_ids());
+    let early = graph.makes_styles.then(|| Walk::new(graph).through(&[ROOT]).sheet_ids());
     for run in sheets.chunk_by(is_same_run) {
         let own = places.get(&run[0]);
         let guess = (own.is_some() || matches!(graph.sheets[run[0]].lane, Lane::Rendered(..)))
@@ -141,7 +141,8 @@ let early = graph.makes_styles.then(|| Walk::new(graph).through(&[ROOT]).sheet_i
             media: graph.sheets[*sheet].media.clone(),
             condition: loaded.conditions.get(sheet).cloned(),
             guess,
-            places: own.clone(), is_late: early.as_ref().is_some_and(|early| !early.contains(sheet)),
+            places: own.clone(),
+            is_late: early.as_ref().is_some_and(|early| !early.contains(sheet)),
         }));
     }
     all
@@ -209,7 +210,8 @@ pub(super) fn place_files(
             media: graph.sheets[sheet].media.clone(),
             condition: None,
             guess: is_guessed.then_some(number),
-            places: Places::default(), is_late: false,
+            places: Places::default(),
+            is_late: false,
         }));
     }
     placed

@@ -16,8 +16,8 @@ pub(crate) struct Plan<'g> {
     pub(crate) starts: Vec<&'g Path>,
     /// Those that run at the start, in that order.
     pub(crate) eager: Vec<&'g Path>,
-/// Those, and then all others in the order in which they may run, where scripts make CSS.
-pub(crate) evaluated: IndexSet<&'g Path>,
+    /// Those, and then all others in the order in which they may run, where scripts make CSS.
+    pub(crate) evaluated: IndexSet<&'g Path>,
     /// Each that is loaded on demand, after its importer. The framework has no path.
     pub(crate) lazy: Vec<(&'g Path, &'g Path)>,
     /// Each route's layouts, outermost first, and then its page.
@@ -31,6 +31,8 @@ impl Site {
         let paths = |modules: Vec<ModuleId>| -> Vec<&Path> {
             modules.into_iter().filter(is_source).map(|it| graph.path(it)).collect()
         };
+        let everything: Vec<ModuleId> =
+            (ROOT..graph.modules.len()).filter(|_| graph.makes_styles).collect();
         let page = graph.entry.as_ref().and_then(|entry| graph.module_at(entry.page.as_ref()?));
         let lazy = |from: ModuleId| {
             graph
@@ -45,8 +47,8 @@ impl Site {
                 [ROOT].into_iter().chain(page).flat_map(|it| graph.imports(it)).collect(),
             ),
             eager: paths(Walk::new(graph).through(&[ROOT]).modules),
-            evaluated: paths(Walk::new(graph).through(&Vec::from_iter((ROOT..graph.modules.len()).filter(|_| graph.makes_styles))).modules).into_iter().collect(),
-lazy: (0..graph.modules.len()).flat_map(lazy).collect(),
+            evaluated: paths(Walk::new(graph).through(&everything).modules).into_iter().collect(),
+            lazy: (0..graph.modules.len()).flat_map(lazy).collect(),
             pages: graph.pages.iter().map(|page| paths(page.roots.clone())).collect(),
         }
     }

@@ -38,7 +38,7 @@ enum Content {
     CssModule(Arc<CssModule>),
     Sheet,
     Uno(u32),
-ServerPage,
+    ServerPage,
 }
 
 impl<'a> Reader<'a> {
@@ -84,15 +84,16 @@ impl<'a> Reader<'a> {
     }
 
     fn add_route(&mut self, path: &Path) -> ModuleId {
-if self.is_served(path) { self.add(path, Role::ServerPage) } else { self.add_file(path) }
-}
+        if self.is_served(path) { self.add(path, Role::ServerPage) } else { self.add_file(path) }
+    }
 
-/// Whether a file is a template that the application's server fills in.
-pub(super) fn is_served(&self, path: &Path) -> bool {
-self.entry.is_some_and(|it| it.build == Build::Server) && FileKind::of(path) == FileKind::Html
-}
+    /// Whether a file is a template that the application's server fills in.
+    pub(super) fn is_served(&self, path: &Path) -> bool {
+        self.entry.is_some_and(|it| it.build == Build::Server)
+            && FileKind::of(path) == FileKind::Html
+    }
 
-/// The one module that is UnoCSS's sheet, wherever it is imported.
+    /// The one module that is UnoCSS's sheet, wherever it is imported.
     pub(super) fn add_uno(&mut self, importer: &Path, line: u32) -> ModuleId {
         let module = self.uno.unwrap_or_else(|| self.add(importer, Role::Uno(line)));
         *self.uno.insert(module)
@@ -144,7 +145,7 @@ self.entry.is_some_and(|it| it.build == Build::Server) && FileKind::of(path) == 
                 Role::CssModule => Content::CssModule(CssModule::read(view, path, None)),
                 Role::GlobalSheet => Content::Sheet,
                 Role::Uno(line) => Content::Uno(*line),
-Role::ServerPage => Content::ServerPage,
+                Role::ServerPage => Content::ServerPage,
             };
             let contents: Vec<_> = unread.par_iter().with_min_len(16).map(read).collect();
             for ((path, _), content) in unread.iter().zip(contents) {
@@ -155,7 +156,7 @@ Role::ServerPage => Content::ServerPage,
                         sheet.map(|sheet| self.module_edges(sheet, &module)).unwrap_or_default()
                     }
                     Content::ServerPage => self.server_page(path),
-Content::Sheet => Vec::from_iter(self.plain_edge(path)),
+                    Content::Sheet => Vec::from_iter(self.plain_edge(path)),
                     Content::Uno(line) => {
                         vec![self.place(self.uno_sheet(path, line), None, Lane::Bundle)]
                     }

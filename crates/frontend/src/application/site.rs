@@ -57,8 +57,8 @@ pub struct Application {
     pub diagnostics: Vec<Diagnostic>,
     /// What an answer's summary should say about how these sheets were chosen.
     pub note: Option<String>,
-/// For each library whose generated classes are read, the doubt of an element that only a selector names.
-pub generators: Vec<Diagnostic>,
+    /// For each library whose generated classes are read, the doubt of an element that only a selector names.
+    pub generators: Vec<Diagnostic>,
     /// What its entry or its root layout gives `<html>` and `<body>`.
     pub page: PageRoots,
     pub(crate) graph: Arc<ModuleGraph>,
@@ -110,17 +110,19 @@ impl Site {
     /// Whether it has no sheet, and nothing in it is in doubt.
     pub fn is_bare(&self) -> bool {
         let mut modules = self.graph.modules.values();
-        self.graph.sheets.is_empty() && !self.makes_styles() && modules.all(|it| {
+        self.graph.sheets.is_empty()
+            && !self.makes_styles()
+            && modules.all(|it| {
                 it.diagnostics.is_empty() && it.shared_doubts.is_empty() && it.missing.is_empty()
             })
     }
 
     /// Whether its scripts make sheets, which its rendering has.
-pub fn makes_styles(&self) -> bool {
-self.graph.makes_styles
-}
+    pub fn makes_styles(&self) -> bool {
+        self.graph.makes_styles
+    }
 
-/// All that `route` can load, or with none, every page.
+    /// All that `route` can load, or with none, every page.
     pub fn every_visit(&self, route: Option<&Path>) -> Visits {
         self.graph.every_visit(route)
     }
@@ -250,10 +252,11 @@ impl Application {
                 .diagnostics
                 .extend(shared.map(|(_, doubt)| doubt).chain(&module.diagnostics).cloned());
             application.packages.extend(module.packages.iter().cloned());
-for doubt in &module.generators {
-let is_new = application.generators.iter().all(|it| it.subjects() != doubt.subjects());
-application.generators.extend(is_new.then(|| doubt.clone()));
-}
+            for doubt in &module.generators {
+                let is_new =
+                    application.generators.iter().all(|it| it.subjects() != doubt.subjects());
+                application.generators.extend(is_new.then(|| doubt.clone()));
+            }
             for (holder, name, reach) in &module.missing {
                 missing
                     .entry((&holder.folder, reach))

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use oxc_ast::ast::{
     Argument, ArrayExpressionElement, AssignmentExpression, AssignmentOperator, BinaryExpression,
     BinaryOperator, CallExpression, ChainElement, Expression, LogicalOperator, MemberExpression,
-    ObjectExpression, ObjectPropertyKind, PropertyKey, PropertyKind, SimpleAssignmentTarget, TemplateLiteral, UnaryExpression, UnaryOperator,
+    ObjectExpression, ObjectPropertyKind, PropertyKey, PropertyKind, SimpleAssignmentTarget,
+    TemplateLiteral, UnaryExpression, UnaryOperator,
 };
 use oxc_span::{GetSpan, Span};
 
@@ -51,10 +52,17 @@ impl Lowering<'_> {
             Expression::NumericLiteral(it) => Expr::Number(it.value),
             Expression::StringLiteral(it) => self.string(&it.value, it.span),
             Expression::TemplateLiteral(it) => self.template_literal(it),
-Expression::TaggedTemplateExpression(it) if matches!(last_name(&it.tag), Some("html" | "svg")) && ["\"lit", "'lit"].iter().any(|it| self.text.contains(it)) => self.script_template(&it.quasi),
-// A tag gets its strings and its values as one, which is all that a library of styles needs.
-Expression::TaggedTemplateExpression(it) => self.expression(&it.tag).call([self.template_literal(&it.quasi)]),
-Expression::Super(_) => Expr::name("$super"),
+            Expression::TaggedTemplateExpression(it)
+                if matches!(last_name(&it.tag), Some("html" | "svg"))
+                    && ["\"lit", "'lit"].iter().any(|it| self.text.contains(it)) =>
+            {
+                self.script_template(&it.quasi)
+            }
+            // A tag gets its strings and its values as one, which is all that a library of styles needs.
+            Expression::TaggedTemplateExpression(it) => {
+                self.expression(&it.tag).call([self.template_literal(&it.quasi)])
+            }
+            Expression::Super(_) => Expr::name("$super"),
             Expression::Identifier(it) => self.mention(&it.name),
             Expression::ThisExpression(_) => self.mention("this"),
             Expression::ArrayExpression(it) => Expr::Array(
@@ -118,15 +126,17 @@ Expression::Super(_) => Expr::name("$super"),
     }
 
     fn template_literal(&mut self, literal: &TemplateLiteral<'_>) -> Expr {
-let mut parts = Vec::new();
-for (at, quasi) in literal.quasis.iter().enumerate() {
-parts.push(self.string(quasi.value.cooked.as_deref().unwrap_or(&quasi.value.raw), quasi.span));
-parts.extend(literal.expressions.get(at).map(|hole| self.expression(hole)));
-}
-Expr::Join(parts)
-}
+        let mut parts = Vec::new();
+        for (at, quasi) in literal.quasis.iter().enumerate() {
+            parts.push(
+                self.string(quasi.value.cooked.as_deref().unwrap_or(&quasi.value.raw), quasi.span),
+            );
+            parts.extend(literal.expressions.get(at).map(|hole| self.expression(hole)));
+        }
+        Expr::Join(parts)
+    }
 
-pub(super) fn key(&mut self, key: &PropertyKey<'_>) -> Expr {
+    pub(super) fn key(&mut self, key: &PropertyKey<'_>) -> Expr {
         match (key.static_name(), key.as_expression()) {
             (Some(name), _) => self.string(&name, key.span()),
             (None, computed) => computed.map_or_else(Expr::unknown, |it| self.expression(it)),
@@ -333,8 +343,11 @@ pub(super) fn key(&mut self, key: &PropertyKey<'_>) -> Expr {
             (UnaryOperator::UnaryNegation, Expression::NumericLiteral(it)) => {
                 Expr::Number(-it.value)
             }
-            (UnaryOperator::UnaryNegation, argument) => Expr::Binary(Operator::Subtract, Box::new([Expr::Number(0.0), self.expression(argument)])),
-(UnaryOperator::Delete, argument)
+            (UnaryOperator::UnaryNegation, argument) => Expr::Binary(
+                Operator::Subtract,
+                Box::new([Expr::Number(0.0), self.expression(argument)]),
+            ),
+            (UnaryOperator::Delete, argument)
                 if let Some(member) = argument.as_member_expression() =>
             {
                 let key = self.member_key(member);

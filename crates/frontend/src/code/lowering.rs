@@ -28,8 +28,8 @@ pub(crate) struct Module {
     pub(crate) template: Option<std::sync::Arc<Function>>,
     pub(crate) angular: Vec<AngularTemplate>,
     /// The custom elements that it defines, each with its class.
-pub(crate) custom_elements: Vec<(Name, Expr)>,
-pub(crate) tags: Vec<WrittenTag>,
+    pub(crate) custom_elements: Vec<(Name, Expr)>,
+    pub(crate) tags: Vec<WrittenTag>,
     /// The classes that it adds to the root, or else to the body.
     pub(crate) page_classes: Vec<(bool, Expr)>,
     /// Why it could not be read.
@@ -68,7 +68,7 @@ pub(crate) struct WrittenTag {
 pub(super) struct Frame {
     declared: FxHashSet<Name>,
     changed: FxHashSet<Name>,
-pub(super) reassigned: Vec<Name>,
+    pub(super) reassigned: Vec<Name>,
     /// Those that an inner function changes.
     pub(super) changed_later: FxHashSet<Name>,
     pub(super) has_tags: bool,
@@ -158,13 +158,16 @@ impl<'t> Lowering<'t> {
         let changes: Vec<Name> = changed.difference(&declared).cloned().collect();
         let outer = self.frame();
         outer.has_tags |= has_tags;
-outer.reassigned.extend(reassigned.iter().filter(|it| !declared.contains(*it)).cloned());
+        outer.reassigned.extend(reassigned.iter().filter(|it| !declared.contains(*it)).cloned());
         outer.changed_later.extend(changed_later.difference(&declared).cloned());
         if is_inline { &mut outer.changed } else { &mut outer.changed_later }
             .extend(changes.iter().cloned());
         Function {
             volatile: changed_later.intersection(&declared).cloned().collect(),
-            changes, reassigns: reassigned, has_tags, ..function
+            changes,
+            reassigns: reassigned,
+            has_tags,
+            ..function
         }
     }
 }

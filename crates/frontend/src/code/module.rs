@@ -12,12 +12,12 @@ use stylescope_project::cache::Cache;
 use stylescope_project::lines::Lines;
 use stylescope_project::{FileKind, View};
 
-use crate::server::Syntax;
 use super::lowering::{AngularTemplate, Definition, Lowering, Module};
 use super::template::{self, Piece};
 use super::tree::{ChangeKind, Expr, Field, Function, Item, Name, Pattern, Statement};
 use crate::markup::Dialect;
 use crate::script::{Excerpt, Flavor, last_name, plain_text};
+use crate::server::Syntax;
 
 const DEFAULT: &str = "default";
 
@@ -48,7 +48,7 @@ fn lower(text: &str, dialect: Option<Dialect>, syntax: Option<Syntax>, flavor: F
     let mut lowering = Lowering::new(text, &lines, dialect);
     match dialect {
         _ if let Some(syntax) = syntax => lowering.server_template(syntax),
-Some(dialect) => lowering.component(dialect),
+        Some(dialect) => lowering.component(dialect),
         None => lowering.script(lowering.excerpt, flavor, Lowering::top_statement),
     }
     let changed = std::mem::take(&mut lowering.frame().changed_later);
@@ -62,15 +62,37 @@ Some(dialect) => lowering.component(dialect),
 
 /// The tag and the class of each `customElements.define` among some statements.
 fn defined_elements(statements: &[Statement]) -> Vec<(Name, Expr)> {
-let defined = |statement: &Statement| match statement {
-Statement::If(_, inner, _) | Statement::Block(inner) => defined_elements(inner),
-Statement::Do(Expr::Call(callee, arguments)) => match (&**callee, &arguments[..]) {
-(Expr::Member(_, key), [Item::One(Expr::Text(tag, _)), Item::One(class)]) if tag.contains('-') && matches!(&**key, Expr::Text(key, _) if &**key == "define") => vec![(tag.clone(), class.clone())],
-_ => Vec::new(),
-},
-_ => Vec::new(),
-};
-statements.iter().flat_map(defined).collect()
+    let defined = |statement: &Statement| match statement {
+        Statement::If(_, inner, _) | Statement::Block(inner) => defined_elements(inner),
+        Statement::Do(Expr::Call(callee, arguments)) => match (&**callee, &arguments[..]) {
+            (Expr::Member(_, key), [Item::One(Expr::Text(tag, _)), Item::One(class)])
+                if tag.contains('-')
+                    && matches!(&**key, Expr::Text(key, _) if &**key == "define") =>
+            {
+                vec![(tag.clone(), class.clone())]
+            }
+            _ => Vec::new(),
+        },
+        _ => Vec::new(),
+    };
+    statements.iter().flat_map(defined).collect()
+}
+
+impl Module {
+/// Takes in a `require` as an import, and makes a declaration of an assignment to `exports`.
+fn without_common_js(&mut self, statement: Statement) -> Option<Statement> {
+match &statement { Statement::Declare(Pattern::Name(name), Expr::Call(callee, arguments)) if let (Expr::Name(callee), [Item::One(Expr::Text(specifier, _))]) = (&**callee, &arguments[..]) && &**callee == "require" && !specifier.starts_with('.') => {
+self.imports.insert(name.clone(), (specifier.clone(), "*".into()));
+None
+}
+Statement::Do(Expr::Change(change)) if let ChangeKind::Key(Expr::Text(key, _)) = &change.kind && &*change.variable == "exports" && matches!(change.value, Expr::Name(_)) => {
+let local = Name::from(format!("exports.{key}"));
+self.exports.insert(key.clone(), (Name::default(), local.clone()));
+Some(Statement::Declare(Pattern::Name(local), change.value.clone()))
+}
+_ => Some(statement),
+}
+}
 }
 
 impl<'t> Lowering<'t> {
@@ -180,17 +202,27 @@ impl<'t> Lowering<'t> {
         };
         match statement {
             ast::Statement::ExportDeclaration(export)
-                if let Declaration::ClassDeclaration(class) = &export.declaration => { self.decorated(class); }
+                if let Declaration::ClassDeclaration(class) = &export.declaration =>
+            {
+                self.decorated(class);
+            }
             ast::Statement::ExportDefaultDeclaration(export)
-                if let ExportDefaultDeclarationKind::ClassDeclaration(class) = &export.declaration => { self.decorated(class); }
+                if let ExportDefaultDeclarationKind::ClassDeclaration(class) =
+                    &export.declaration =>
+            {
+                self.decorated(class);
+            }
             ast::Statement::ClassDeclaration(class) => self.decorated(class),
-ast::Statement::ExpressionStatement(_) | ast::Statement::IfStatement(_) => self.module.custom_elements.extend(defined_elements(&lowered)),
+            ast::Statement::ExpressionStatement(_) | ast::Statement::IfStatement(_) => {
+                self.module.custom_elements.extend(defined_elements(&lowered));
+            }
             _ => {}
         }
         let mentions = std::mem::take(&mut self.mentions);
         let (lines, module) = (self.lines_of(statement.span()), &mut self.module);
         for lowered in lowered {
-            match &lowered {
+let Some(lowered) = module.without_common_js(lowered) else { continue };
+match &lowered {
                 Statement::Declare(pattern, _) => pattern.each_name(&mut |name| {
                     let definition = Definition {
                         statements: vec![lowered.clone()],
@@ -234,15 +266,20 @@ ast::Statement::ExpressionStatement(_) | ast::Statement::IfStatement(_) => self.
     }
 
     fn decorated(&mut self, class: &Class<'_>) {
-let tag = class.decorators.iter().find_map(|decorator| {
-let Expression::CallExpression(call) = &decorator.expression else { return None };
-plain_text(call.arguments.first()?.as_expression()?).filter(|_| last_name(&call.callee) == Some("customElement"))
-});
-self.module.custom_elements.extend(tag.map(|tag| (tag.into(), Expr::name(class.id.as_ref().map_or(DEFAULT, |it| &it.name)))));
-self.angular(class);
-}
+        let tag = class.decorators.iter().find_map(|decorator| {
+            let Expression::CallExpression(call) = &decorator.expression else { return None };
+            plain_text(call.arguments.first()?.as_expression()?)
+                .filter(|_| last_name(&call.callee) == Some("customElement"))
+        });
+        self.module.custom_elements.extend(
+            tag.map(|tag| {
+                (tag.into(), Expr::name(class.id.as_ref().map_or(DEFAULT, |it| &it.name)))
+            }),
+        );
+        self.angular(class);
+    }
 
-fn angular(&mut self, class: &Class<'_>) {
+    fn angular(&mut self, class: &Class<'_>) {
         let metadata = class.decorators.iter().find_map(|decorator| {
             let Expression::CallExpression(call) = &decorator.expression else { return None };
             let Expression::ObjectExpression(object) = call.arguments.first()?.as_expression()?

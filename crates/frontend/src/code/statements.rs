@@ -93,16 +93,26 @@ impl Lowering<'_> {
 
     /// Only its functions and its static fields are kept, since any other field may change.
     pub(super) fn class(&mut self, class: &Class<'_>) -> Expr {
-        let base = class.super_class.as_ref().map(|base| Field::named("$super", self.expression(base)));
-let fields = class.body.body.iter().filter_map(|element| match element {
+        let base = class
+            .heritage
+            .as_ref()
+            .map(|base| Field::named("$super", self.expression(&base.expression)));
+        let fields = class.body.body.iter().filter_map(|element| match element {
             ClassElement::MethodDefinition(it) if it.kind == MethodDefinitionKind::Method => {
                 Some(Field::Keyed(
                     self.key(&it.key),
                     Expr::Function(Arc::new(self.function(&it.value, false))),
                 ))
             }
-            ClassElement::MethodDefinition(it) if it.kind == MethodDefinitionKind::Get && it.r#static => Some(Field::Keyed(self.key(&it.key), Expr::Function(Arc::new(self.function(&it.value, false))).call([]))),
-ClassElement::PropertyDefinition(it) => {
+            ClassElement::MethodDefinition(it)
+                if it.kind == MethodDefinitionKind::Get && it.r#static =>
+            {
+                Some(Field::Keyed(
+                    self.key(&it.key),
+                    Expr::Function(Arc::new(self.function(&it.value, false))).call([]),
+                ))
+            }
+            ClassElement::PropertyDefinition(it) => {
                 let value = it.value.as_ref().filter(|value| value.is_function() || it.r#static)?;
                 Some(Field::Keyed(self.key(&it.key), self.expression(value)))
             }

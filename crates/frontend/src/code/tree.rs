@@ -119,8 +119,8 @@ pub(crate) struct Function {
     pub(crate) volatile: Vec<Name>,
     /// The variables around it that it changes.
     pub(crate) changes: Vec<Name>,
-/// The variables that it gives new values, and does not only change a part of.
-pub(crate) reassigns: Vec<Name>,
+    /// The variables that it gives new values, and does not only change a part of.
+    pub(crate) reassigns: Vec<Name>,
     /// Whether it, or a function in it, has a tag.
     pub(crate) has_tags: bool,
     /// The lines that it spans.
@@ -174,15 +174,16 @@ impl Expr {
 
 impl Field {
     pub(crate) fn named(key: &str, value: Expr) -> Self {
-        Self::Keyed(Expr::text(key), value) }
+        Self::Keyed(Expr::text(key), value)
+    }
 
-/// Its value, if it has this key.
-pub(crate) fn value_for(&self, key: &str) -> Option<&Expr> {
-match self {
-Self::Keyed(Expr::Text(own, _), value) if **own == *key => Some(value),
-_ => None,
-}
-}
+    /// Its value, if it has this key.
+    pub(crate) fn value_for(&self, key: &str) -> Option<&Expr> {
+        match self {
+            Self::Keyed(Expr::Text(own, _), value) if **own == *key => Some(value),
+            _ => None,
+        }
+    }
 }
 
 impl Pattern {

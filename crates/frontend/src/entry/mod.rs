@@ -3,7 +3,7 @@
 mod auto_imports;
 mod frameworks;
 mod routes;
-mod server;
+mod served;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use stylescope_project::discovery::files_under;
 use stylescope_project::{Diagnostic, View, paths};
 
-use crate::server::Syntax;
 use crate::markup::{Dialect, server};
 use crate::resolve::folder_of;
+use crate::server::Syntax;
 use crate::settings::angular;
 use crate::settings::config_script::Tool;
 
@@ -61,8 +61,8 @@ pub enum Build {
     Angular,
     /// Umi.
     Umi,
-/// A server, which fills in templates.
-Server,
+    /// A server, which fills in templates.
+    Server,
 }
 
 impl Build {
@@ -85,7 +85,7 @@ impl fmt::Display for Build {
             Self::Astro => "Astro",
             Self::Angular => "Angular",
             Self::Umi => "Umi",
-Self::Server => "server templates",
+            Self::Server => "server templates",
         })
     }
 }
@@ -161,9 +161,9 @@ impl Entry {
     /// The entry that starts at a page, a script, a component or a stylesheet.
     pub fn at(view: &View, path: &Path) -> Self {
         if let Some(served) = Self::of_template(view, path) {
-return served;
-}
-let above = || folder_of(path).ancestors().take_while(|it| it.starts_with(view.top()));
+            return served;
+        }
+        let above = || folder_of(path).ancestors().take_while(|it| it.starts_with(view.top()));
         let mut around =
             above().flat_map(|it| frameworks::entries_in(view, it).unwrap_or_default());
         let routed = around.clone().find(|entry| entry.routes.iter().any(|route| route == path));
@@ -219,7 +219,8 @@ let above = || folder_of(path).ancestors().take_while(|it| it.starts_with(view.t
     pub fn is_other_page(&self, view: &View, file: &Path) -> bool {
         matches!(self.build, Build::Page | Build::Vite)
             && Dialect::of(file) == Some(Dialect::Html)
-            && file != self.path && Syntax::named(file).is_none()
+            && file != self.path
+            && Syntax::named(file).is_none()
             && !is_fragment(view, file)
     }
 }
@@ -235,7 +236,9 @@ impl Entries {
         let mut entries = Self::default();
         entries.add(view, view.root());
         let server = Entry::of_server(view);
-if !entries.main.is_empty() && server.is_none() { return entries; }
+        if !entries.main.is_empty() && server.is_none() {
+            return entries;
+        }
         let is_sign = |name: &str| {
             Tool::of(name).is_some()
                 || [angular::FILE_NAME, "index.html", "package.json"].contains(&name)
@@ -251,7 +254,7 @@ if !entries.main.is_empty() && server.is_none() { return entries; }
             }
         }
         entries.main.extend(server);
-if entries.main.iter().any(|entry| entry.build != Build::Page) {
+        if entries.main.iter().any(|entry| entry.build != Build::Page) {
             entries.side.extend(entries.main.extract_if(.., |entry| entry.build == Build::Page));
         }
         entries

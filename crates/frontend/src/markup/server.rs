@@ -6,7 +6,8 @@ const INCLUSIONS: [&str; 8] =
 
 /// Whether `text` is a template that is put into another, which has the page's head.
 pub(crate) fn is_fragment(text: &str) -> bool {
-    let is_template = text.starts_with("---") || ["<%", "{{ $", "@extends("].iter().any(|sign| text.contains(sign))
+    let is_template = text.starts_with("---")
+        || ["<%", "{{ $", "@extends("].iter().any(|sign| text.contains(sign))
         || tags(text).any(|(at, word)| word == "define" || text[at..].starts_with("{%"));
     is_template && !is_document(text)
 }

@@ -33,12 +33,11 @@ pub(super) struct Description {
     /// The selector of the Angular component whose host it is.
     pub(super) hosts: Option<Name>,
     pub(super) is_in_shadow_tree: bool,
-/// The owner of the styles of the shadow tree that it is in, where that is Lit's.
-pub(super) shadow: Option<Name>,
-/// The same for its own shadow tree.
-pub(super) hosts_shadow: Option<Name>,
-/// The conditions of made sheets that hold wherever it is rendered.
-pub(super) holding: Vec<String>,
+    /// The owner of the styles of the shadow tree that it is in, where that is Lit's.
+    pub(super) shadow: Option<Name>,
+    /// The same for its own shadow tree.
+    pub(super) hosts_shadow: Option<Name>,
+    
 }
 
 /// A class, or a pattern for one.
@@ -52,6 +51,8 @@ pub(super) struct Word {
     pub(super) module: Option<FileId>,
     pub(super) line: Line,
     pub(super) is_own: bool,
+/// Whether a library generates it.
+pub(super) is_generated: bool,
     pub(super) when: Condition,
 }
 

@@ -64,7 +64,8 @@ impl Rendering {
                 element,
                 notes,
                 parent: node.parent,
-slot: node.slot,
+                slot: node.slot,
+loads: node.loads.clone(),
                 previous: node.previous,
                 next: node.next,
                 end: node.end,
@@ -104,9 +105,10 @@ impl Describer<'_> {
             .and_then(|selector| hosts.get(&**selector))
             .map(|scope| scope.owner.clone());
 
-        element.hosts = element.hosts.take().or(description.hosts_shadow.as_deref().map(str::to_owned));
-element.scopes.extend(description.shadow.as_deref().map(str::to_owned));
-let mut notes = Notes {
+        element.hosts =
+            element.hosts.take().or(description.hosts_shadow.as_deref().map(str::to_owned));
+        element.scopes.extend(description.shadow.as_deref().map(str::to_owned));
+        let mut notes = Notes {
             source: (description.line.number > 0).then(|| self.location(description.line)),
             inline: description
                 .inline
@@ -114,7 +116,7 @@ let mut notes = Notes {
                 .map(|(text, line)| (text.clone(), self.location(*line)))
                 .collect(),
             is_of_package: description.is_of_package,
-holding: description.holding.clone(),
+            
             unknown_classes: description.unknown_classes.clone(),
             unknown_styles: description.unknown_styles.clone(),
             unknown_wrappers: description.unknown_wrappers.clone(),
@@ -145,7 +147,7 @@ holding: description.holding.clone(),
                 source,
                 when: in_words(&when, &description.tests),
                 is_built,
-                is_own: description.words[word].is_own,
+                is_own: description.words[word].is_own, is_generated: description.words[word].is_generated,
             });
             element.unsettled_classes.extend((when != Condition::Always).then(|| class.clone()));
             element.classes.extend(when.stands().then_some(class));

@@ -24,9 +24,9 @@ use stylescope_project::{Code, Diagnostic, View, paths};
 
 pub use self::document::SheetClasses;
 pub(crate) use self::models::{is_framework, makes_styles};
+pub(crate) use self::page::dashed;
 use self::page::{Focused, Node, Page, Placement};
 use self::run::{Files, Machine};
-pub(crate) use self::page::dashed;
 pub use self::styles::{MadeSheet, ThemeObject, ThemeValue};
 pub use self::tags::TagAt;
 use self::value::{Line, TagSite, Trail};
@@ -63,12 +63,12 @@ pub struct Rendering {
     pub used_props: Vec<String>,
     /// Why some elements may be missing.
     pub doubts: Vec<Diagnostic>,
-/// The sheets that its scripts make, in order.
-pub sheets: Vec<MadeSheet>,
-/// What is not known of those.
-pub sheet_doubts: Vec<Diagnostic>,
-/// The themes that its providers are given. The first is the default.
-pub themes: Vec<ThemeObject>,
+    /// The sheets that its scripts make, in order.
+    pub sheets: Vec<MadeSheet>,
+    /// What is not known of those.
+    pub sheet_doubts: Vec<Diagnostic>,
+    /// The themes that its providers are given. The first is the default.
+    pub themes: Vec<ThemeObject>,
 }
 
 impl Site {
@@ -86,13 +86,19 @@ impl Site {
             let focused = focus.map(|focus| Focused::new(files.add(&focus.file), focus));
             let mut machine = Machine::new(view, files, Page::new(&plan, focused));
             machine.render_site(entry);
-            let (nodes, placements) = machine.page.finish();
-let (sheets, sheet_doubts) = machine.made_sheets();
+            let (nodes, placements) = machine.page.finish(&machine.made.sheets);
+            let (sheets, sheet_doubts) = machine.made_sheets();
+machine.page.variable_lines.extend(machine.made.sheets.variable_lines());
 
             let names = |pick: fn(&Focused) -> &IndexSet<_>| {
                 machine.page.focused.iter().flat_map(pick).map(ToString::to_string).collect()
             };
-            Rendering { nodes, placements, sheets, sheet_doubts, themes: machine.theme_objects(),
+            Rendering {
+                nodes,
+                placements,
+                sheets,
+                sheet_doubts,
+                themes: machine.theme_objects(),
                 files: machine.files.paths().into_iter().collect(),
                 read_props: names(|it| &it.read),
                 used_props: names(|it| &it.used),
@@ -157,7 +163,7 @@ impl Rendering {
         files.into_iter().collect()
     }
 
-    /// Whether the `style` of an element sets a custom property at a line.
+    /// Whether the `style` of an element, or a made sheet, is known to set a custom property at a line.
     pub fn sets_variable_at(&self, file: &Path, line: u32) -> bool {
         self.files
             .get_index_of(file)

@@ -43,8 +43,8 @@ pub(super) enum Value {
     /// A class of a CSS Module, by its name.
     Local(FileId, Rc<Value>),
     /// A class that a library generates for some styles.
-Styled(Rc<Styled>),
-Unknown(Rc<Unknown>),
+    Styled(Rc<Styled>),
+    Unknown(Rc<Unknown>),
     /// One value where a condition holds, and another elsewhere.
     Choice(Rc<(Condition, Value, Value)>),
     Array(Rc<[Value]>),
@@ -88,8 +88,8 @@ pub(super) enum Origin {
     Result(Rc<Unknown>),
     /// The element of the page that this selector finds.
     Found(Value),
-/// A component's state, which starts as this.
-State(Value),
+    /// A component's state, which starts as this.
+    State(Value),
 }
 
 #[derive(Clone, Default)]
@@ -213,7 +213,7 @@ impl Value {
             (Self::Object(one), Self::Object(other)) => Rc::ptr_eq(one, other),
             (Self::Function(one), Self::Function(other)) => Rc::ptr_eq(one, other),
             (Self::Styled(one), Self::Styled(other)) => Rc::ptr_eq(one, other),
-(Self::Builtin(one), Self::Builtin(other)) => one == other,
+            (Self::Builtin(one), Self::Builtin(other)) => one == other,
             (Self::Class(one), Self::Class(other)) => Rc::ptr_eq(one, other),
             (Self::Element(one), Self::Element(other)) => Rc::ptr_eq(one, other),
             (Self::Context(one), Self::Context(other))
@@ -344,7 +344,7 @@ impl Value {
                     parts.iter().for_each(|part| part.add_marks_to(found));
                 }
                 Self::Merged(inner, _) => inner.add_marks_to(found),
-Self::Styled(_) => found.push(STYLED),
+                Self::Styled(_) => found.push(STYLED),
                 Self::Object(object) => ["class", "className"]
                     .iter()
                     .filter_map(|key| object.own(key))

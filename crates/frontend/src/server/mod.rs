@@ -51,7 +51,9 @@ pub(crate) enum Directive<'t> {
     Assets(&'t str),
     /// The expression at this place in a script's own template.
     Script(usize),
-    /// It never ends.
+    /// It prints nothing, and no directive is in this many bytes after it.
+Verbatim(usize),
+/// It never ends.
     Unfinished,
 }
 
@@ -80,15 +82,23 @@ pub(crate) type Span<'t> = (Range<usize>, Directive<'t>);
 impl Syntax {
     /// The syntax that a file's name shows.
     pub(crate) fn named(path: &Path) -> Option<Self> {
-        match paths::file_name(path).rsplit('.').next().filter(|_| FileKind::of(path) == FileKind::Html)? {
+        match paths::file_name(path)
+            .rsplit('.')
+            .next()
+            .filter(|_| FileKind::of(path) == FileKind::Html)?
+        {
             "erb" => Some(Self::Erb),
             "php" => Some(Self::Blade),
-            extension => (!extension.to_ascii_lowercase().starts_with("htm")).then_some(Self::Jinja),
+            extension => {
+                (!extension.to_ascii_lowercase().starts_with("htm")).then_some(Self::Jinja)
+            }
         }
     }
 
     pub(crate) fn of(path: &Path, text: &str) -> Option<Self> {
-        Self::named(path).or((FileKind::of(path) == FileKind::Html && text.contains("{%")).then_some(Self::Jinja))
+        Self::named(path)
+            .or((FileKind::of(path) == FileKind::Html && text.contains("{%"))
+                .then_some(Self::Jinja))
     }
 
     pub(crate) fn spans(self, text: &str) -> Vec<Span<'_>> {
@@ -101,23 +111,36 @@ impl Syntax {
         while let Some(start) = text[at..].find(['{', '<', '@']).map(|found| at + found) {
             let found = next(text, start);
             at = start + found.as_ref().map_or(1, |(length, _)| *length);
-            spans.extend(found.map(|(_, directive)| (start..at, directive)));
+            match found {
+Some((_, Directive::Verbatim(skipped))) => {
+spans.push((start..at, Directive::Nothing));
+at += skipped;
+}
+_ => spans.extend(found.map(|(_, directive)| (start..at, directive))),
+}
         }
         spans
     }
 }
 
 /// The directive from `open` to `close` at the start of a text, with its length.
-fn delimited<'t>(text: &'t str, [open, close]: [&str; 2], read: impl FnOnce(&'t str) -> Directive<'t>) -> Option<(usize, Directive<'t>)> {
+fn delimited<'t>(
+    text: &'t str,
+    [open, close]: [&str; 2],
+    read: impl FnOnce(&'t str) -> Directive<'t>,
+) -> Option<(usize, Directive<'t>)> {
     Some(match text.strip_prefix(open)?.split_once(close) {
-        Some((code, _)) => (open.len() + code.len() + close.len(), read(code.trim_matches(['-', '~', '+']).trim())),
+        Some((code, _)) => {
+            (open.len() + code.len() + close.len(), read(code.trim_matches(['-', '~', '+']).trim()))
+        }
         None => (open.len(), Directive::Unfinished),
     })
 }
 
 /// The word that some code starts with, and the rest.
 fn first_word(code: &str) -> (&str, &str) {
-    let (word, rest) = code.split_at(code.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(code.len()));
+    let (word, rest) = code
+        .split_at(code.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(code.len()));
     (word, rest.trim())
 }
 
@@ -125,12 +148,19 @@ fn first_word(code: &str) -> (&str, &str) {
 pub(crate) fn leading_string(code: &str) -> Option<(&str, &str)> {
     let code = code.trim_start_matches(['(', ' ', '\n', '\r', '\t']);
     let quote = code.chars().next().filter(|it| matches!(it, '"' | '\''))?;
-    code[1..].split_once(quote).filter(|(text, _)| !text.contains("#{") && !text.contains('$')).map(|(text, rest)| (text, rest.trim_start()))
+    code[1..]
+        .split_once(quote)
+        .filter(|(text, _)| !text.contains("#{") && !text.contains('$'))
+        .map(|(text, rest)| (text, rest.trim_start()))
 }
 
 /// The name of a template that some code gives whole.
 fn template_name(code: &str) -> Option<&str> {
-    leading_string(code).filter(|(_, rest)| !rest.starts_with(['+', '~', '.', '|', '%']) && !rest.starts_with("if ")).map(|(name, _)| name)
+    leading_string(code)
+        .filter(|(_, rest)| {
+            !rest.starts_with(['+', '~', '.', '|', '%']) && !rest.starts_with("if ")
+        })
+        .map(|(name, _)| name)
 }
 
 /// Each string in some code, with what follows it.
@@ -146,5 +176,9 @@ pub(crate) fn strings(mut code: &str) -> impl Iterator<Item = (&str, &str)> {
 /// Whether what some code prints is likely to link sheets.
 fn links_assets(word: &str) -> bool {
     let word = word.to_ascii_lowercase();
-    ["_css", "stylesheet", "styles", "vite", "bundle", "link_tags", "javascript_include"].iter().any(|sign| word.contains(sign)) && !word.contains("refresh") && !word.contains("client")
+    ["_css", "stylesheet", "styles", "vite", "bundle", "link_tags", "javascript_include"]
+        .iter()
+        .any(|sign| word.contains(sign))
+        && !word.contains("refresh")
+        && !word.contains("client")
 }

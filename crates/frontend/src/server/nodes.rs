@@ -67,7 +67,10 @@ impl<'t> Element<'t> {
 pub(crate) fn parse<'t>(text: &'t str, spans: &[Span<'t>]) -> Parsed<'t> {
     let (mut masked, mut done) = (String::with_capacity(text.len()), 0);
     for (range, directive) in spans {
-        let is_silent = matches!(directive, Directive::Nothing | Directive::Open(_) | Directive::Else(_) | Directive::End);
+        let is_silent = matches!(
+            directive,
+            Directive::Nothing | Directive::Open(_) | Directive::Else(_) | Directive::End
+        );
         masked.push_str(&text[done..range.start]);
         masked.extend(std::iter::repeat_n(if is_silent { ' ' } else { FILLER }, range.len()));
         done = range.end;
@@ -77,15 +80,19 @@ pub(crate) fn parse<'t>(text: &'t str, spans: &[Span<'t>]) -> Parsed<'t> {
     let mut builder = Builder::new(&masked, spans);
     let (mut tokens, mut done) = (Tokens::new(&masked, 0, Dialect::Html), 0);
     while let Some((start, token)) = tokens.next().filter(|_| builder.open.len() <= MAX_DEPTH) {
-        let has_end_tag = matches!(token, Token::Close(_)) || matches!(&token, Token::Open(tag) if tag.raw.is_some() && !tag.closes_itself);
-        let end = tokens.offset() + masked[tokens.offset()..].find('>').filter(|_| has_end_tag).map_or(0, |at| at + 1);
+        let has_end_tag = matches!(token, Token::Close(_))
+            || matches!(&token, Token::Open(tag) if tag.raw.is_some() && !tag.closes_itself);
+        let end = tokens.offset()
+            + masked[tokens.offset()..].find('>').filter(|_| has_end_tag).map_or(0, |at| at + 1);
         if matches!(token, Token::Open(_) | Token::Close(_)) {
             builder.text(std::mem::replace(&mut done, end)..start);
         }
         match token {
             Token::Open(tag) => builder.open_tag(&tag, start..end),
             Token::Close(name) => builder.close_tag(name, end),
-            Token::Unfinished(_) => builder.parsed.faults.push(("a tag or a comment never ends", start)),
+            Token::Unfinished(_) => {
+                builder.parsed.faults.push(("a tag or a comment never ends", start));
+            }
             _ => {}
         }
     }
@@ -114,7 +121,13 @@ impl<'m, 't> Builder<'m, 't> {
     }
 
     fn finish(mut self, end: usize) -> Parsed<'t> {
-        let unended = self.open.iter().filter_map(|it| if let Open::Block(block, _) = it { Some(("this block never ends", block.start)) } else { None });
+        let unended = self.open.iter().filter_map(|it| {
+            if let Open::Block(block, _) = it {
+                Some(("this block never ends", block.start))
+            } else {
+                None
+            }
+        });
         self.parsed.faults.extend(unended);
         if !self.close_from(0, end).is_empty() {
             self.add(Node::Unclosed(end.saturating_sub(1)));
@@ -123,7 +136,8 @@ impl<'m, 't> Builder<'m, 't> {
     }
 
     fn spans_in(&self, range: &Range<usize>) -> &'m [Span<'t>] {
-        let [start, end] = [range.start, range.end].map(|at| self.spans.partition_point(|(span, _)| span.start < at));
+        let [start, end] = [range.start, range.end]
+            .map(|at| self.spans.partition_point(|(span, _)| span.start < at));
         &self.spans[start..end.max(start)]
     }
 
@@ -147,7 +161,11 @@ impl<'m, 't> Builder<'m, 't> {
     }
 
     fn words(&mut self, range: Range<usize>) {
-        if self.masked.get(range.clone()).is_some_and(|text| !text.is_empty() && !text.trim_start().starts_with("<!") && !text.trim_end().ends_with("-->")) {
+        if self.masked.get(range.clone()).is_some_and(|text| {
+            !text.is_empty()
+                && !text.trim_start().starts_with("<!")
+                && !text.trim_end().ends_with("-->")
+        }) {
             self.add(Node::Text(range));
         }
     }
@@ -157,12 +175,19 @@ impl<'m, 't> Builder<'m, 't> {
         match (directive, block) {
             (Directive::Nothing, _) => {}
             (Directive::Unfinished, _) => self.parsed.faults.push(("this tag never ends", start)),
-            (Directive::Open(_), _) if self.open.len() > MAX_DEPTH => self.parsed.faults.push(("its blocks nest too deeply", start)),
+            (Directive::Open(_), _) if self.open.len() > MAX_DEPTH => {
+                self.parsed.faults.push(("its blocks nest too deeply", start));
+            }
             (&Directive::Open(opening), _) => {
                 let test = if let Opening::If(test) = opening { test } else { "" };
-                self.open.push(Open::Block(Block { opening, start, branches: vec![(test, Vec::new())] }, Vec::new()));
+                self.open.push(Open::Block(
+                    Block { opening, start, branches: vec![(test, Vec::new())] },
+                    Vec::new(),
+                ));
             }
-            (Directive::Else(_) | Directive::End, None) => self.parsed.faults.push(("no block is open here", start)),
+            (Directive::Else(_) | Directive::End, None) => {
+                self.parsed.faults.push(("no block is open here", start));
+            }
             (Directive::Else(test), Some(at)) => {
                 self.close_from(at + 1, start);
                 if let Some(Open::Block(block, closed)) = self.open.last_mut() {
@@ -180,7 +205,9 @@ impl<'m, 't> Builder<'m, 't> {
         let Some(Open::Block(block, mut closed)) = self.open.pop() else { return };
         self.add(Node::Block(block));
         // One that closes a row and opens the next leaves the tree as it was.
-        left_open.retain(|name| closed.iter().position(|it| it == name).map(|at| closed.remove(at)).is_none());
+        left_open.retain(|name| {
+            closed.iter().position(|it| it == name).map(|at| closed.remove(at)).is_none()
+        });
         for name in closed {
             self.open.pop_if(|it| matches!(it, Open::Doubtful(own) if *own == name));
         }
@@ -196,7 +223,9 @@ impl<'m, 't> Builder<'m, 't> {
         while self.open.len() > depth {
             match self.open.pop() {
                 Some(Open::Element(mut element)) => {
-                    names.extend((!LEFT_OPEN.contains(&element.name.as_str())).then(|| element.name.clone()));
+                    names.extend(
+                        (!LEFT_OPEN.contains(&element.name.as_str())).then(|| element.name.clone()),
+                    );
                     element.extent.end = end;
                     self.add(Node::Element(element));
                 }
@@ -231,13 +260,25 @@ impl<'m, 't> Builder<'m, 't> {
         while self.is_in(|open| ends_implicitly(open, tag.name)) {
             self.close_from(self.open.len() - 1, extent.start);
         }
-        let is_in_table = self.open.iter().rev().find_map(|it| if let Open::Element(it) = it { Some(it.name == "table") } else { None });
+        let is_in_table = self.open.iter().rev().find_map(|it| {
+            if let Open::Element(it) = it { Some(it.name == "table") } else { None }
+        });
         if tag.is("tr") && is_in_table == Some(true) {
-            let body = Element { name: "tbody".to_owned(), extent: extent.start.saturating_sub(1)..extent.end, ..Element::default() };
+            let body = Element {
+                name: "tbody".to_owned(),
+                extent: extent.start.saturating_sub(1)..extent.end,
+                ..Element::default()
+            };
             self.open.push(Open::Element(Box::new(body)));
         }
         let attributes = self.attributes(tag, extent.start);
-        let element = Box::new(Element { name: tag.name.to_ascii_lowercase(), extent, attributes, raw: tag.raw.clone(), children: Vec::new() });
+        let element = Box::new(Element {
+            name: tag.name.to_ascii_lowercase(),
+            extent,
+            attributes,
+            raw: tag.raw.clone(),
+            children: Vec::new(),
+        });
         if tag.closes_itself || tag.raw.is_some() || is_void(tag.name) {
             self.add(Node::Element(element));
         } else {
@@ -253,18 +294,26 @@ impl<'m, 't> Builder<'m, 't> {
                 match directive {
                     Directive::Open(Opening::If(test)) => guards.push(*test),
                     Directive::Open(_) => guards.push(""),
-                    Directive::Else(test) => guards.last_mut().into_iter().for_each(|last| *last = test),
+                    Directive::Else(test) => {
+                        guards.last_mut().into_iter().for_each(|last| *last = test);
+                    }
                     Directive::End => _ = guards.pop(),
                     _ => {}
                 }
             }
             at = written.range().end;
             let is_directive = written.name.contains(FILLER);
-            let range = if is_directive { start..start + written.name.len() } else { written.range() };
+            let range =
+                if is_directive { start..start + written.name.len() } else { written.range() };
             let mut inner = Builder::new(self.masked, self.spans);
             inner.text(range.clone());
             let name = if is_directive { String::new() } else { written.name.to_ascii_lowercase() };
-            Attribute { name, value: inner.finish(range.end).nodes, range, guard: guards.last().copied() }
+            Attribute {
+                name,
+                value: inner.finish(range.end).nodes,
+                range,
+                guard: guards.last().copied(),
+            }
         };
         tag.attributes.iter().filter(|it| !it.name.is_empty()).map(read).collect()
     }

@@ -248,7 +248,9 @@ impl Source {
 
     /// Whether it imports a library whose CSS is made by JavaScript, and is not read.
     pub fn imports_style_library(&self) -> bool {
-        self.bindings.values().any(|it| style_library(&it.specifier).is_some() && !crate::render::makes_styles(&it.specifier))
+        self.bindings.values().any(|it| {
+            style_library(&it.specifier).is_some() && !crate::render::makes_styles(&it.specifier)
+        })
     }
 
     pub(crate) fn styles(&self) -> impl Iterator<Item = &Style> {

@@ -78,6 +78,7 @@ impl<'c> Reach<'c> {
         touched.retain(|(_, depth)| *depth > Depth::Nowhere);
 
         let (mut depths, mut verdicts) = (vec![Depth::Nowhere; nodes.len()], FxHashMap::default());
+        depths.iter_mut().take(2).for_each(|depth| *depth = depth_by_themes(cascades, &touched));
         let mut related = None;
         for (at, node) in nodes.iter().enumerate() {
             let before = earlier[at].map(|it| &documents[0][it]);
@@ -125,15 +126,29 @@ impl<'c> Reach<'c> {
                 );
             }
         }
-        for (at, node) in nodes.iter().enumerate() {
-            let from_parent = match node.slot.or(node.parent).map(|parent| depths[parent]) {
-                Some(Depth::All) => Depth::All,
-                Some(Depth::Children) => Depth::Itself,
-                _ => Depth::Nowhere,
-            };
-            depths[at] = depths[at].max(from_parent);
-        }
+        pass_down(nodes, &mut depths);
         Self { rules, nodes: depths.into_iter().map(|depth| depth > Depth::Nowhere).collect() }
+    }
+}
+
+/// How far some rules reach below the root and the body, on which a theme puts its mark.
+fn depth_by_themes(cascades: [&Cascade; 2], touched: &[(&Rule, Depth)]) -> Depth {
+    let is_of_theme = |selector: &Selector| {
+        !selector.to_string().contains(' ')
+            && cascades.iter().any(|it| !it.themes_of(selector).is_empty())
+    };
+    let depths = touched.iter().filter(|(rule, _)| rule.selectors().iter().any(is_of_theme));
+    depths.map(|(_, depth)| *depth).max().unwrap_or_default()
+}
+
+fn pass_down(nodes: &[Rendered], depths: &mut [Depth]) {
+    for (at, node) in nodes.iter().enumerate() {
+        let from_parent = match node.slot.or(node.parent).map(|parent| depths[parent]) {
+            Some(Depth::All) => Depth::All,
+            Some(Depth::Children) => Depth::Itself,
+            _ => Depth::Nowhere,
+        };
+        depths[at] = depths[at].max(from_parent);
     }
 }
 

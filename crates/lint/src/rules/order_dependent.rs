@@ -67,20 +67,28 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
         } else {
             site.by_styles(checked.context, &site.sample())
         };
-        for (styles, nodes) in groups {
+        for (styles, nodes) in groups.into_iter().filter(|(_, nodes)| !nodes.is_empty()) {
             let query = document.query(checked.context, &styles, &nodes, Environment::default());
-            _ = fates(&styles.cascade, &query, &|it| checked.is_own(it.source()) && FileKind::of(&*it.source().file) != FileKind::Script, &mut |applied| {
-                let Fate::Tied(other) = &applied.fate else { return };
-                let text = text_of(applied.declaration);
-                let message = format!(
-                    "`{text}` ties with `{}` ({}), so whichever chunk arrives last wins. Make one selector more specific.",
-                    other.text, other.source
-                );
-                findings.push(
-                    Finding::new(RULE.code, applied.declaration.source(), text, message)
-                        .related_to(&other.source, format!("`{}` ties with it.", other.text)),
-                );
-            });
+            _ = fates(
+                &styles.cascade,
+                &query,
+                &|it| {
+                    checked.is_own(it.source())
+                        && FileKind::of(&*it.source().file) != FileKind::Script
+                },
+                &mut |applied| {
+                    let Fate::Tied(other) = &applied.fate else { return };
+                    let text = text_of(applied.declaration);
+                    let message = format!(
+                        "`{text}` ties with `{}` ({}), so whichever chunk arrives last wins. Make one selector more specific.",
+                        other.text, other.source
+                    );
+                    findings.push(
+                        Finding::new(RULE.code, applied.declaration.source(), text, message)
+                            .related_to(&other.source, format!("`{}` ties with it.", other.text)),
+                    );
+                },
+            );
         }
     }
     findings

@@ -16,7 +16,7 @@ use crate::mentions::lines_having;
 pub(super) const RULE: Rule = Rule {
     code: Code::UnusedClass,
     finds: "Nothing can give an element a class that a rule needs.",
-    silent_for: "names that are built from parts, classes that a library or a transition writes, and a published package's API",
+    silent_for: "names that are built from parts, classes that a library, a transition or a server writes, and a published package's API",
     fails: &[
         ("body.html", r#"<p class="note">Hello</p>"#),
         ("style.css", ".note { padding: 4px }\n.banner { padding: 8px }"),
@@ -33,7 +33,12 @@ pub(super) const RULE: Rule = Rule {
 const PHASES: [&str; 5] = ["-enter", "-leave", "-exit", "-appear", "-move"];
 
 fn check(checked: &Checked<'_>) -> Vec<Finding> {
-    if checked.has_unread_packages() || checked.sites.iter().any(|site| site.document.is_none()) {
+    if checked.has_unread_packages()
+        || checked
+            .sites
+            .iter()
+            .any(|site| site.document.is_none() || !site.whole.writes_all_markup())
+    {
         return Vec::new();
     }
     let written = checked.sites.iter().flat_map(Site::notes).flat_map(|notes| &notes.classes);

@@ -47,7 +47,10 @@ fn the_order_of_imports_restyles() {
     };
     let sheets = "//- app.css\n//- one.css\n.a { z-index: 1 }\n//- two.css\n.a { z-index: 2 }\n";
     let project = application(&format!("{sheets}{}", app("one", "two")));
-    assert_eq!(changes(&project, &app("two", "one")), ["App.jsx:3 z-index 2 1"]);
+    assert_eq!(
+        changes(&project, &app("two", "one")),
+        ["main.jsx:4 z-index 2 1", "App.jsx:3 z-index 2 1"]
+    );
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod init;
 mod lint;
 mod reference;
 mod search;
+mod serve;
 mod validate;
 mod verify_package;
 
@@ -17,15 +18,15 @@ use std::process::ExitCode;
 
 use clap::Subcommand;
 
-use crate::cli::{self, complain, print};
+use crate::cli::{self, print};
 use crate::session::{Flags, Session};
-use crate::{mcp, tools};
+use crate::tools;
 
 /// A command named here takes the place of a short form with the same name.
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
     /// Speak MCP on standard input and output
-    Serve,
+    Serve(serve::Serve),
     /// Run any tool, with its arguments as JSON
     Call(call::Call),
     /// Check Sass files, and show each error in its source
@@ -60,13 +61,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self, flags: Flags) -> ExitCode {
         match self {
-            Self::Serve => match mcp::serve(Session::new(flags)) {
-                Ok(()) => ExitCode::SUCCESS,
-                Err(error) => complain(
-                    format_args!("error: the server cannot start: {error}"),
-                    ExitCode::FAILURE,
-                ),
-            },
+            Self::Serve(serve) => serve.run(Session::new(flags)),
             Self::Call(call) => call.run(&Session::new(flags)),
             Self::Check(check) => check.run(&Session::new(flags)),
             Self::Search(search) => search.run(&Session::new(flags)),

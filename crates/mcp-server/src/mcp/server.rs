@@ -8,14 +8,16 @@ use rmcp::model::{
     GetPromptRequestParams, GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult,
     ListResourcesResult, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
     PromptArgument, PromptMessage, ReadResourceRequestParams, ReadResourceResponse,
-    ReadResourceResult, ResourceContents, Role, ServerCapabilities, ServerConfig, ToolAnnotations,
+    ReadResourceResult, ResourceContents, Role, ServerCapabilities, ServerConfig,
+    SubscriptionFilter, ToolAnnotations,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{RoleServer, ServerHandler};
 use serde_json::Value;
 use stylescope_analysis::{Control, Error, Snapshot};
 use stylescope_project::Code;
 
+use super::listing::Listing;
 use crate::session::Session;
 use crate::table::Tool;
 
@@ -24,7 +26,10 @@ const PROGRESS_EVERY: Duration = Duration::from_secs(1);
 
 type Context = RequestContext<RoleServer>;
 
-pub(super) struct Server(pub(super) Arc<Session>);
+pub(super) struct Server {
+    pub(super) session: Arc<Session>,
+    pub(super) listing: Arc<Listing>,
+}
 
 /// Cancels a question when nobody waits for it any more.
 struct Waiting(Control);
@@ -36,6 +41,21 @@ impl Drop for Waiting {
 }
 
 impl Server {
+    /// Tells the client if the project has come to need other tools. From revision 2026-07-28 a client subscribes for that.
+    fn announce_changes(&self, context: &Context) {
+        let (session, listing) = (self.session.clone(), self.listing.clone());
+        let is_subscribed =
+            context.protocol_version().is_some_and(|it| it.as_str() >= "2026-07-28");
+        let peer = (!is_subscribed).then(|| context.peer.clone());
+        tokio::spawn(async move {
+            if listing.has_changed(session).await
+                && let Some(peer) = peer
+            {
+                _ = peer.notify_tool_list_changed().await;
+            }
+        });
+    }
+
     async fn ask<T: Send + 'static>(
         &self,
         context: &Context,
@@ -51,7 +71,7 @@ impl Server {
         context: &Context,
         work: impl FnOnce(&Session, Control) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
-        let (session, control) = (self.0.clone(), Control::default());
+        let (session, control) = (self.session.clone(), Control::default());
         let waiting = Waiting(control.clone());
         let mut work = tokio::task::spawn_blocking(move || work(&session, control));
         let mut seconds = 0.0;
@@ -77,8 +97,9 @@ impl Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        let table = &self.0.table;
-        let mut capabilities = ServerCapabilities::builder().enable_tools().build();
+        let table = &self.session.table;
+        let mut capabilities =
+            ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build();
         capabilities.resources = table.resources.map(|_| model::ResourcesCapability::default());
         capabilities.prompts = table.prompts.map(|_| model::PromptsCapability::default());
         let mut info = ServerConfig::new(capabilities)
@@ -90,17 +111,28 @@ impl ServerHandler for Server {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: Context,
+        context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        let is_listed = |tool: &&Tool| {
-            tool.is_listed.is_none_or(|test| {
-                self.0.ask_without_scripts(Control::default(), |snapshot| Ok(test(snapshot)))
-                    == Ok(true)
-            })
-        };
-        Ok(ListToolsResult::with_all_items(
-            self.0.table.tools.iter().filter(is_listed).map(describe).collect(),
-        ))
+        let listing = self.listing.clone();
+        let tools = self
+            .work(&context, move |session, _| Ok(listing.tools(session).map(describe).collect()));
+        Ok(ListToolsResult::with_all_items(tools.await.map_err(|error| internal(&error))?))
+    }
+
+    fn accepted_subscription_filter(
+        &self,
+        requested: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
+        Some(requested.clone())
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        loop {
+            tokio::select! {
+                () = self.listing.changed.notified() => drop(context.sink().notify_tool_list_changed().await),
+                () = context.cancelled() => return Ok(()),
+            }
+        }
     }
 
     async fn call_tool(
@@ -108,8 +140,9 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let is_plain = self.0.table.is_plain;
-        self.0.table.find(&request.name).map_err(|error| invalid_params(&error))?;
+        self.announce_changes(&context);
+        let is_plain = self.session.table.is_plain;
+        self.session.table.find(&request.name).map_err(|error| invalid_params(&error))?;
         let answer = self.ask(&context, move |session, snapshot| {
             let default = if session.table.is_whole { 0 } else { DEFAULT_MAX_BYTES };
             let max_bytes = if is_plain { 0 } else { session.flags.max_bytes.unwrap_or(default) };
@@ -132,7 +165,7 @@ impl ServerHandler for Server {
         context: Context,
     ) -> Result<ListResourcesResult, ErrorData> {
         let resources = self
-            .0
+            .session
             .table
             .resources
             .ok_or_else(ErrorData::method_not_found::<model::ListResourcesRequestMethod>)?;
@@ -157,7 +190,7 @@ impl ServerHandler for Server {
         context: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
         let resources = self
-            .0
+            .session
             .table
             .resources
             .ok_or_else(ErrorData::method_not_found::<model::ReadResourceRequestMethod>)?;
@@ -190,7 +223,7 @@ impl ServerHandler for Server {
         _: Context,
     ) -> Result<ListPromptsResult, ErrorData> {
         let prompts = self
-            .0
+            .session
             .table
             .prompts
             .ok_or_else(ErrorData::method_not_found::<model::ListPromptsRequestMethod>)?;
@@ -213,7 +246,7 @@ impl ServerHandler for Server {
         context: Context,
     ) -> Result<GetPromptResponse, ErrorData> {
         let prompts = self
-            .0
+            .session
             .table
             .prompts
             .ok_or_else(ErrorData::method_not_found::<model::GetPromptRequestMethod>)?;

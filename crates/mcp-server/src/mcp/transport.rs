@@ -21,7 +21,7 @@ use tokio::sync::{mpsc, oneshot};
 use super::server::failure;
 
 /// Room for an argument at the limit even if JSON escapes every byte of it.
-const MAX_LINE_BYTES: usize = 8 * MAX_BYTES;
+pub(super) const MAX_MESSAGE_BYTES: usize = 8 * MAX_BYTES;
 
 /// The transport, a signal for the end of the input, and the output.
 pub(super) fn stdio() -> io::Result<(Stdio, oneshot::Receiver<()>, Output)> {
@@ -141,13 +141,13 @@ fn read_lines(
         let mut bytes = Vec::new();
         if !input
             .by_ref()
-            .take(MAX_LINE_BYTES as u64)
+            .take(MAX_MESSAGE_BYTES as u64)
             .read_until(b'\n', &mut bytes)
             .is_ok_and(|length| length > 0)
         {
             return;
         }
-        if bytes.len() == MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
+        if bytes.len() == MAX_MESSAGE_BYTES && !bytes.ends_with(b"\n") {
             _ = input.skip_until(b'\n');
             let error = ErrorData::invalid_request(
                 format!("too_large: an argument may have {MAX_MEGABYTES} MB at most."),

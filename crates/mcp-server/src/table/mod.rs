@@ -39,6 +39,27 @@ pub(crate) enum Toolset {
     Theme,
 }
 
+/// What a project must have for some tools to have something to say.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Need {
+    /// Sass, or a library of components.
+    Library,
+    Refract,
+}
+
+impl Need {
+    /// Those that a project has.
+    pub(crate) fn met_in(snapshot: &Snapshot) -> Vec<Self> {
+        [
+            snapshot.has_library().then_some(Self::Library),
+            snapshot.refract_config().map(|_| Self::Refract),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+}
+
 /// All that one server offers.
 #[derive(Default)]
 pub(crate) struct Table {
@@ -73,8 +94,8 @@ pub(crate) struct Tool {
     pub(crate) description: String,
     pub(crate) toolsets: &'static [Toolset],
     pub(crate) short: Option<Short>,
-    /// Whether the project has a use for the tool.
-    pub(crate) is_listed: Option<fn(&Snapshot) -> bool>,
+    /// The tool is listed in a project that has one of these, or in any if there are none.
+    pub(crate) needs: &'static [Need],
     narrowing: Option<&'static str>,
     takes_max_bytes: bool,
     /// Whether it puts its best items first, so that a short page serves.
@@ -96,7 +117,7 @@ impl Tool {
             description: description.into(),
             toolsets: &[],
             short: None,
-            is_listed: None,
+            needs: &[],
             narrowing: None,
             takes_max_bytes: false,
             is_ranked: false,
@@ -116,9 +137,9 @@ impl Tool {
         Self { narrowing: Some(advice), ..self }
     }
 
-    /// Lists the tool only in projects for which `test` holds.
-    pub(crate) fn listed_if(self, test: fn(&Snapshot) -> bool) -> Self {
-        Self { is_listed: Some(test), ..self }
+    /// Lists the tool only in projects that have one of some `needs`.
+    pub(crate) fn listed_with(self, needs: &'static [Need]) -> Self {
+        Self { needs, ..self }
     }
 
     /// Makes this one of stylescope's own tools, and not a drop-in mode's.

@@ -13,7 +13,7 @@ mod usages;
 
 pub(crate) use self::contrast::check_contrast;
 use crate::table::Toolset::{Cascade, Library, Theme};
-use crate::table::{Table, Tool, Toolset};
+use crate::table::{Need, Table, Tool, Toolset};
 
 /// Every tool, in the order of the listing, under the toolsets that offer it.
 pub(crate) fn all() -> Vec<Tool> {
@@ -39,12 +39,24 @@ pub(crate) fn all() -> Vec<Tool> {
 /// What the server offers under `toolsets`. None stands for all.
 pub(crate) fn table(toolsets: &[Toolset]) -> Table {
     let offers = |toolset: &Toolset| toolsets.is_empty() || toolsets.contains(toolset);
+    // A set that is asked for by name is listed whole.
+    let listed = |tool: Tool| match tool.toolsets {
+        [Library] if toolsets.is_empty() => tool.listed_with(&[Need::Library]),
+        _ if toolsets.is_empty() && tool.name.contains("_recipe") && tool.needs.is_empty() => {
+            tool.listed_with(&[Need::Library, Need::Refract])
+        }
+        _ => tool,
+    };
     let advice = [Library, Cascade, Theme]
         .iter()
         .filter(|toolset| offers(toolset))
         .map(|&toolset| advice(toolset));
     Table {
-        tools: all().into_iter().filter(|tool| tool.toolsets.iter().any(offers)).collect(),
+        tools: all()
+            .into_iter()
+            .filter(|tool| tool.toolsets.iter().any(offers))
+            .map(listed)
+            .collect(),
         resources: offers(&Library).then_some(contents::RESOURCES),
         prompts: offers(&Library).then_some(contents::PROMPTS),
         instructions: Some(advice.chain([GENERAL_ADVICE]).collect::<Vec<_>>().join("\n")),

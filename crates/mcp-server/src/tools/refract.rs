@@ -2,12 +2,11 @@
 
 use stylescope_analysis::Snapshot;
 
-use crate::table::{Tool, answer};
+use crate::table::{Need, Tool, answer};
 
 const RECIPE_ID: &[&str] = &["subsystem", "group", "variant"];
 
 pub(super) fn tools() -> Vec<Tool> {
-    let has_config = |snapshot: &Snapshot| snapshot.refract_config().is_some();
     vec![
         Tool::new(
             "get_class",
@@ -15,13 +14,13 @@ pub(super) fn tools() -> Vec<Tool> {
             answer(Snapshot::get_class),
         )
         .command("class", RECIPE_ID)
-        .listed_if(has_config),
+        .listed_with(&[Need::Refract]),
         Tool::new(
             "render_recipe",
             "Get the CSS that refract emits for a recipe.",
             answer(Snapshot::render_recipe),
         )
         .command("render", RECIPE_ID)
-        .listed_if(has_config),
+        .listed_with(&[Need::Refract]),
     ]
 }

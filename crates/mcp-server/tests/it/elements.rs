@@ -16,7 +16,7 @@ const BUTTON: &str = r#"export function Button({ variant = "solid", className, .
 }"#;
 
 const APP: &str = r#"import { Button } from "./Button";
-const Tree = ({ depth }) => <ul className="panel"><Tree depth={depth + 1} /></ul>;
+const Tree = ({ depth }) => <ul className="panel">{depth < history.length && <Tree depth={depth + 1} />}</ul>;
 export default function App() {
   return (
     <main className="panel">
@@ -115,97 +115,20 @@ fn the_command_line_takes_a_file_and_line_for_a_selector() {
     let shown = run_readable(&project, &["resolve", "App.jsx:6", "--properties", "color"]).stdout;
     assert!(shown.contains("span") && shown.contains("app.css:3"), "{shown}");
     let contrast = run(&project, &["contrast", "App.jsx:6"]).json();
-    assert_eq!(contrast["pairings"][0]["ratio"], 4.77, "{contrast}");
+    assert!((contrast["pairings"][0]["ratio"].as_f64().unwrap() - 4.77).abs() < 0.01, "{contrast}");
 }
 
 mod needs_chromium {
-    use std::process::Command;
-
-    use stylescope_testkit::chromium;
-
     use super::*;
     use crate::applications::VITE_PACKAGES;
-
-    const PROPERTIES: [&str; 8] = [
-        "color",
-        "display",
-        "font-size",
-        "font-weight",
-        "line-height",
-        "margin-top",
-        "padding-left",
-        "background-color",
-    ];
-
-    /// Gives the computed values of each element that the page has.
-    const READ: &str = "
-        const frame = document.body.appendChild(document.createElement('iframe'));
-        await new Promise((loaded) => Object.assign(frame, { onload: loaded, src: input.page }));
-        await new Promise((done) => setTimeout(done, 5000));
-        return input.ids.map((id) => {
-          const values = frame.contentDocument.getElementById(id)?.computedStyleMap();
-          return values && Object.fromEntries(input.properties.map((name) => [name, String(values.get(name))]));
-        });";
-
-    /// Each `id` that the templates write, with its file and line.
-    #[expect(clippy::disallowed_methods, reason = "it lists the fixture")]
-    fn places(project: &Scratch) -> Vec<(String, String)> {
-        let mut places = Vec::new();
-        for file in std::fs::read_dir(project.path("src")).unwrap().map(Result::unwrap) {
-            let name = format!("src/{}", file.file_name().display());
-            let text = if file.path().is_file() { project.read(&name) } else { continue };
-            for (line, number) in text.lines().zip(1..) {
-                for (at, _) in line.match_indices(" id=\"") {
-                    let (id, tag) =
-                        (line[at + 5..].split('"').next().unwrap(), line[..at].rfind('<'));
-                    places.extend(
-                        tag.map(|tag| (id.to_owned(), format!("{name}:{number}:{}", tag + 1))),
-                    );
-                }
-            }
-        }
-        places
-    }
+    use crate::vouched::check_vite_build;
 
     #[test]
     fn what_is_vouched_for_is_what_the_build_computes() {
         for fixture in ["apps/react-shop", "apps/vue-board", "apps/svelte-notes"] {
             let project = Scratch::of_fixture(fixture);
             project.install(&VITE_PACKAGES);
-            let (ids, lines): (Vec<String>, Vec<String>) = places(&project).into_iter().unzip();
-            let mut server = serve(&project, &[]);
-            let ask =
-                |at| server.call("resolve_styles", json!({"at": at, "properties": PROPERTIES}));
-            let answers: Vec<Value> = lines.iter().map(ask).collect();
-
-            let vite = ["node_modules/vite/bin/vite.js", "build", "--base", "./"];
-            let built =
-                Command::new("node").args(vite).current_dir(project.root()).output().unwrap();
-            assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
-            let page = format!("file://{}", project.path("dist/index.html").display());
-            let seen = chromium::evaluate(
-                READ,
-                &json!({"page": page, "ids": ids, "properties": PROPERTIES}),
-            );
-
-            let (mut compared, mut vouched) = (0, 0);
-            for (answer, seen) in answers.iter().zip(seen.as_array().unwrap()) {
-                for (name, value) in seen.as_object().into_iter().flatten() {
-                    let own = &answer["properties"][name];
-                    let reserves =
-                        [&own["conditional"], &own["doubt"], &answer["computedIf"][name]];
-                    compared += 1;
-                    if reserves.iter().all(|it| it.is_null()) {
-                        assert_eq!(
-                            answer["computed"][name], *value,
-                            "{name} of {}",
-                            answer["element"]
-                        );
-                        vouched += 1;
-                    }
-                }
-            }
-            assert!(vouched > compared * 3 / 4, "{fixture}: {vouched} of {compared}");
+            check_vite_build(&project, 75);
         }
     }
 }

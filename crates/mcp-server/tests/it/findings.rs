@@ -32,7 +32,7 @@ fn check(rule: &Rule) {
     for (example, is_found) in [(rule.fails, true), (rule.passes, false)] {
         let project = project_of(example);
         if needs_tailwind(rule) {
-            project.install(&["tailwindcss@4.3.5"]);
+            project.install(&["tailwindcss@4.3.5", "react-dom@19.3.1"]);
         }
         let answer = run(&project, &["lint"]).json();
         let is_its = |finding: &Value| finding["code"] == rule.code.as_str();

@@ -202,7 +202,7 @@ fn a_check_gives_each_error_and_warning_at_its_line() {
         (
             "top: calc(1px + var(--a));\ncolor: shade(red); content: 'f()';",
             &[],
-            &["3 unknown_function"],
+            &["2 undefined_variable", "3 unknown_function"],
         ),
         ("--a: lib.shade(red);", &[], &["2 unknown_function"]),
     ];

@@ -39,6 +39,7 @@ fn toolsets_and_the_project_choose_the_tools() {
         "resolve_styles",
         "trace_property",
         "impact_preview",
+        "check_styles",
         "find_usages",
         "live_resolve",
     ];
@@ -62,7 +63,7 @@ fn a_bad_argument_is_named() {
     let project = Scratch::new(&[]);
     let mut client = serve(&project, &[]);
     let cases = [
-        (json!({}), "missing_argument", "needs the argument `selector`"),
+        (json!({}), "missing_argument", "pass `at`"),
         (json!({"selector": null}), "missing_argument", "`selector`"),
         (json!({"selector": 1}), "invalid_argument", "`selector` must be a string, not 1"),
         (json!({"selector": "a", "files": ["a.css", 2]}), "invalid_argument", "`files[1]`"),
@@ -206,4 +207,19 @@ fn an_unknown_configuration_key_is_named_until_it_is_mended() {
     );
     project.write("stylescope.toml", "[sass]\nload_paths = [\"src\"]\n");
     assert_eq!(client.call("list_mixins", json!({}))["total"], 0);
+}
+
+#[test]
+fn the_list_follows_the_project_and_a_change_is_announced() {
+    let project = Scratch::new(&[("app.css", ".a { color: teal }")]);
+    let mut client = serve(&project, &[]);
+    let count = |client: &mut Client| {
+        client.request("tools/list", &json!({}))["result"]["tools"].as_array().unwrap().len()
+    };
+    assert_eq!(count(&mut client), 16);
+    assert_eq!(client.call("check_scss", json!({"source": "a { top: 0 }"}))["ok"], true);
+    project.write("_mixins.scss", "@mixin card { top: 0 }");
+    client.start("tools/call", &json!({"name": "style_manifest"}));
+    while client.receive()["method"] != "notifications/tools/list_changed" {}
+    assert_eq!(count(&mut client), 40);
 }

@@ -18,9 +18,9 @@ pub(crate) fn found_entries(context: &Context) -> Arc<Entries> {
 /// The one application, or the one that holds or loads `component`.
 pub(super) fn default_entry(context: &Context, component: Option<&PathBuf>) -> Option<Entry> {
     if let Some(served) = component.and_then(|file| Entry::of_template(&context.view, file)) {
-return Some(served);
-}
-let entries = found_entries(context);
+        return Some(served);
+    }
+    let entries = found_entries(context);
     let only = if let [only] = &*entries.main { Some(only) } else { None };
     let Some(component) = component else { return only.cloned() };
     let all = entries.main.iter().chain(&entries.side);

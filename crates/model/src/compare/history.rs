@@ -102,11 +102,12 @@ fn with_remedy(root: &Path, reference: &str, mut failure: Error) -> Error {
         Ok("true") => format!(
             " This clone is shallow: run `git fetch --unshallow origin` and fetch `{reference}`, or check out with `fetch-depth: 0`."
         ),
-        Ok(_) => " Name a branch, a tag or a commit that this clone has, such as `origin/main`."
-            .to_owned(),
+        Ok(_) => format!(
+            " This clone has no `{reference}`: name a branch, a tag or a commit that it has, such as `origin/main`."
+        ),
         Err(_) => " Run it inside a git repository, or pass the edit as `files`.".to_owned(),
     };
-    failure.message.push_str(&remedy);
+    failure.message = format!("{}.{remedy}", failure.message.trim_end_matches('.'));
     failure
 }
 

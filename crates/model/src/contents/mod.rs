@@ -11,7 +11,9 @@ mod recipes;
 
 pub use self::animations::{Animation, AnimationDetail, animations};
 pub use self::collection::{Collection, Record};
-pub use self::components::{Component, ComponentDetail, ComponentMixin, Components, components};
+pub use self::components::{
+    Component, ComponentDetail, ComponentMixin, Components, components, has_library,
+};
 pub use self::docs::{AGENT_GUIDES, Document, DocumentDetail, docs};
 pub use self::outline::Heading;
 pub use self::recipes::{Recipe, RecipeDetail, RecipeKind, recipes};

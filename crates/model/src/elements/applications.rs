@@ -104,7 +104,14 @@ impl WholeApplication {
 
     /// Whether the sheets of one page stay when the next is shown.
     pub fn keeps_sheets(&self) -> bool {
-        self.entry.as_ref().is_some_and(|entry| !matches!(entry.build, Build::Astro | Build::Server))
+        self.entry
+            .as_ref()
+            .is_some_and(|entry| !matches!(entry.build, Build::Astro | Build::Server))
+    }
+
+    /// Whether its markup is all in its sources. A server also prints what its libraries and its data hold.
+    pub fn writes_all_markup(&self) -> bool {
+        self.entry.as_ref().is_some_and(|entry| entry.build != Build::Server)
     }
 
     /// Those of some `classes` for which its generator would make a rule, if it saw them.

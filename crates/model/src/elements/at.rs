@@ -117,8 +117,14 @@ pub(super) fn place_tags(
     (described.file, described.line) = (name, tag.line);
     let query =
         Query::named(&format!("<{}>", tag.name)).with_environment(question.environment.clone());
-    let element =
-        place_in(context, query, &document, places, document.styles_of(context, choice)?, unrendered);
+    let element = place_in(
+        context,
+        query,
+        &document,
+        places,
+        document.styles_of(context, choice)?,
+        unrendered,
+    );
     Ok(PlacedElement { described: Some(described), ..element })
 }
 
@@ -208,8 +214,12 @@ fn described(document: &Document, places: &[(usize, String)]) -> ElementAt {
         .map(|(node, _)| &document.nodes[*node])
         .filter(|it| seen.insert(Arc::as_ptr(&it.notes)))
         .collect();
-    let names: IndexSet<&str> =
-        all.iter().flat_map(|it| &it.notes.classes).map(|it| it.class.name.as_str()).collect();
+    let names: IndexSet<&str> = all
+        .iter()
+        .flat_map(|it| &it.notes.classes)
+        .filter(|it| !it.is_generated)
+        .map(|it| it.class.name.as_str())
+        .collect();
     let is_constant = |name: &String| {
         all.iter().all(|node| {
             node.notes.classes.iter().any(|it| it.class.name == *name && it.when.is_none())

@@ -22,7 +22,7 @@ pub struct Document {
     pub nodes: Vec<Rendered>,
     /// All the sheets of the site.
     pub styles: Arc<Styles>,
-scene: Scene,
+    scene: Scene,
 }
 
 /// Says which document is meant.
@@ -58,7 +58,7 @@ impl Origin {
         focus: Option<Focus>,
     ) -> Result<Arc<Document>, Error> {
         type Key = (Origin, Option<Focus>);
-        
+
         static DOCUMENTS: Cache<Key, Result<Arc<Document>, Error>> = Cache::new(8);
         let key = (self.clone(), focus);
         let document = context.cached(&DOCUMENTS, &key, |context| {
@@ -70,9 +70,16 @@ impl Origin {
                     site(context).every_page(),
                 )
             });
-            let scene = Scene { entry: self.entry.clone(), extra: self.extra.clone(), focus: key.1.clone() };
-let (styles, rendering) = (styles_in_scene(context, Some(scene.clone()), sheets)?, scene.rendering(context));
-Ok(Arc::new(Document { scene, nodes: self.nodes(context, &rendering, &styles),
+            let scene = Scene {
+                entry: self.entry.clone(),
+                extra: self.extra.clone(),
+                focus: key.1.clone(),
+            };
+            let (styles, rendering) =
+                (styles_in_scene(context, Some(scene.clone()), sheets)?, scene.rendering(context));
+            Ok(Arc::new(Document {
+                scene,
+                nodes: self.nodes(context, &rendering, &styles),
                 rendering,
                 styles,
             }))
@@ -103,11 +110,15 @@ Ok(Arc::new(Document { scene, nodes: self.nodes(context, &rendering, &styles),
 
 impl Document {
     /// Some chosen sheets, and those that scripts make for these elements.
-pub(super) fn styles_of(&self, context: &Context, choice: Choice) -> Result<Arc<Styles>, Error> {
-styles_in_scene(context, Some(self.scene.clone()), choice)
-}
+    pub(super) fn styles_of(
+        &self,
+        context: &Context,
+        choice: Choice,
+    ) -> Result<Arc<Styles>, Error> {
+        styles_in_scene(context, Some(self.scene.clone()), choice)
+    }
 
-/// Whether some of the ancestors of a node are not known.
+    /// Whether some of the ancestors of a node are not known.
     pub fn is_adrift(&self, node: usize) -> bool {
         std::iter::successors(Some(node), |at| self.nodes[*at].parent)
             .any(|at| self.nodes[at].notes.unknown_wrappers.is_some())

@@ -1,18 +1,13 @@
 //! What the application's own elements add to a question that names its element by a selector.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use stylescope_cascade::document::Rendered;
 use stylescope_cascade::internal::QueryBuilder;
 use stylescope_cascade::{Class, Element, Query};
 use stylescope_frontend::{Focus, TagAt};
 
-use super::at::place_in;
 use super::document::{Document, Origin};
-use super::placed::{PlacedElement, place_element};
-use super::question::ElementQuestion;
-use crate::application::Subject;
 use crate::sheets::Selection;
 use crate::{Context, Error};
 
@@ -34,7 +29,7 @@ fn may_be(node: &Rendered, subject: &Element) -> bool {
 }
 
 /// The elements of a document that a query may mean, among those that `file` writes or else all.
-fn matching(
+pub(super) fn matching(
     context: &Context,
     document: &Document,
     query: &Query,
@@ -106,7 +101,9 @@ pub(super) fn with_what_it_has(
     Ok(query.merging_away(lost).describing_subject(|subject| {
         let named = subject.classes.clone();
         let real = || first.notes.classes.iter().map(|it| &it.class);
-        for class in &mut subject.classes {
+        for class in subject.classes.iter_mut().filter(|it| {
+            it.module.is_none() || named.iter().filter(|other| other.name == it.name).count() == 1
+        }) {
             *class = real()
                 .find(|own| *own == class)
                 .or_else(|| real().find(|own| own.module.is_some() && is_meant(class, &own.name)))
@@ -130,50 +127,4 @@ pub(super) fn with_what_it_has(
         };
         subject.scopes.retain(|scope| all.iter().any(|node| has_scope(node, scope)));
     }))
-}
-
-/// Puts an element at the places where the application has one that fits its selector, or else as [`place_element`] does.
-pub fn place_where_rendered(
-    context: &Context,
-    question: &ElementQuestion,
-) -> Result<PlacedElement, Error> {
-    let plain = place_element(context, question)?;
-    if plain.described.is_some() || question.html.is_some() {
-        return Ok(plain);
-    }
-    let query = Query::new(&question.selector)?.with_environment(question.environment.clone());
-    let file = question.file.as_ref().map(|file| context.view.absolute(file));
-    let classes = query.subject().classes.into_iter().map(|class| class.name).collect();
-    let selection = Selection {
-        subject: Some(Subject { file: file.clone(), templates: Vec::new(), classes }),
-        ..question.selection.clone()
-    };
-    let choice = selection.choice(context)?;
-    let Some(origin) = Origin::of(context, &choice, file.as_deref()) else { return Ok(plain) };
-    let document: Arc<Document> = origin.document(context, None)?;
-    let nodes = matching(context, &document, &query, file.as_deref());
-    if nodes.is_empty() {
-        return Ok(plain);
-    }
-    let name = |node: usize| {
-        let parent = document.nodes[node]
-            .parent
-            .map(|parent| document.nodes[parent].element.to_string())
-            .unwrap_or_default();
-        (
-            node,
-            stylescope_cascade::internal::excerpt(&format!(
-                "as {parent} > {}",
-                document.nodes[node].element
-            )),
-        )
-    };
-    Ok(place_in(
-        context,
-        query,
-        &document,
-        nodes.into_iter().map(name).collect(),
-        document.styles_of(context, choice)?,
-        None,
-    ))
 }

@@ -245,13 +245,20 @@ impl<'a> UsageSearch<'a> {
             );
         }
         self.scan(Name::Token(self.name));
-for read in theme_reads(self.context, self.name) {
-self.add(&self.context.view.absolute(&*read.file), read.line, false, Confidence::Certain);
-}
-// A script takes an item of a list by its index.
-if let Some((list, index)) = self.name.rsplit_once('.').filter(|(_, index)| index.parse::<u32>().is_ok()) {
-self.scan(Name::Token(&format!(".{list}[{index}]")));
-}
+        for read in theme_reads(self.context, self.name) {
+            self.add(
+                &self.context.view.absolute(&*read.file),
+                read.line,
+                false,
+                Confidence::Certain,
+            );
+        }
+        // A script takes an item of a list by its index.
+        if let Some((list, index)) =
+            self.name.rsplit_once('.').filter(|(_, index)| index.parse::<u32>().is_ok())
+        {
+            self.scan(Name::Token(&format!(".{list}[{index}]")));
+        }
         // Token builds name a custom property by the path, where the source names none.
         let property =
             token.var_name.unwrap_or_else(|| format!("--{}", self.name.replace('.', "-")));

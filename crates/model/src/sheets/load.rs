@@ -11,10 +11,10 @@ use stylescope_frontend::{Application, PlacedSheet, Rendering, Sheet as Wanted};
 use stylescope_project::Diagnostic;
 use stylescope_project::doubt::Doubt;
 
-use super::made::among;
 use super::candidates::{Request, Unseen, candidates_for};
 use super::custom_media::CustomMedia;
 use super::imports::{Linker, LoadedSheet};
+use super::made::among;
 use super::parsed::{parsed_sheet, work_ahead};
 use super::styles::Styles;
 use super::tool_input::tool_inputs;
@@ -32,8 +32,11 @@ pub(super) enum Tools<'a> {
 pub(super) fn load_sheets(
     context: &Context,
     application: Arc<Application>,
-    tools: Tools<'_>, rendering: Option<&Rendering>) -> Styles {
-let (made, made_doubts) = rendering.map(|it| (&it.sheets[..], &it.sheet_doubts[..])).unwrap_or_default();
+    tools: Tools<'_>,
+    rendering: Option<&Rendering>,
+) -> Styles {
+    let (made, made_doubts) =
+        rendering.map(|it| (&it.sheets[..], &it.sheet_doubts[..])).unwrap_or_default();
     let (built, extra, mut diagnostics) = match tools {
         Tools::Skip => Default::default(),
         Tools::Run { unseen, has_whole_theme } => {
@@ -76,7 +79,11 @@ let (made, made_doubts) = rendering.map(|it| (&it.sheets[..], &it.sheet_doubts[.
     );
     diagnostics.extend(all().flat_map(|load| &load.diagnostics).cloned());
     Diagnostic::dedup(&mut diagnostics);
-    let writes = application.variable_writes.iter().map(|write| write.diagnostic.clone()).chain(made_doubts.iter().cloned());
+    let writes = application
+        .variable_writes
+        .iter()
+        .map(|write| write.diagnostic.clone())
+        .chain(made_doubts.iter().cloned());
     let generated = on_page
         .iter()
         .filter_map(|(wanted, built)| Some(((*wanted).clone(), built.as_ref().ok()?.clone())));
@@ -85,7 +92,14 @@ let (made, made_doubts) = rendering.map(|it| (&it.sheets[..], &it.sheet_doubts[.
             .entry
             .as_ref()
             .map(|entry| format!("{} ({})", context.view.display(&entry.path), entry.build)),
-        files: all().flat_map(|load| &load.files).map(String::as_str).chain(made.iter().map(|it| it.link.sheet.name())).collect::<IndexSet<_>>().into_iter().map(str::to_owned).collect(),
+        files: all()
+            .flat_map(|load| &load.files)
+            .map(String::as_str)
+            .chain(made.iter().map(|it| it.link.sheet.name()))
+            .collect::<IndexSet<_>>()
+            .into_iter()
+            .map(str::to_owned)
+            .collect(),
         sources: all()
             .flat_map(|load| &load.sources)
             .collect::<IndexSet<_>>()
@@ -96,8 +110,11 @@ let (made, made_doubts) = rendering.map(|it| (&it.sheets[..], &it.sheet_doubts[.
             generated.filter(|(_, built)| built.candidates.is_some()).collect(),
             extra,
         ),
-        cascade: Cascade::new(among(made, loads.into_iter().map(|(placed, (link, _))| (link, placed.is_late))))
-            .on_page(application.page.clone()),
+        cascade: Cascade::new(among(
+            made,
+            loads.into_iter().map(|(placed, (link, _))| (link, placed.is_late)),
+        ))
+        .on_page(application.page.clone()),
         doubts: doubts(context).with(diagnostics.iter().cloned().chain(writes)),
         diagnostics,
         application,

@@ -35,7 +35,9 @@ impl Scene {
 
     pub(crate) fn rendering(&self, context: &Context) -> Arc<Rendering> {
         static RENDERINGS: Cache<Scene, Rendering> = Cache::new(8);
-        context.cached(&RENDERINGS, self, |context| site_of(context, &self.entry, &self.extra).render(&context.view, self.focus.as_ref()))
+        context.cached(&RENDERINGS, self, |context| {
+            site_of(context, &self.entry, &self.extra).render(&context.view, self.focus.as_ref())
+        })
     }
 }
 
@@ -46,6 +48,10 @@ pub(super) fn among(made: &[MadeSheet], files: impl Iterator<Item = (Link, bool)
         link.guess = link.guess.or((is_late || is_anywhere).then_some(LATE));
         link
     });
-    let side = |is_first: bool| made.iter().filter(move |it| (it.is_first == Some(true)) == is_first).map(|it| it.link.clone());
+    let side = |is_first: bool| {
+        made.iter()
+            .filter(move |it| (it.is_first == Some(true)) == is_first)
+            .map(|it| it.link.clone())
+    };
     side(true).chain(files).chain(side(false)).collect()
 }

@@ -16,9 +16,9 @@ mod tool_input;
 mod tools;
 mod utilities;
 
+pub(crate) use self::made::Scene;
 pub use self::selection::{Selection, load_styles, required_styles, styles_of};
 pub(crate) use self::selection::{chosen_styles, styles_in_scene, styles_with_classes};
-pub(crate) use self::made::Scene;
 pub use self::styles::Styles;
 pub(crate) use self::text::{with_runner, with_runner_for};
 pub use self::utilities::Utilities;

@@ -8,9 +8,9 @@ use stylescope_cascade::Query;
 use stylescope_project::Code;
 use stylescope_project::cache::Cache;
 
-use super::made::Scene;
 use super::candidates::{Unseen, unseen_classes};
 use super::load::{Tools, load_sheets};
+use super::made::Scene;
 use super::styles::Styles;
 use crate::application::{Choice, Subject, sheets_of};
 use crate::named_files::named_sheet;
@@ -72,11 +72,16 @@ pub fn load_styles(context: &Context, selection: &Selection) -> Result<Arc<Style
 
 /// The cascade of some sheets as the build makes them.
 pub(crate) fn chosen_styles(context: &Context, choice: Choice) -> Result<Arc<Styles>, Error> {
-    styles_in_scene(context, Scene::of(&choice), choice) }
+    styles_in_scene(context, Scene::of(&choice), choice)
+}
 
 /// The same, with the sheets that scripts make in a `scene`.
-pub(crate) fn styles_in_scene(context: &Context, scene: Option<Scene>, choice: Choice) -> Result<Arc<Styles>, Error> {
-styles_with(context, scene, (choice, Unseen::default(), false))
+pub(crate) fn styles_in_scene(
+    context: &Context,
+    scene: Option<Scene>,
+    choice: Choice,
+) -> Result<Arc<Styles>, Error> {
+    styles_with(context, scene, (choice, Unseen::default(), false))
 }
 
 /// The same, with the rules that the build would make for some `classes` if it saw them.
@@ -85,18 +90,31 @@ pub(crate) fn styles_with_classes(
     choice: Choice,
     classes: BTreeSet<String>,
 ) -> Result<Arc<Styles>, Error> {
-    styles_with(context, Scene::of(&choice), (choice, Unseen { new: classes, missed: Vec::new() }, false))
+    styles_with(
+        context,
+        Scene::of(&choice),
+        (choice, Unseen { new: classes, missed: Vec::new() }, false),
+    )
 }
 
-fn styles_with(context: &Context, scene: Option<Scene>, files: (Choice, Unseen, bool)) -> Result<Arc<Styles>, Error> {
-type Key = (Option<Scene>, (Choice, Unseen, bool));
-static STYLES: Cache<Key, Result<Arc<Styles>, Error>> = Cache::new(32);
-let key = (scene.filter(|it| it.makes_styles(context)), files);
-let styles = context.cached(&STYLES, &key, |context| {
-let (scene, (choice, unseen, has_whole_theme)) = &key;
-let rendering = scene.as_ref().map(|it| it.rendering(context));
+fn styles_with(
+    context: &Context,
+    scene: Option<Scene>,
+    files: (Choice, Unseen, bool),
+) -> Result<Arc<Styles>, Error> {
+    type Key = (Option<Scene>, (Choice, Unseen, bool));
+    static STYLES: Cache<Key, Result<Arc<Styles>, Error>> = Cache::new(32);
+    let key = (scene.filter(|it| it.makes_styles(context)), files);
+    let styles = context.cached(&STYLES, &key, |context| {
+        let (scene, (choice, unseen, has_whole_theme)) = &key;
+        let rendering = scene.as_ref().map(|it| it.rendering(context));
         let tools = Tools::Run { unseen, has_whole_theme: *has_whole_theme };
-        Ok(Arc::new(load_sheets(context, choice.application(context)?, tools, rendering.as_deref())))
+        Ok(Arc::new(load_sheets(
+            context,
+            choice.application(context)?,
+            tools,
+            rendering.as_deref(),
+        )))
     });
     (*styles).clone()
 }

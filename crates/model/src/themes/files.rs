@@ -10,8 +10,8 @@ use stylescope_project::doubt::Reach;
 use stylescope_project::{Code, Diagnostic, FileKind, View, discovery, paths};
 use stylescope_theme::{TokenFiles, TokenSet, is_token_file};
 
-use super::objects::theme_objects;
 use super::discovery::style_packages;
+use super::objects::theme_objects;
 use super::sources::TokenSources;
 use super::tool_themes::tool_themes;
 use crate::Context;
@@ -49,7 +49,7 @@ pub(super) fn file_sources(context: &Context) -> Arc<TokenSources> {
         run_scripts(context, &mut files, &mut part.diagnostics);
         part.sets = TokenSet::from_found(view, &files);
         tool_themes(context, &mut part);
-theme_objects(context, &mut part);
+        theme_objects(context, &mut part);
         part.diagnostics =
             part.diagnostics.into_iter().map(|it| it.reaching(Reach::Tokens)).collect();
         part

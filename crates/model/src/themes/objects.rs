@@ -14,13 +14,18 @@ use crate::application::found_entries;
 use crate::sheets::Scene;
 
 /// The packages whose providers take a theme.
-const LIBRARIES: [&str; 4] = ["@emotion/react", "@emotion/styled", "@mui/material", "styled-components"];
+const LIBRARIES: [&str; 4] =
+    ["@emotion/react", "@emotion/styled", "@mui/material", "styled-components"];
 
 /// The renderings of the applications that may have a theme object. No other is rendered for its tokens.
 fn themed(context: &Context) -> Vec<Arc<Rendering>> {
     let entries = found_entries(context);
-    let declaring = entries.main.iter().filter(|entry| Package::holding(&context.view, &entry.folder).is_some_and(|package| LIBRARIES.iter().any(|it| package.declares(it))));
-    let scenes = declaring.map(|entry| Scene { entry: entry.clone(), extra: Vec::new(), focus: None });
+    let declaring = entries.main.iter().filter(|entry| {
+        Package::holding(&context.view, &entry.folder)
+            .is_some_and(|package| LIBRARIES.iter().any(|it| package.declares(it)))
+    });
+    let scenes =
+        declaring.map(|entry| Scene { entry: entry.clone(), extra: Vec::new(), focus: None });
     scenes.filter(|it| it.makes_styles(context)).map(|it| it.rendering(context)).collect()
 }
 
@@ -28,10 +33,21 @@ fn themed(context: &Context) -> Vec<Arc<Rendering>> {
 pub(super) fn theme_objects(context: &Context, part: &mut TokenSources) {
     for rendering in themed(context) {
         let Some(default) = rendering.themes.first() else { continue };
-        let theme = |it: &ThemeObject| Some((Theme::new(&it.name, own_first(it).next()?.source.clone()), tokens(it)));
-        let themes = rendering.themes.iter().filter(|_| rendering.themes.len() > 1).filter_map(theme).collect();
+        let theme = |it: &ThemeObject| {
+            Some((Theme::new(&it.name, own_first(it).next()?.source.clone()), tokens(it)))
+        };
+        let themes = rendering
+            .themes
+            .iter()
+            .filter(|_| rendering.themes.len() > 1)
+            .filter_map(theme)
+            .collect();
         part.sets.push(Arc::new(TokenSet::from_resolved(tokens(default), themes)));
-        let unknown = rendering.themes.iter().flat_map(|it| &it.values).find(|it| it.value.is_none() && !is_installed(it));
+        let unknown = rendering
+            .themes
+            .iter()
+            .flat_map(|it| &it.values)
+            .find(|it| it.value.is_none() && !is_installed(it));
         part.diagnostics.extend(unknown.map(|it| Diagnostic::of(Code::NotModelled, format!("`{}` is made at run time, so it is missing from the tokens, as are any others like it.", it.name)).at(&it.source)));
     }
 }
@@ -41,7 +57,9 @@ fn is_installed(value: &ThemeValue) -> bool {
 }
 
 fn own_first(theme: &ThemeObject) -> impl Iterator<Item = &ThemeValue> {
-    [false, true].into_iter().flat_map(|wanted| theme.values.iter().filter(move |it| is_installed(it) == wanted))
+    [false, true]
+        .into_iter()
+        .flat_map(|wanted| theme.values.iter().filter(move |it| is_installed(it) == wanted))
 }
 
 fn tokens(theme: &ThemeObject) -> Tokens {

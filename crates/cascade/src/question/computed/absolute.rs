@@ -145,7 +145,10 @@ impl Work<'_, '_, '_> {
                 None
             }
             Token::Function(_) if name == "url" => Some(written.to_owned()),
-            Token::Dimension { .. } | Token::Function(_) | Token::ParenthesisBlock => {
+            Token::Dimension { .. }
+            | Token::Percentage { .. }
+            | Token::Function(_)
+            | Token::ParenthesisBlock => {
                 let units = Units { work: self, element, whole: None, is_lost: Cell::new(false) };
                 match math::evaluate(written, &units).and_then(printed) {
                     Some(text) => Some(text),

@@ -44,7 +44,7 @@ impl<'t> Lowering<'t> {
                 Piece::Text(text) if text.text.contains("%sveltekit.body%") => {
                     children.push(Expr::name("%body"));
                 }
-                
+
                 Piece::Text(text) if text.text.trim().starts_with("{{") => {
                     children.push(Expr::Join(vec![Expr::unknown()]));
                 }

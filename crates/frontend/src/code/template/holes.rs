@@ -79,10 +79,12 @@ impl<'t> Lowering<'t> {
                 (!words.is_empty()).then(|| Expr::Text(self.name(words), text.line_at(at))),
             );
             let Some((start, end)) = start.zip(end) else { break };
-            
-            parts.push(self.hole(
-                text.slice(at + start + mark.len()..(at + end).saturating_sub(mark.len())),
-            ));
+
+            parts.push(
+                self.hole(
+                    text.slice(at + start + mark.len()..(at + end).saturating_sub(mark.len())),
+                ),
+            );
             at += end;
         }
         match (parts.pop(), parts.is_empty()) {

@@ -20,7 +20,7 @@ export const CacheProvider = (props) => {
 };
 
 /** @type {Model} */
-export const css = (...parts) => parts;
+export const css = (...parts) => ["".concat(...parts)];
 
 /** @type {Model} */
 export const keyframes = (...parts) => {
@@ -67,10 +67,10 @@ export const component = (target, { parts, shouldForwardProp, last, themeOf }) =
     const tag = usesAs ? or(own(props, "as"), emotion.tag) : emotion.tag;
     const theme = or(own(props, "theme"), useTheme());
     const made = styles([emotion.parts, emotion.last], { ...props, theme: emotion.themeOf ? emotion.themeOf(theme) : theme }, manner());
-    const passed = forwarded(omit(props, isText(tag) ? OWN_PROPS : ["theme"]), isKept);
+    const passed = forwarded(isText(tag) ? omit(props, OWN_PROPS) : omit(props, ["theme"]), isKept);
     return h(tag, { ...passed, className: classes(emotion.ids, made, own(props, "className")) });
   };
   return Object.assign(render, { emotion, selector: `.e-${name}` });
 };
 
-export const styled = indexed((target, options) => (/** @type {unknown[]} */ ...parts) => component(target, { parts, shouldForwardProp: own(options, "shouldForwardProp") }));
+export const styled = indexed((target, options) => (/** @type {unknown[]} */ ...parts) => component(target, { parts: css(...parts), shouldForwardProp: own(options, "shouldForwardProp") }));

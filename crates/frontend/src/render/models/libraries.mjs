@@ -1,5 +1,6 @@
 // Libraries that wrap a component, or that hand out props.
 import { classes, clone, h, isKnown, omit, openProps, toArray, unknown } from "./stylescope.mjs";
+import { isList, isPlain, mapValues } from "./values.mjs";
 
 /** @type {Model} */
 const passing = (props) => props.children;
@@ -10,6 +11,16 @@ export const Provider = passing;
 export const connect = () => (component) => (props) => h(component, { ...openProps(), ...props });
 /** @type {Model} */
 export const observer = (component) => component;
+
+// Lodash and es-toolkit. Lists are merged by their indices, which is not followed.
+/** @type {Model} */
+const merged = (target, source) => {
+  if (!isKnown(source) || (isList(target) && isList(source))) return unknown();
+  if (source === undefined) return target;
+  return isPlain(target) && isPlain(source) ? { ...target, ...mapValues(source, (value, key) => merged(target[key], value)) } : source;
+};
+/** @type {Model} */
+export const merge = (target, ...sources) => sources.reduce((all, source) => merged(all, source), target);
 
 // React Hook Form.
 /** @type {Model} */

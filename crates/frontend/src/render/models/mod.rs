@@ -28,7 +28,17 @@ pub(super) const MODELS: [Model; 22] = models![
     "react-router.mjs",
     "tanstack.mjs",
     "next.mjs",
-    "libraries.mjs", "styled-components.mjs", "emotion.mjs", "lit.mjs", "mui.mjs", "mui-colors.mjs", "mui-sx.mjs", "mui-theme.mjs", "server.mjs", "theming.mjs", "values.mjs"
+    "libraries.mjs",
+    "styled-components.mjs",
+    "emotion.mjs",
+    "lit.mjs",
+    "mui.mjs",
+    "mui-colors.mjs",
+    "mui-sx.mjs",
+    "mui-theme.mjs",
+    "server.mjs",
+    "theming.mjs",
+    "values.mjs"
 ];
 
 /// What bundlers write into packages.
@@ -64,11 +74,11 @@ pub(super) fn of_package(specifier: &str) -> Option<(FileId, &'static str)> {
         ("#imports" | "#components" | "#app", _) | (_, "vue" | "vue-router") => (VUE, ""),
         (_, "react" | "react-dom" | "preact" | "solid-js") => (REACT, ""),
         (_, "svelte") => (SVELTE, ""),
-(_, "@emotion/react") if file.starts_with("jsx-") => (REACT, ""),
-(_, "@emotion/react" | "@emotion/core" | "@emotion/styled") => (EMOTION, "styled"),
-(_, "@emotion/cache") => (EMOTION, "createCache"),
-(_, "styled-components") => (STYLED_COMPONENTS, "styled"),
-(_, "lit" | "lit-element" | "lit-html") => (LIT, ""),
+        (_, "@emotion/react") if file.starts_with("jsx-") => (REACT, ""),
+        (_, "@emotion/react" | "@emotion/core" | "@emotion/styled") => (EMOTION, "styled"),
+        (_, "@emotion/cache") => (EMOTION, "createCache"),
+        (_, "styled-components") => (STYLED_COMPONENTS, "styled"),
+        (_, "lit" | "lit-element" | "lit-html") => (LIT, ""),
         (_, "classnames") if file == "bind" => return None,
         (
             _,
@@ -99,7 +109,8 @@ pub(super) fn of_package(specifier: &str) -> Option<(FileId, &'static str)> {
             | "framer-motion"
             | "motion",
         ) => (LIBRARIES, ""),
-        (_, "tslib") => (HELPERS, ""),
+        ("lodash/merge" | "lodash.merge" | "lodash-es" | "lodash" | "es-toolkit", _) => (LIBRARIES, if specifier.ends_with("merge") { "merge" } else { "" }),
+(_, "tslib") => (HELPERS, ""),
         (_, "@babel/runtime") => (HELPERS, helper_name(file.trim_end_matches(".js"))),
         _ => return None,
     })
@@ -107,24 +118,42 @@ pub(super) fn of_package(specifier: &str) -> Option<(FileId, &'static str)> {
 
 /// Whether a specifier is of a library whose CSS is made by JavaScript, and is read.
 pub(crate) fn makes_styles(specifier: &str) -> bool {
-is_mui(specifier) || of_package(specifier).is_some_and(|(model, _)| [STYLED_COMPONENTS, EMOTION, LIT].contains(&model))
+    is_mui(specifier)
+        || of_package(specifier)
+            .is_some_and(|(model, _)| [STYLED_COMPONENTS, EMOTION, LIT].contains(&model))
 }
 
 /// Whether a specifier is of Material UI, or of a package that it is built on.
 pub(super) fn is_mui(specifier: &str) -> bool {
-let package = split_specifier(specifier).0.strip_prefix("@mui/");
-matches!(package, Some("lab" | "material" | "material-nextjs" | "private-theming" | "styled-engine" | "system" | "utils"))
+    let package = split_specifier(specifier).0.strip_prefix("@mui/");
+    matches!(
+        package,
+        Some(
+            "lab"
+                | "material"
+                | "material-nextjs"
+                | "private-theming"
+                | "styled-engine"
+                | "system"
+                | "utils"
+        )
+    )
 }
 
 /// The name that an import from MUI has in its model. A default export has that of its file.
 pub(super) fn mui_name<'a>(specifier: &'a str, name: &'a str) -> &'a str {
-let stems = specifier.rsplit('/').map(|part| part.split('.').next().unwrap_or_default());
-let file = stems.into_iter().find(|stem| *stem != "index").unwrap_or_default();
-match if name == "default" { file } else { name.trim_start_matches("unstable_") } {
-// Material has another function of this name.
-"mergeSlotProps" if specifier.starts_with("@mui/utils") || specifier.starts_with("../mergeSlotProps") => "slotPropsOf",
-other => other,
-}
+    let stems = specifier.rsplit('/').map(|part| part.split('.').next().unwrap_or_default());
+    let file = stems.into_iter().find(|stem| *stem != "index").unwrap_or_default();
+    match if name == "default" { file } else { name.trim_start_matches("unstable_") } {
+        // Material has another function of this name.
+        "mergeSlotProps"
+            if specifier.starts_with("@mui/utils")
+                || specifier.starts_with("../mergeSlotProps") =>
+        {
+            "slotPropsOf"
+        }
+        other => other,
+    }
 }
 
 /// Whether a package's own code is never worth reading for a component.

@@ -54,7 +54,7 @@ export const createUnarySpacing = (theme) => createUnaryUnit(theme, "spacing", 8
 const lookedUp = (key, value, theme) => {
   if (!SCALES[key] || !isKnown(value) || value === "inherit") return value;
   const scale = getPath(theme, SCALES[key]);
-  if (isList(scale)) return or(scale[value], value);
+  if (isList(scale)) return isNumber(value) ? or(scale[value], value) : value;
   if (!isText(value)) return value;
   const longer = () => scale?.[placed(key + value.charAt(0).toUpperCase() + value.slice(1), value)];
   return or(at(scale, value), SCALES[key] === "typography" ? or(longer(), value) : value);

@@ -1,20 +1,23 @@
 // styled-components. Each component of a chain has a class of its own, and the classes are in the order of their definitions.
 import { classes, definition, forwarded, globalStyles, h, indexed, majorVersion, own, styles } from "./stylescope.mjs";
 import { isNoTheme, theming } from "./theming.mjs";
-import { isFunction, or } from "./values.mjs";
+import { isFunction, isList, or } from "./values.mjs";
 
 export const { ThemeContext, ThemeProvider, ThemeConsumer, useTheme, withTheme } = theming();
 
 // From version 6, a nested `:hover` is about descendants.
 const attachesPseudos = (majorVersion("styled-components") ?? 6) < 6;
 
-/** @type {Model} */
-export const css = (...parts) => parts;
+/**
+ * A compiler gives a template as a list of its strings, and then its values.
+ * @type {Model}
+ */
+export const css = (first, ...values) => (isList(first) && first.length === values.length + 1 ? first.map((/** @type {unknown} */ text, /** @type {number} */ index) => [text, values[index] ?? ""]) : [first, ...values]);
 
 /** @type {Model} */
 export const keyframes = (...parts) => {
   const { name, rank } = definition();
-  globalStyles([`@keyframes ${name} {`, parts, "}"], {}, { rank });
+  globalStyles([`@keyframes ${name} {`, css(...parts), "}"], {}, { rank });
   return name;
 };
 
@@ -24,7 +27,7 @@ const themed = (props) => ({ ...props, theme: isNoTheme(useTheme()) ? or(own(pro
 /** @type {(...parts: unknown[]) => Model} */
 export const createGlobalStyle = (...parts) => {
   const { rank } = definition();
-  return (props) => globalStyles(parts, themed(props), { rank, attachesPseudos });
+  return (props) => globalStyles(css(...parts), themed(props), { rank, attachesPseudos });
 };
 
 /** @type {Model} */
@@ -58,7 +61,7 @@ const component = (target, attrs, shouldForwardProp, parts) => {
 
 /** @type {Model} */
 const maker = (target, attrs, shouldForwardProp) =>
-  Object.assign((/** @type {unknown[]} */ ...parts) => component(target, attrs, shouldForwardProp, parts), {
+  Object.assign((/** @type {unknown[]} */ ...parts) => component(target, attrs, shouldForwardProp, css(...parts)), {
     attrs: (/** @type {unknown} */ more) => maker(target, [...attrs, more], shouldForwardProp),
     withConfig: (/** @type {unknown} */ config) => maker(target, attrs, own(config, "shouldForwardProp") ?? shouldForwardProp),
   });

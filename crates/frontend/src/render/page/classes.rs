@@ -1,14 +1,14 @@
 //! The classes in a value, each with the condition under which the element has it.
 
-use std::rc::Rc;
 use std::ops::Range;
+use std::rc::Rc;
 
 use stylescope_project::Code;
 
-use crate::render::styles::Styled;
 use crate::render::condition::Condition;
 use crate::render::description::{Description, Word};
 use crate::render::run::Machine;
+use crate::render::styles::Styled;
 use crate::render::value::{FileId, Line, Object, STYLED, Unknown, Value};
 use crate::style_libraries::style_library;
 
@@ -26,7 +26,7 @@ struct Found {
     /// The library that makes the CSS of such a class.
     library: Option<String>,
     styled: Vec<(Rc<Styled>, Condition)>,
-spellings: usize,
+    spellings: usize,
 }
 
 /// What holds for a part of a class attribute.
@@ -47,8 +47,11 @@ impl Found {
         if !unknown.is_open_styling() {
             self.unknown.get_or_insert_with(|| unknown.label());
             let is_styled = unknown.marks.as_ref().is_some_and(|marks| marks.contains(&STYLED));
-let library = unknown.specifier().and_then(|it| style_library(it)).or(is_styled.then_some("styled"));
-self.library = self.library.take().or(library.map(str::to_owned));
+            let library = unknown
+                .specifier()
+                .and_then(|it| style_library(it))
+                .or(is_styled.then_some("styled"));
+            self.library = self.library.take().or(library.map(str::to_owned));
         }
     }
 
@@ -78,7 +81,7 @@ self.library = self.library.take().or(library.map(str::to_owned));
                         end,
                         module: part.module,
                         line,
-                        is_own: false,
+                        is_own: false, is_generated: false,
                         when: part.when.clone(),
                     });
                 }
@@ -94,7 +97,7 @@ impl Machine<'_> {
             self.find_words(value, &Part { when: Condition::Always, module: None }, &mut found);
         }
         found.words.extend(self.classes_for(&found.styled, description));
-let mut tests = Vec::new();
+        let mut tests = Vec::new();
         found.words.iter().for_each(|word| word.when.add_tests_to(&mut tests));
         tests.sort_unstable();
         tests.dedup();
@@ -173,7 +176,7 @@ let mut tests = Vec::new();
             }
             Value::Unknown(unknown) => found.add_unknown(unknown),
             Value::Styled(styled) => found.styled.push((styled.clone(), part.when.clone())),
-Value::Number(_) => {}
+            Value::Number(_) => {}
             _ => _ = found.unknown.get_or_insert_default(),
         }
     }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use stylescope_project::{Code, paths};
 use stylescope_project::package::split_specifier;
+use stylescope_project::{Code, paths};
 
 use super::tree::{Content, NodeId, Order};
 use super::{Page, Place};
@@ -141,7 +141,7 @@ impl Machine<'_> {
                 (Arc::as_ptr(&closure.function).addr(), self.file_of(closure.scope))
             }
             Value::Class(_) if self.add_shadow_host(kind, element, place) => return,
-Value::Class(class) => (class.0.as_ptr().addr(), self.file_of(class.1)),
+            Value::Class(class) => (class.0.as_ptr().addr(), self.file_of(class.1)),
             Value::Component(file) => (*file, *file),
             _ => return self.add_unread(kind, element, &props, place),
         };
@@ -156,7 +156,9 @@ Value::Class(class) => (class.0.as_ptr().addr(), self.file_of(class.1)),
         let outer = self.owner.replace(owner);
         let result = self.allowing(file, |it| it.result_of(kind, &props));
         self.owner = outer;
-
+if self.is_given_up(file) {
+return self.add_unread(kind, element, &props, place);
+}
         let is_installed = self.files[file].standing == Standing::Installed;
         let slotted = place.slotted.map(|(file, _)| (file, false));
         self.in_each_case(&result, &mut |it, case| match case {
@@ -292,13 +294,18 @@ Value::Class(class) => (class.0.as_ptr().addr(), self.file_of(class.1)),
         let outside = if is_floating { place.through_portal() } else { place.clone() };
         let inside =
             outside.behind(self.unread_doubt(Code::UnknownAncestors, kind, element), library);
-        for stray in &lost { self.add_stray(stray, &inside); } }
+        for stray in &lost {
+            self.add_stray(stray, &inside);
+        }
+    }
 
-fn package_of<'s>(&'s self, kind: &'s Value) -> Option<&'s str> {
-match kind {
-Value::Unknown(unknown) => unknown.specifier().map(|it| split_specifier(it).0),
-Value::Function(closure) => paths::package_of(self.files.path(self.file_of(closure.scope))),
-_ => None,
-}
-}
+    fn package_of<'s>(&'s self, kind: &'s Value) -> Option<&'s str> {
+        match kind {
+            Value::Unknown(unknown) => unknown.specifier().map(|it| split_specifier(it).0),
+            Value::Function(closure) => {
+                paths::package_of(self.files.path(self.file_of(closure.scope)))
+            }
+            _ => None,
+        }
+    }
 }

@@ -26,6 +26,7 @@ pub(super) use self::classes::HOLE;
 pub(super) use self::focus::Focused;
 pub(crate) use self::inline::dashed;
 pub(super) use self::inline::with_unit;
+use super::styles::MadeSheets;
 use self::instances::Instance;
 use self::strays::Strays;
 pub(super) use self::tree::Node;
@@ -63,8 +64,8 @@ pub(super) struct Page<'a> {
     instances: Vec<Instance>,
     instantiated: FxHashSet<FileId>,
     angular: angular::Components,
-/// The class of each custom element that the project defines.
-custom_elements: IndexMap<Name, Value>,
+    /// The class of each custom element that the project defines.
+    custom_elements: IndexMap<Name, Value>,
     /// Whether the root, and the body, have been described.
     is_described: [bool; 2],
     /// The lines at which a `style` sets a custom property.
@@ -84,8 +85,8 @@ struct Place {
     /// The component whose slot it fills, and whether its children fill that too.
     slotted: Option<(FileId, bool)>,
     is_in_shadow_tree: bool,
-/// The owner of that tree's styles, where it is Lit's.
-shadow: Option<Name>,
+    /// The owner of that tree's styles, where it is Lit's.
+    shadow: Option<Name>,
     level: usize,
 }
 
@@ -104,7 +105,8 @@ impl Place {
             wrappers: None,
             is_adrift: false,
             slotted: None,
-            is_in_shadow_tree: false, shadow: None,
+            is_in_shadow_tree: false,
+            shadow: None,
             level: 0,
         }
     }
@@ -148,20 +150,22 @@ impl<'a> Page<'a> {
             registered,
             instances,
             instantiated,
-            angular, custom_elements: IndexMap::new(), is_described: [false; 2],
+            angular,
+            custom_elements: IndexMap::new(),
+            is_described: [false; 2],
             variable_lines,
         }
     }
 
     /// The elements in document order, and those that each tag stands for.
-    pub(super) fn finish(&mut self) -> (Vec<Node>, FxHashMap<TagSite, Vec<Placement>>) {
+    pub(super) fn finish(&mut self, sheets: &MadeSheets) -> (Vec<Node>, FxHashMap<TagSite, Vec<Placement>>) {
         // Scripts and extensions add to the body.
         self.tree.nodes[BODY].children.push(Child {
             content: Content::Unknown,
             guard: Condition::Always,
             order: Order::Unknown,
         });
-        let (nodes, places) = self.tree.in_order();
+        let (nodes, places) = self.tree.in_order(sheets);
         let mut placements = std::mem::take(&mut self.placements);
         for all in placements.values_mut() {
             for (node, _) in all.iter_mut() {
@@ -293,9 +297,9 @@ impl Machine<'_> {
 
     fn expand_element(&mut self, element: &Element, place: &Place) {
         element.is_rendered.set(true);
-if let Some(styled) = self.with_css_prop(element) {
-return self.expand_element(&styled, place);
-}
+        if let Some(styled) = self.with_css_prop(element) {
+            return self.expand_element(&styled, place);
+        }
         let (kind, own) =
             (self.spelt_out(&element.kind), |key| element.props.own(key).unwrap_or(&UNDEFINED));
         self.in_each_case(&kind, &mut |it, case| match case {
@@ -323,8 +327,10 @@ return self.expand_element(&styled, place);
                 );
                 it.expand(own("children"), &place.through_portal().behind(doubt, None));
             }
-            Value::Builtin(name @ ("$unclosed" | "$wrapped")) => it.add_marker(name, &element.props, place),
-Value::Builtin("$slotted") => {
+            Value::Builtin(name @ ("$unclosed" | "$wrapped")) => {
+                it.add_marker(name, &element.props, place);
+            }
+            Value::Builtin("$slotted") => {
                 let slotted =
                     if let Value::Module(file) = own("into") { Some((*file, true)) } else { None };
                 it.expand(own("children"), &Place { slotted, ..place.clone() });
@@ -335,14 +341,25 @@ Value::Builtin("$slotted") => {
     }
 
     /// An element once Emotion has made a class of its `css`, if it has one.
-fn with_css_prop(&mut self, element: &Element) -> Option<Element> {
-let (_, (file, _)) = element.tag.as_ref().filter(|_| element.props.own("css").is_some_and(|it| it.presence() != Condition::Never))?;
-let convert = self.page.plan.graph.css_props.contains(self.files.path(*file)).then(|| self.model_export(super::models::EMOTION, "withCssProp"))??;
-let Value::Object(props) = self.call(&convert, &[Value::Object(element.props.clone())]) else { return None };
-Some(Element { props, ..element.clone() })
-}
+    fn with_css_prop(&mut self, element: &Element) -> Option<Element> {
+        let (_, (file, _)) = element.tag.as_ref().filter(|_| {
+            element.props.own("css").is_some_and(|it| it.presence() != Condition::Never)
+        })?;
+        let convert = self
+            .page
+            .plan
+            .graph
+            .css_props
+            .contains(self.files.path(*file))
+            .then(|| self.model_export(super::models::EMOTION, "withCssProp"))??;
+        let Value::Object(props) = self.call(&convert, &[Value::Object(element.props.clone())])
+        else {
+            return None;
+        };
+        Some(Element { props, ..element.clone() })
+    }
 
-/// The site of an element's tag, if that is in a file of the project's own.
+    /// The site of an element's tag, if that is in a file of the project's own.
     fn own_site(&self, element: &Element) -> Option<TagSite> {
         element.tag.as_ref().map(|(_, site)| *site).filter(|(file, _)| self.files.is_own(*file))
     }

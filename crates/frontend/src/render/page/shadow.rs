@@ -36,10 +36,23 @@ impl Machine<'_> {
     }
 
     /// Adds the element of a `class`, and says whether that is one of Lit's with a shadow tree.
-    pub(super) fn add_shadow_host(&mut self, class: &Value, element: &Element, place: &Place) -> bool {
-        let classes = self.page.plan.graph.makes_styles.then(|| self.lit_classes(class)).flatten().unwrap_or_default();
+    pub(super) fn add_shadow_host(
+        &mut self,
+        class: &Value,
+        element: &Element,
+        place: &Place,
+    ) -> bool {
+        let classes = self
+            .page
+            .plan
+            .graph
+            .makes_styles
+            .then(|| self.lit_classes(class))
+            .flatten()
+            .unwrap_or_default();
         let Some(own) = classes.last() else { return false };
-        let (code, file, this) = (own.0.as_ptr().addr(), self.file_of(own.1), self.instance_of(&classes));
+        let (code, file, this) =
+            (own.0.as_ptr().addr(), self.file_of(own.1), self.instance_of(&classes));
         if this.own("createRenderRoot").is_some() {
             return false;
         }
@@ -48,15 +61,29 @@ impl Machine<'_> {
             self.add_child(Content::Unknown, place);
             return true;
         };
-        let tag: Name = self.page.custom_elements.iter().find(|(_, it)| it.is(class)).map_or("custom-element".into(), |(tag, _)| tag.clone());
+        let tag: Name = self
+            .page
+            .custom_elements
+            .iter()
+            .find(|(_, it)| it.is(class))
+            .map_or("custom-element".into(), |(tag, _)| tag.clone());
         let scope: Name = format!("{} <{tag}>", self.view.display(self.files.path(file))).into();
         let selectors = self.add_shadow_styles(&scope, this.own("styles").unwrap_or(&UNDEFINED));
 
         let mut description = self.describe(Some(&tag), &element.props, element, place);
         description.hosts_shadow = Some(scope.clone());
-        if self.view.read(self.files.path(file)).is_ok_and(|text| text.contains("reflect") || text.contains("Attribute(")) {
-            let tested = selectors.iter().filter(|it| it.contains(":host(")).flat_map(|it| it.split('[').skip(1));
-            description.unsettled_attributes.extend(tested.map(|it| it.chars().take_while(|it| it.is_alphanumeric() || *it == '-').collect()));
+        if self
+            .view
+            .read(self.files.path(file))
+            .is_ok_and(|text| text.contains("reflect") || text.contains("Attribute("))
+        {
+            let tested = selectors
+                .iter()
+                .filter(|it| it.contains(":host("))
+                .flat_map(|it| it.split('[').skip(1));
+            description.unsettled_attributes.extend(tested.map(|it| {
+                it.chars().take_while(|it| it.is_alphanumeric() || *it == '-').collect()
+            }));
         }
         let (host, inside) = self.add_node(description, place);
         self.note_placement(host, element, &element.props);
@@ -67,10 +94,18 @@ impl Machine<'_> {
             _ => UNDEFINED,
         });
         self.owner = outer;
-        self.expand(&tree, &Place { shadow: Some(scope.clone()), is_in_shadow_tree: true, ..inside.clone() });
+        self.expand(
+            &tree,
+            &Place { shadow: Some(scope.clone()), is_in_shadow_tree: true, ..inside.clone() },
+        );
         let (built, end) = (&mut self.page.tree.nodes, host + 1);
         built[host].shadow_children = built[host].children.len();
-        let slots: Vec<NodeId> = (end..built.len()).filter(|it| built[*it].description.tag.as_deref() == Some("slot") && built[*it].description.shadow.as_ref() == Some(&scope)).collect();
+        let slots: Vec<NodeId> = (end..built.len())
+            .filter(|it| {
+                built[*it].description.tag.as_deref() == Some("slot")
+                    && built[*it].description.shadow.as_ref() == Some(&scope)
+            })
+            .collect();
         let children = self.children_of(&element.props);
         self.expand(&children, &inside);
         self.assign_slots(host, &slots);
@@ -94,10 +129,21 @@ impl Machine<'_> {
 
     fn assign_slots(&mut self, host: NodeId, slots: &[NodeId]) {
         let built = &mut self.page.tree.nodes;
-        let children: Vec<NodeId> = built[host].children[built[host].shadow_children..].iter().filter_map(super::tree::Child::node).collect();
+        let children: Vec<NodeId> = built[host].children[built[host].shadow_children..]
+            .iter()
+            .filter_map(super::tree::Child::node)
+            .collect();
         for child in children {
-            let value = |node: NodeId, name: &str| built[node].description.attributes.iter().find(|(own, _)| own == name).map_or("", |(_, value)| value.as_str());
-            let slot = slots.iter().copied().find(|slot| value(*slot, "name") == value(child, "slot"));
+            let value = |node: NodeId, name: &str| {
+                built[node]
+                    .description
+                    .attributes
+                    .iter()
+                    .find(|(own, _)| own == name)
+                    .map_or("", |(_, value)| value.as_str())
+            };
+            let slot =
+                slots.iter().copied().find(|slot| value(*slot, "name") == value(child, "slot"));
             built[child].slot = slot;
         }
     }

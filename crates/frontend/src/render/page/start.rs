@@ -17,7 +17,7 @@ impl Machine<'_> {
             let file = self.files.add(path);
             if self.files.is_own(file) {
                 self.note_angular_components(file);
-self.note_custom_elements(file);
+                self.note_custom_elements(file);
             }
         }
         plan.eager.iter().for_each(|path| self.start_module(path));
@@ -79,11 +79,18 @@ self.note_custom_elements(file);
             Build::Nuxt => "nuxt",
             Build::SvelteKit => "svelteKit",
             Build::Astro => "astro",
-Build::Server => {
-let templates: Vec<Value> = entry.routes.iter().map(|path| Value::Component(self.files.add(path))).collect();
-let pages: Vec<Value> = templates.into_iter().map(|it| self.element(it, Object::default(), None)).collect();
-return self.one_of(&pages);
-}
+            Build::Server => {
+                let templates: Vec<Value> = entry
+                    .routes
+                    .iter()
+                    .map(|path| Value::Component(self.files.add(path)))
+                    .collect();
+                let pages: Vec<Value> = templates
+                    .into_iter()
+                    .map(|it| self.element(it, Object::default(), None))
+                    .collect();
+                return self.one_of(&pages);
+            }
             _ => return UNDEFINED,
         };
         let mut roots = Object::default();

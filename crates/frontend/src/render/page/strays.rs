@@ -67,10 +67,10 @@ impl Strays {
     }
 
     pub(super) fn note_class(&mut self, code: usize) {
-self.called.insert(code);
-}
+        self.called.insert(code);
+    }
 
-pub(in crate::render) fn note_call(&mut self, function: &Arc<Function>) {
+    pub(in crate::render) fn note_call(&mut self, function: &Arc<Function>) {
         self.called.insert(Arc::as_ptr(function).addr());
     }
 
@@ -206,9 +206,17 @@ impl Machine<'_> {
     /// The line of a stray that is still to be added.
     fn claim(&mut self, stray: &Value, is_wanted_anyway: bool) -> Option<Line> {
         let (code, file, line) = match stray {
-            Value::Element(element) => return Some(self.line_of(element)).filter(|line| is_wanted_anyway || (line.number > 0 && self.own_site(element).is_some())),
-            Value::Function(it) if it.function.has_tags => (Arc::as_ptr(&it.function).addr(), self.file_of(it.scope), it.function.lines.0),
-            Value::Class(it) if it.0.iter().any(|field| field.value_for("render").is_some()) => (it.0.as_ptr().addr(), self.file_of(it.1), 1),
+            Value::Element(element) => {
+                return Some(self.line_of(element)).filter(|line| {
+                    is_wanted_anyway || (line.number > 0 && self.own_site(element).is_some())
+                });
+            }
+            Value::Function(it) if it.function.has_tags => {
+                (Arc::as_ptr(&it.function).addr(), self.file_of(it.scope), it.function.lines.0)
+            }
+            Value::Class(it) if it.0.iter().any(|field| field.value_for("render").is_some()) => {
+                (it.0.as_ptr().addr(), self.file_of(it.1), 1)
+            }
             Value::Component(file) => (*file, *file, 1),
             _ => return None,
         };

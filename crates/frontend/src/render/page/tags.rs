@@ -20,7 +20,10 @@ const NEUTRAL: [&str; 4] = ["div", "p", "section", "span"];
 
 /// Whether a model makes an element for a component that the project itself uses.
 fn is_by_model(element: &Element) -> bool {
-element.tag.is_none() && element.owner.as_ref().is_some_and(|it| !it.is_installed && it.parent.as_ref().is_none_or(|user| !user.is_installed))
+    element.tag.is_none()
+        && element.owner.as_ref().is_some_and(|it| {
+            !it.is_installed && it.parent.as_ref().is_none_or(|user| !user.is_installed)
+        })
 }
 
 impl Machine<'_> {
@@ -32,10 +35,16 @@ impl Machine<'_> {
         if let Some(component) = self.page.angular.hosted_by(tag, &element.props) {
             return self.add_host(component, tag, element, place);
         }
-        if self.page.custom_elements.get(tag).cloned().is_some_and(|class| self.add_shadow_host(&class, element, place)) {
-return;
-}
-let mut description = self.describe(Some(tag), &element.props, element, place);
+        if self
+            .page
+            .custom_elements
+            .get(tag)
+            .cloned()
+            .is_some_and(|class| self.add_shadow_host(&class, element, place))
+        {
+            return;
+        }
+        let mut description = self.describe(Some(tag), &element.props, element, place);
         let is_foreign = (tag.contains('-') && &**tag != "router-outlet")
             || element.props.own("$directive").is_some();
         let foreign = is_foreign.then(|| {
@@ -80,6 +89,9 @@ let mut description = self.describe(Some(tag), &element.props, element, place);
     /// Adds an element, and gives the place for its children.
     pub(super) fn add_node(&mut self, description: Description, place: &Place) -> (NodeId, Place) {
         let node = self.page.tree.add(description);
+if self.page.plan.graph.makes_styles {
+self.page.tree.nodes[node].assumed = self.assumptions().to_vec();
+}
         self.add_child(Content::Element(node), place);
         let slotted = place.slotted.filter(|(_, goes_on)| *goes_on);
         (
@@ -173,13 +185,18 @@ let mut description = self.describe(Some(tag), &element.props, element, place);
         let mut description = Description {
             tag: tag.map(|tag| tag.to_ascii_lowercase().into()),
             line: self.line_of(element),
-            is_of_package: self.own_site(element).is_none() && !(self.page.plan.graph.makes_styles && is_by_model(element)),
-shadow: place.shadow.clone(),
-holding: self.holding_conditions(),
+            is_of_package: self.own_site(element).is_none()
+                && !(self.page.plan.graph.makes_styles && is_by_model(element)),
+            shadow: place.shadow.clone(),
+            
             scopes: file.into_iter().chain(inherited).collect(),
             slotted_into: place.slotted.map(|(file, _)| file),
             is_in_shadow_tree: place.is_in_shadow_tree,
-            unknown_wrappers: place.wrappers.as_ref().map(|it| it.doubt.clone()).or_else(|| self.page.tree.nodes[place.parent].left_open.clone()),
+            unknown_wrappers: place
+                .wrappers
+                .as_ref()
+                .map(|it| it.doubt.clone())
+                .or_else(|| self.page.tree.nodes[place.parent].left_open.clone()),
             ..Description::default()
         };
         let dialect: Option<Dialect> = file.and_then(|file| self.files[file].module.dialect);

@@ -276,8 +276,12 @@ impl<'a> Machine<'a> {
             "slice" | "sort" | "toReversed" | "toSorted" => {
                 Value::list([Value::Repeated(Rc::new(self.one_of(&items)))])
             }
-            "indexOf" if is_exact => items.iter().enumerate().rfold(Value::Number(-1.0), |later, (at, item)| Value::choice(self.same(item, first), Value::count(at), later)),
-"at" => self.any_item(&items),
+            "indexOf" if is_exact => {
+                items.iter().enumerate().rfold(Value::Number(-1.0), |later, (at, item)| {
+                    Value::choice(self.same(item, first), Value::count(at), later)
+                })
+            }
+            "at" => self.any_item(&items),
             _ => return None,
         })
     }

@@ -2,12 +2,35 @@
 
 use std::rc::Rc;
 
-use crate::render::condition::Condition;
 use super::Machine;
+use crate::render::condition::Condition;
 use crate::render::value::{ABSENT, Element, Line, Object, Origin, ScopeId, UNDEFINED, Value};
 
 /// What any script can name. Those with a `$` are what templates are lowered to.
-const GLOBALS: [&str; 45] = ["$named", "$parents", "$text", "$unclosed", "$wrapped", "Math", "Math.abs", "Math.ceil", "Math.floor", "Math.max", "Math.min", "Math.pow", "Math.round", "Math.trunc", "Number", "Number.isNaN", "Object.hasOwn", "Object.prototype", "Object.prototype.hasOwnProperty", "isNaN", "parseFloat", "parseInt", "String.raw",
+const GLOBALS: [&str; 45] = [
+    "$named",
+    "$parents",
+    "$text",
+    "$unclosed",
+    "$wrapped",
+    "Math",
+    "Math.abs",
+    "Math.ceil",
+    "Math.floor",
+    "Math.max",
+    "Math.min",
+    "Math.pow",
+    "Math.round",
+    "Math.trunc",
+    "Number",
+    "Number.isNaN",
+    "Object.hasOwn",
+    "Object.prototype",
+    "Object.prototype.hasOwnProperty",
+    "isNaN",
+    "parseFloat",
+    "parseInt",
+    "String.raw",
     "$component",
     "$content",
     "$prop",
@@ -32,7 +55,21 @@ const GLOBALS: [&str; 45] = ["$named", "$parents", "$text", "$unclosed", "$wrapp
     "withDefaults",
 ];
 /// What the models import. `models/stylescope.d.mts` says what each does.
-const FOR_MODELS: [&str; 34] = ["channels", "definition", "forwarded", "globalStyles", "indexed", "likely", "majorVersion", "materialPart", "noteTheme", "own", "placed", "remembered", "state", "styles",
+const FOR_MODELS: [&str; 34] = [
+    "channels",
+    "definition",
+    "forwarded",
+    "globalStyles",
+    "indexed",
+    "likely",
+    "majorVersion",
+    "materialPart",
+    "noteTheme",
+    "own",
+    "placed",
+    "remembered",
+    "state",
+    "styles",
     "classes",
     "clone",
     "computed",
@@ -75,7 +112,10 @@ impl Machine<'_> {
         let result = self
             .language_builtin(name, arguments)
             .or_else(|| self.model_builtin(name, arguments))
-            .or_else(|| self.page_builtin(name, first, second)).or_else(|| self.style_builtin(name, arguments)).or_else(|| self.server_builtin(name, first, second, scope)).or_else(|| self.calculated(name, arguments))
+            .or_else(|| self.page_builtin(name, first, second))
+            .or_else(|| self.style_builtin(name, arguments))
+            .or_else(|| self.server_builtin(name, first, second, scope))
+            .or_else(|| self.calculated(name, arguments))
             .or_else(|| match (name, first) {
                 ("$template", Value::Function(template)) => Some(self.call_unwrapping(template)),
                 _ => self.component_builtin(name, first, second, scope),
@@ -87,8 +127,10 @@ impl Machine<'_> {
         let first = arguments.first().unwrap_or(&UNDEFINED);
         Some(match name {
             "Boolean" => self.truth(first).into(),
-            "Object.hasOwn" => self.for_each_case(first, &mut |it, object| it.call_method(object, &"hasOwnProperty".into(), &arguments[1..])),
-"String" | "String.raw" => Value::Join([first.clone()].into()),
+            "Object.hasOwn" => self.for_each_case(first, &mut |it, object| {
+                it.call_method(object, &"hasOwnProperty".into(), &arguments[1..])
+            }),
+            "String" | "String.raw" => Value::Join([first.clone()].into()),
             "Array.isArray" => self.is_a(first, "isArray", |it| matches!(it, Value::Array(_))),
             "Array.from" => {
                 let items = Value::list(self.items_of(first));
@@ -130,38 +172,50 @@ impl Machine<'_> {
     }
 
     /// What a function on numbers gives for whichever case its first argument is.
-fn calculated(&mut self, name: &str, arguments: &[Value]) -> Option<Value> {
-let (first, others) = arguments.split_first().filter(|_| name.starts_with(['M', 'N']) || matches!(name, "channels" | "isNaN" | "parseFloat" | "parseInt"))?;
-Some(self.for_each_case(first, &mut |it, first| {
-let all = [std::slice::from_ref(first), others].concat();
-super::numbers::calculate(name, &all).unwrap_or_else(|| it.unknown_result(&UNDEFINED, &all))
-}))
-}
+    fn calculated(&mut self, name: &str, arguments: &[Value]) -> Option<Value> {
+        let (first, others) = arguments.split_first().filter(|_| {
+            name.starts_with(['M', 'N'])
+                || matches!(name, "channels" | "isNaN" | "parseFloat" | "parseInt")
+        })?;
+        Some(self.for_each_case(first, &mut |it, first| {
+            let all = [std::slice::from_ref(first), others].concat();
+            super::numbers::calculate(name, &all)
+                .unwrap_or_else(|| it.unknown_result(&UNDEFINED, &all))
+        }))
+    }
 
-fn likely(&mut self, value: &Value) -> Value {
-match value {
-Value::Unknown(unknown) if let Origin::State(start) = &unknown.origin => {
-let start = if matches!(start, Value::Function(_)) { self.call(start, &[]) } else { start.clone() };
-Value::choice(self.any_condition(), value.clone(), self.for_each_case(&start, &mut Self::likely))
-}
-_ => value.clone(),
-}
-}
+    fn likely(&mut self, value: &Value) -> Value {
+        match value {
+            Value::Unknown(unknown) if let Origin::State(start) = &unknown.origin => {
+                let start = if matches!(start, Value::Function(_)) {
+                    self.call(start, &[])
+                } else {
+                    start.clone()
+                };
+                Value::choice(
+                    self.any_condition(),
+                    value.clone(),
+                    self.for_each_case(&start, &mut Self::likely),
+                )
+            }
+            _ => value.clone(),
+        }
+    }
 
-fn forwarded(&mut self, props: &Value, keeps: &Value, is_closed: bool) -> Object {
-let mut object = Object::default();
-self.spread(&mut object, props);
-object.rest.take_if(|_| is_closed);
-for key in object.fields.iter().map(|it| it.key.clone()).collect::<Vec<_>>() {
-let verdict = self.call(keeps, &[Value::Text(key.clone(), Line::default())]);
-if self.truth(&verdict) == Condition::Never {
-object.remove(&key);
-}
-}
-object
-}
+    fn forwarded(&mut self, props: &Value, keeps: &Value, is_closed: bool) -> Object {
+        let mut object = Object::default();
+        self.spread(&mut object, props);
+        object.rest.take_if(|_| is_closed);
+        for key in object.fields.iter().map(|it| it.key.clone()).collect::<Vec<_>>() {
+            let verdict = self.call(keeps, &[Value::Text(key.clone(), Line::default())]);
+            if self.truth(&verdict) == Condition::Never {
+                object.remove(&key);
+            }
+        }
+        object
+    }
 
-/// Whether a value is of a `kind`.
+    /// Whether a value is of a `kind`.
     fn is_a(&mut self, value: &Value, kind: &str, test: fn(&Value) -> bool) -> Value {
         self.for_each_case(value, &mut |it, case| match case {
             Value::Unknown(unknown) if !unknown.is_export() => {
@@ -189,23 +243,44 @@ object
             }),
             "found" => self.new_unknown(Origin::Found(first.clone()), None).into(),
 
-            "indexed" => Object { callable: Some(first.clone()), ..Object::of([("$indexed", Value::Null)]) }.into(),
-"own" => {
-let key = second.constant()?;
-self.for_each_case(first, &mut |_, case| if let Value::Object(object) = case { object.own(&key).map_or(UNDEFINED, Value::read) } else { UNDEFINED })
-}
-"forwarded" => self.for_each_case(first, &mut |it, props| it.forwarded(props, second, arguments.len() > 2).into()),
-"placed" => {
-let line = second.leaves().map(super::strings::line_of).find(|it| it.number > 0).unwrap_or_default();
-self.spelt_out(first).map_leaves(&|leaf| if let Value::Text(text, _) = leaf { Value::Text(text.clone(), line) } else { leaf.clone() })
-}
-"state" => {
-self.escape(first);
-self.new_unknown(Origin::State(first.clone()), self.marks_of(first)).into()
-}
-"likely" => self.for_each_case(first, &mut Self::likely),
-"materialPart" => self.material_part(&first.constant()?)?,
-"isElement" => self.is_a(first, "isElement", |it| matches!(it, Value::Element(_))),
+            "indexed" => {
+                Object { callable: Some(first.clone()), ..Object::of([("$indexed", Value::Null)]) }
+                    .into()
+            }
+            "own" => {
+                let key = second.constant()?;
+                self.for_each_case(first, &mut |_, case| {
+                    if let Value::Object(object) = case {
+                        object.own(&key).map_or(UNDEFINED, Value::read)
+                    } else {
+                        UNDEFINED
+                    }
+                })
+            }
+            "forwarded" => self.for_each_case(first, &mut |it, props| {
+                it.forwarded(props, second, arguments.len() > 2).into()
+            }),
+            "placed" => {
+                let line = second
+                    .leaves()
+                    .map(super::strings::line_of)
+                    .find(|it| it.number > 0)
+                    .unwrap_or_default();
+                self.spelt_out(first).map_leaves(&|leaf| {
+                    if let Value::Text(text, _) = leaf {
+                        Value::Text(text.clone(), line)
+                    } else {
+                        leaf.clone()
+                    }
+                })
+            }
+            "state" => {
+                self.escape(first);
+                self.new_unknown(Origin::State(first.clone()), self.marks_of(first)).into()
+            }
+            "likely" => self.for_each_case(first, &mut Self::likely),
+            "materialPart" => self.material_part(&first.constant()?)?,
+            "isElement" => self.is_a(first, "isElement", |it| matches!(it, Value::Element(_))),
             "oneOf" => {
                 let items = self.items_of(first);
                 self.one_of(&items).read()

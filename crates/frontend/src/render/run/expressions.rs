@@ -104,8 +104,7 @@ impl Machine<'_> {
             match field {
                 // Only a spread makes it worth a search for the key.
                 Field::Keyed(Expr::Text(key, line), value) if !has_spread => {
-                    let (line, value) =
-                        (self.line_in(scope, *line), self.evaluate(value, scope));
+                    let (line, value) = (self.line_in(scope, *line), self.evaluate(value, scope));
                     object.fields.push(crate::render::value::Field {
                         key: key.clone(),
                         line,
@@ -139,35 +138,46 @@ impl Machine<'_> {
         match (self.evaluate(callee, scope), self.items(arguments, scope)) {
             (Value::Builtin(name), arguments) => self.builtin(name, &arguments, Some(scope)),
             (callee, values) => self.for_each_case(&callee, &mut |it, callee| {
-let result = it.call(callee, &values);
-for (at, changed) in std::mem::take(&mut it.changed_arguments).into_iter().filter(|_| matches!(callee, Value::Function(_))) {
-if let Some(Item::One(argument)) = arguments.get(at) {
-it.write_back(argument, changed, scope);
-}
-}
-result
-}),
-}
-}
+                let result = it.call(callee, &values);
+                for (at, changed) in std::mem::take(&mut it.changed_arguments)
+                    .into_iter()
+                    .filter(|_| matches!(callee, Value::Function(_)))
+                {
+                    if let Some(Item::One(argument)) = arguments.get(at) {
+                        it.write_back(argument, changed, scope);
+                    }
+                }
+                result
+            }),
+        }
+    }
 
-/// Gives the variable that an `argument` names, or is a part of, what a function has made of it.
-fn write_back(&mut self, argument: &Expr, changed: Value, scope: ScopeId) {
-match argument {
-Expr::Name(name) => self.slot(scope, name).into_iter().for_each(|slot| self.set(slot, changed.clone())),
-Expr::Member(holder, key) if let Value::Object(object) = self.evaluate(holder, scope) => {
-let (mut object, key) = ((*object).clone(), self.evaluate(key, scope));
-self.put(&mut object, &key, changed);
-self.write_back(holder, object.into(), scope);
-}
-_ => {}
-}
-}
+    /// Gives the variable that an `argument` names, or is a part of, what a function has made of it.
+    fn write_back(&mut self, argument: &Expr, changed: Value, scope: ScopeId) {
+        match argument {
+            Expr::Name(name) => {
+                self.slot(scope, name).into_iter().for_each(|slot| self.set(slot, changed.clone()));
+            }
+            Expr::Member(holder, key)
+                if let Value::Object(object) = self.evaluate(holder, scope) =>
+            {
+                let (mut object, key) = ((*object).clone(), self.evaluate(key, scope));
+                self.put(&mut object, &key, changed);
+                self.write_back(holder, object.into(), scope);
+            }
+            _ => {}
+        }
+    }
 
-/// A line of the file that a scope is in. A model's lines are nowhere.
-fn line_in(&self, scope: ScopeId, line: u32) -> Line {
-let file = self.file_of(scope);
-if file < crate::render::models::MODELS.len() { Line::default() } else { Line::new(file, line) }
-}
+    /// A line of the file that a scope is in. A model's lines are nowhere.
+    fn line_in(&self, scope: ScopeId, line: u32) -> Line {
+        let file = self.file_of(scope);
+        if file < crate::render::models::MODELS.len() {
+            Line::default()
+        } else {
+            Line::new(file, line)
+        }
+    }
 
     fn logical(&mut self, logic: Logic, [left, right]: &[Expr; 2], scope: ScopeId) -> Value {
         let left = self.evaluate(left, scope);

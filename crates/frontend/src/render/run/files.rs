@@ -57,7 +57,11 @@ impl<'a> Files<'a> {
     pub(in crate::render) fn new(view: &'a View, resolver: Resolver<'a>) -> Self {
         static LOWERED: OnceLock<Vec<Arc<Module>>> = OnceLock::new();
         let lowered = LOWERED.get_or_init(|| {
-            MODELS.iter().map(|model| Arc::new(lower_script(model.text))).collect()
+            MODELS
+                .iter()
+                .map(|model| {
+                    Arc::new(lower_script(model.text)))
+                .collect()
         });
         let all = MODELS.iter().zip(lowered).map(|(model, module)| {
             (model.name.into(), File { module: module.clone(), standing: Standing::Model })
@@ -91,10 +95,10 @@ impl<'a> Files<'a> {
     }
 
     pub(super) fn resolve(&self, specifier: &str, from: FileId) -> Option<PathBuf> {
-self.resolver.import(specifier, self.path(from))
-}
+        self.resolver.import(specifier, self.path(from))
+    }
 
-pub(in crate::render) fn paths(&self) -> Vec<PathBuf> {
+    pub(in crate::render) fn paths(&self) -> Vec<PathBuf> {
         self.all.keys().cloned().collect()
     }
 
@@ -154,17 +158,20 @@ impl Machine<'_> {
     }
 
     /// Whether a library makes CSS in a way that following its code would miss.
-fn is_unread_library(&self, specifier: &str) -> bool {
-style_library(specifier).is_some() && !(self.page.plan.graph.makes_styles && models::is_mui(specifier))
-}
+    fn is_unread_library(&self, specifier: &str) -> bool {
+        style_library(specifier).is_some()
+            && !(self.page.plan.graph.makes_styles && models::is_mui(specifier))
+    }
 
-/// The name at the top of one of the project's files that stands for a value.
-pub(in crate::render) fn name_of(&self, value: &Value) -> Option<Name> {
-let named = self.definitions.iter().filter(|((file, name), known)| self.files.is_own(*file) && &**name != "default" && known.is(value));
-named.map(|((_, name), _)| name.clone()).min()
-}
+    /// The name at the top of one of the project's files that stands for a value.
+    pub(in crate::render) fn name_of(&self, value: &Value) -> Option<Name> {
+        let named = self.definitions.iter().filter(|((file, name), known)| {
+            self.files.is_own(*file) && &**name != "default" && known.is(value)
+        });
+        named.map(|((_, name), _)| name.clone()).min()
+    }
 
-fn global(&mut self, name: &str, standing: Standing) -> Option<Value> {
+    fn global(&mut self, name: &str, standing: Standing) -> Option<Value> {
         let automatic = |it: &mut Self| {
             (standing == Standing::Own).then(|| it.model_export(models::VUE, name)).flatten()
         };
@@ -191,7 +198,7 @@ fn global(&mut self, name: &str, standing: Standing) -> Option<Value> {
             it.run(later, scope);
         });
         (self.assumed, self.owner, self.calls) = outer;
-self.defining = defining;
+        self.defining = defining;
         self.local(scope, name).unwrap_or(unknown)
     }
 
@@ -203,11 +210,15 @@ self.defining = defining;
                 .map_or_else(|| builtins::named(name), |model| self.model_export(model, name))
                 .unwrap_or(UNDEFINED);
         }
-        let exported = self.modelled_export(specifier, name).or_else(|| self.import_from_mui(from, specifier, name)).or_else(|| {
-            let is_modelled = models::of_package(specifier).is_some() || self.is_unread_library(specifier);
-            let file = (!is_modelled).then(|| self.files.near(from, specifier)).flatten()?;
-            self.export(file, name, 0)
-        });
+        let exported = self
+            .modelled_export(specifier, name)
+            .or_else(|| self.import_from_mui(from, specifier, name))
+            .or_else(|| {
+                let is_modelled =
+                    models::of_package(specifier).is_some() || self.is_unread_library(specifier);
+                let file = (!is_modelled).then(|| self.files.near(from, specifier)).flatten()?;
+                self.export(file, name, 0)
+            });
         exported.unwrap_or_else(|| {
             self.new_unknown(Origin::Import(from, specifier.clone(), name.clone()), None).into()
         })
@@ -215,11 +226,12 @@ self.defining = defining;
 
     pub(in crate::render) fn model_export(&mut self, model: FileId, name: &str) -> Option<Value> {
         let (name, _) = self.files[model].module.exports.get_key_value(name)?;
-self.export(model, &name.clone(), 0)
+        self.export(model, &name.clone(), 0)
     }
 
     pub(super) fn modelled_export(&mut self, specifier: &str, name: &str) -> Option<Value> {
-        let (model, default) = models::of_package(specifier).filter(|_| self.page.plan.graph.makes_styles || !models::makes_styles(specifier))?;
+        let (model, default) = models::of_package(specifier)
+            .filter(|_| self.page.plan.graph.makes_styles || !models::makes_styles(specifier))?;
         self.model_export(model, if name == "default" { default } else { name })
     }
 
@@ -263,7 +275,8 @@ self.export(model, &name.clone(), 0)
                 Some(Value::Module(model))
             }
             Origin::Import(_, specifier, _)
-                if self.is_unread_library(specifier) || models::is_framework(split_specifier(specifier).0) =>
+                if self.is_unread_library(specifier)
+                    || models::is_framework(split_specifier(specifier).0) =>
             {
                 None
             }

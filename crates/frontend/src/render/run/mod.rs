@@ -62,13 +62,13 @@ pub(super) struct Machine<'a> {
     pub(super) files: Files<'a>,
     pub(super) page: Page<'a>,
     pub(super) made: Made,
-pub(super) owner: Option<Rc<Owner>>,
-/// The top-level name that is being evaluated.
-pub(super) defining: Option<(FileId, Name)>,
-/// The first file to import MUI, from which its other files are found.
-mui_importer: Option<FileId>,
-/// The arguments whose parts the last call changed, by their places.
-changed_arguments: Vec<(usize, Value)>,
+    pub(super) owner: Option<Rc<Owner>>,
+    /// The top-level name that is being evaluated.
+    pub(super) defining: Option<(FileId, Name)>,
+    /// The first file to import MUI, from which its other files are found.
+    mui_importer: Option<FileId>,
+    /// The arguments whose parts the last call changed, by their places.
+    changed_arguments: Vec<(usize, Value)>,
     /// Whether some of the project's own code was too long to follow.
     pub(super) is_cut_short: bool,
     /// The packages some of whose code was too long to follow. The rest of theirs is left unread.
@@ -100,7 +100,12 @@ impl<'a> Machine<'a> {
             view,
             files,
             page,
-            made: Made::default(), owner: None, defining: None, mui_importer: None, changed_arguments: Vec::new(), is_cut_short: false,
+            made: Made::default(),
+            owner: None,
+            defining: None,
+            mui_importer: None,
+            changed_arguments: Vec::new(),
+            is_cut_short: false,
             unknowns,
             scopes,
             kept_scopes: 0,
@@ -133,7 +138,8 @@ impl<'a> Machine<'a> {
         let last = ALL_STEPS.min(start + if is_installed { PACKAGE_STEPS } else { OWN_STEPS });
         let outer = std::mem::replace(&mut self.last_step, last);
         let result = run(self);
-        if self.steps >= self.last_step && is_installed {
+        
+if self.steps >= self.last_step && is_installed {
             self.given_up.extend(self.unit_of(file).map(str::to_owned));
         } else {
             self.is_cut_short |= self.steps >= self.last_step;
@@ -143,22 +149,24 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn is_given_up(&self, file: FileId) -> bool {
-        !self.given_up.is_empty()
-            && self.unit_of(file).is_some_and(|it| self.given_up.contains(it)) }
+        !self.given_up.is_empty() && self.unit_of(file).is_some_and(|it| self.given_up.contains(it))
+    }
 
-/// What is given up with a file: its package, or in MUI, whose components stand alone, only itself.
-fn unit_of(&self, file: FileId) -> Option<&str> {
-let path = self.files.path(file);
-paths::package_of(path).and_then(|package| if super::models::is_mui(package) { path.to_str() } else { Some(package) })
-}
+    /// What is given up with a file: its package, or in MUI, whose components stand alone, only itself.
+    fn unit_of(&self, file: FileId) -> Option<&str> {
+        let path = self.files.path(file);
+        paths::package_of(path).and_then(|package| {
+            if super::models::is_mui(package) { path.to_str() } else { Some(package) }
+        })
+    }
 
-/// Runs something whose result is kept, and so must hold in any branch.
-pub(super) fn apart<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
-let outer = std::mem::take(&mut self.assumed);
-let result = run(self);
-self.assumed = outer;
-result
-}
+    /// Runs something whose result is kept, and so must hold in any branch.
+    pub(super) fn apart<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::take(&mut self.assumed);
+        let result = run(self);
+        self.assumed = outer;
+        result
+    }
 
     pub(super) fn file_scope(&mut self, file: FileId) -> ScopeId {
         self.scopes.push(Scope {

@@ -30,7 +30,10 @@ pub(super) fn calculate(name: &str, arguments: &[Value]) -> Option<Value> {
         "Number" => first.constant()?.trim().parse().ok()?,
         "parseFloat" => leading(&first.constant()?, |it| it.parse().ok())?,
         "parseInt" => {
-            let radix = arguments.get(1).map_or(Some(10), |it| it.constant()?.parse().ok()).filter(|it| (2..=36).contains(it))?;
+            let radix = arguments
+                .get(1)
+                .map_or(Some(10), |it| it.constant()?.parse().ok())
+                .filter(|it| (2..=36).contains(it))?;
             leading(&first.constant()?, |it| i32::from_str_radix(it, radix).ok().map(f64::from))?
         }
         "isNaN" | "Number.isNaN" => return number(first).map(|it| Value::Bool(it.is_nan())),
@@ -41,9 +44,13 @@ pub(super) fn calculate(name: &str, arguments: &[Value]) -> Option<Value> {
 }
 
 fn channels(text: &str) -> Option<Value> {
-    let color = Color::parse(text, Scheme::Light).ok().filter(|_| text.starts_with('#') || text.starts_with("rgb"))?;
+    let color = Color::parse(text, Scheme::Light)
+        .ok()
+        .filter(|_| text.starts_with('#') || text.starts_with("rgb"))?;
     let channels = color.to(Space::Srgb).components().map(|it| (it * 255.0).round());
-    Some(Value::list(channels.into_iter().chain([(color.alpha() * 1000.0).round() / 1000.0]).map(Value::Number)))
+    Some(Value::list(
+        channels.into_iter().chain([(color.alpha() * 1000.0).round() / 1000.0]).map(Value::Number),
+    ))
 }
 
 /// What `toFixed` gives. It rounds a half up, where Rust rounds it to the even digit.

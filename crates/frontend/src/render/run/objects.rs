@@ -12,15 +12,20 @@ use crate::render::value::{ABSENT, Field, Line, Object, Origin, UNDEFINED, Value
 const MOST_CHOICES: usize = 32;
 
 /// The props that choose an element or its styles. Props that are left open have none of them.
-const NEVER_OPEN: [&str; 7] = ["as", "classes", "component", "ownerState", "slotProps", "slots", "sx"];
+const NEVER_OPEN: [&str; 7] =
+    ["as", "classes", "component", "ownerState", "slotProps", "slots", "sx"];
 
 impl Machine<'_> {
     /// A field as it is kept, which may be absent.
     fn kept_field(&mut self, object: &Object, key: &str) -> Value {
         match (object.own(key), &object.rest) {
             (Some(value), _) => value.clone(),
-            (None, Some(rest)) if matches!(rest.origin, Origin::OpenProps) && NEVER_OPEN.contains(&key) => ABSENT,
-(None, Some(rest)) => self.unknown_member(rest, &key.into()),
+            (None, Some(rest))
+                if matches!(rest.origin, Origin::OpenProps) && NEVER_OPEN.contains(&key) =>
+            {
+                ABSENT
+            }
+            (None, Some(rest)) => self.unknown_member(rest, &key.into()),
             (None, None) if object.loose.is_empty() => ABSENT,
             (None, None) => self.unknown(),
         }
@@ -48,7 +53,9 @@ impl Machine<'_> {
             (Value::Unknown(unknown), _) => self.unknown_member(unknown, key),
 
             (Value::Object(object), _) => match &object.callable {
-Some(callable) if object.own(key).is_none() && object.own("$indexed").is_some() => self.call(callable, &[Value::Text(key.clone(), Line::default())]),
+                Some(callable) if object.own(key).is_none() && object.own("$indexed").is_some() => {
+                    self.call(callable, &[Value::Text(key.clone(), Line::default())])
+                }
                 Some(callable) if object.own(key).is_none() => self.member(callable, key),
                 _ => self.field(object, key),
             },
@@ -69,8 +76,12 @@ Some(callable) if object.own(key).is_none() && object.own("$indexed").is_some() 
             (Value::Sheet(file), _) => {
                 Value::Local(*file, Rc::new(Value::Text(key.clone(), Line::default())))
             }
-            (Value::Class(class), _) if let Some(written) = class.0.iter().find_map(|it| it.value_for(key)) => self.evaluate(written, class.1),
-(Value::Computed(getter), "value") => self.call(getter, &[]),
+            (Value::Class(class), _)
+                if let Some(written) = class.0.iter().find_map(|it| it.value_for(key)) =>
+            {
+                self.evaluate(written, class.1)
+            }
+            (Value::Computed(getter), "value") => self.call(getter, &[]),
             (Value::Builtin(name), _)
                 if let Some(member) = builtins::named(&format!("{name}.{key}")) =>
             {
@@ -106,9 +117,9 @@ Some(callable) if object.own(key).is_none() && object.own("$indexed").is_some() 
         match (value, key) {
             (Value::Sheet(file), _) => return Value::Local(*file, Rc::new(key.clone())),
             (_, Value::Text(key, line)) => {
-self.note_theme_read(value, key, *line);
-return self.member(value, key);
-}
+                self.note_theme_read(value, key, *line);
+                return self.member(value, key);
+            }
             _ => {}
         }
         let key = self.spelt_out(key);

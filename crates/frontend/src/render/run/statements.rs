@@ -195,7 +195,11 @@ impl Machine<'_> {
                 self.call(callable, arguments)
             }
             Value::Undefined(_) | Value::Absent(_) | Value::Null => UNDEFINED,
-Value::Unknown(unknown) if let Some(result) = self.call_in_package(unknown, arguments) => result,
+            Value::Unknown(unknown)
+                if let Some(result) = self.call_in_package(unknown, arguments) =>
+            {
+                result
+            }
             _ => self.unknown_result(callee, arguments),
         }
     }
@@ -215,7 +219,7 @@ Value::Unknown(unknown) if let Some(result) = self.call_in_package(unknown, argu
             .count()
             > 1;
         self.changed_arguments.clear();
-if is_deep && self.files[self.file_of(*scope)].standing != super::Standing::Model {
+        if is_deep && self.files[self.file_of(*scope)].standing != super::Standing::Model {
             return self.unknown_result(&UNDEFINED, arguments);
         }
         if function.has_tags {
@@ -245,13 +249,18 @@ if is_deep && self.files[self.file_of(*scope)].standing != super::Standing::Mode
             it.run(&function.body, scope).result()
         });
         self.changed_arguments.clear();
-for (at, (pattern, given)) in function.parameters.iter().zip(arguments).enumerate() {
-if let (Pattern::Name(name), Value::Object(_) | Value::Array(_)) = (pattern, given) && !function.reassigns.contains(name) {
-let changed = self.scopes[scope].variables.iter().find(|(own, value)| own == name && !value.is(given));
-self.changed_arguments.extend(changed.map(|(_, value)| (at, value.clone())));
-}
-}
-self.leave(scope);
+        for (at, (pattern, given)) in function.parameters.iter().zip(arguments).enumerate() {
+            if let (Pattern::Name(name), Value::Object(_) | Value::Array(_)) = (pattern, given)
+                && !function.reassigns.contains(name)
+            {
+                let changed = self.scopes[scope]
+                    .variables
+                    .iter()
+                    .find(|(own, value)| own == name && !value.is(given));
+                self.changed_arguments.extend(changed.map(|(_, value)| (at, value.clone())));
+            }
+        }
+        self.leave(scope);
         self.running.pop();
         result.flatten().unwrap_or_else(|| self.unknown_result(&UNDEFINED, arguments))
     }

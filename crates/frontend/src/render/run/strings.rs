@@ -81,7 +81,7 @@ impl Machine<'_> {
                 Some(receiver.clone())
             }
             (Value::Number(number), "toFixed") => super::numbers::to_fixed(*number, first),
-(Value::Number(_), "toString") => Some(Value::Join([receiver.clone()].into())),
+            (Value::Number(_), "toString") => Some(Value::Join([receiver.clone()].into())),
             _ if receiver.is_text() => {
                 let text = self.spelt_out(receiver);
                 Some(self.for_each_case(&text, &mut |it, text| {
@@ -89,8 +89,10 @@ impl Machine<'_> {
                         .unwrap_or_else(|| it.unknown_result(receiver, arguments))
                 }))
             }
-            (Value::Builtin("Object.prototype.hasOwnProperty"), "call") => Some(self.builtin("Object.hasOwn", arguments, None)),
-(Value::Function(_) | Value::Builtin(_), "call") => {
+            (Value::Builtin("Object.prototype.hasOwnProperty"), "call") => {
+                Some(self.builtin("Object.hasOwn", arguments, None))
+            }
+            (Value::Function(_) | Value::Builtin(_), "call") => {
                 Some(self.call(receiver, arguments.get(1..).unwrap_or_default()))
             }
             (Value::Function(_) | Value::Builtin(_), "apply") => {
@@ -149,9 +151,15 @@ fn string_method(text: &Value, name: &str, arguments: &[Value]) -> Option<Value>
         "split" => Value::list(text.split(&*argument(0).filter(|it| !it.is_empty())?).map(made)),
         "replace" => made(&text.replacen(&*argument(0)?, &argument(1)?, 1)),
         "replaceAll" => made(&text.replace(&*argument(0)?, &argument(1)?)),
-        "charAt" if text.is_ascii() => made(text.get(argument(0)?.parse().ok()?..).and_then(|rest| rest.get(..1)).unwrap_or_default()),
-"indexOf" if text.is_ascii() => text.find(&*argument(0)?).map_or(Value::Number(-1.0), Value::count),
-"slice" | "substring" if text.is_ascii() => made(&text[range(arguments, text.len())?]),
+        "charAt" if text.is_ascii() => made(
+            text.get(argument(0)?.parse().ok()?..)
+                .and_then(|rest| rest.get(..1))
+                .unwrap_or_default(),
+        ),
+        "indexOf" if text.is_ascii() => {
+            text.find(&*argument(0)?).map_or(Value::Number(-1.0), Value::count)
+        }
+        "slice" | "substring" if text.is_ascii() => made(&text[range(arguments, text.len())?]),
         _ => return None,
     })
 }

@@ -47,7 +47,9 @@ impl Item {
         let is_important = |values: &[Alternative]| values[0].value.contains('!');
         self.when == other.when
             && match (&self.kind, &other.kind) {
-                (Kind::Declaration(one, ones), Kind::Declaration(other, others)) => one == other && is_important(ones) == is_important(others),
+                (Kind::Declaration(one, ones), Kind::Declaration(other, others)) => {
+                    one == other && is_important(ones) == is_important(others)
+                }
                 (Kind::Block(one, _), Kind::Block(other, _)) => one == other,
                 _ => false,
             }
@@ -55,13 +57,20 @@ impl Item {
 
     /// This item, but `other` where a `condition` holds.
     fn or(&self, condition: &Condition, other: &Self) -> Self {
-        let is_same = |one: &Alternative, other: &Alternative| (&one.value, &one.when) == (&other.value, &other.when);
+        let is_same = |one: &Alternative, other: &Alternative| {
+            (&one.value, &one.when) == (&other.value, &other.when)
+        };
         let kind = match (&self.kind, &other.kind) {
-            (Kind::Block(head, own), Kind::Block(_, others)) => Kind::Block(head.clone(), either(condition, others, own)),
+            (Kind::Block(head, own), Kind::Block(_, others)) => {
+                Kind::Block(head.clone(), either(condition, others, own))
+            }
             (Kind::Declaration(property, own), Kind::Declaration(_, others))
-                if own.len() != others.len() || !own.iter().zip(others).all(|(one, other)| is_same(one, other)) =>
+                if own.len() != others.len()
+                    || !own.iter().zip(others).all(|(one, other)| is_same(one, other)) =>
             {
-                let later = others.iter().map(|it| Alternative { when: it.when.and(condition), ..it.clone() });
+                let later = others
+                    .iter()
+                    .map(|it| Alternative { when: it.when.and(condition), ..it.clone() });
                 Kind::Declaration(property.clone(), own.iter().cloned().chain(later).collect())
             }
             (kind, _) => kind.clone(),
@@ -78,7 +87,9 @@ pub(super) fn either(condition: &Condition, yes: &[Item], no: &[Item]) -> Vec<It
     let start = no.iter().zip(yes).take_while(|(one, other)| one.pairs_with(other)).count();
     let ends = no[start..].iter().rev().zip(yes[start..].iter().rev());
     let end = ends.take_while(|(one, other)| one.pairs_with(other)).count();
-    let paired = |own: &[Item], others: &[Item]| -> Vec<Item> { own.iter().zip(others).map(|(one, other)| one.or(condition, other)).collect() };
+    let paired = |own: &[Item], others: &[Item]| -> Vec<Item> {
+        own.iter().zip(others).map(|(one, other)| one.or(condition, other)).collect()
+    };
     let mut items = paired(&no[..start], &yes[..start]);
     items.extend(no[start..no.len() - end].iter().map(|it| it.under(&condition.not())));
     items.extend(yes[start..yes.len() - end].iter().map(|it| it.under(condition)));

@@ -18,8 +18,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use stylescope_project::package::Package;
 
 use self::items::Item;
-pub(super) use self::sheets::MadeSheets;
 pub use self::sheets::MadeSheet;
+pub(super) use self::sheets::MadeSheets;
 pub(super) use self::themes::ThemeObjects;
 pub use self::themes::{ThemeObject, ThemeValue};
 use super::run::Machine;
@@ -38,7 +38,7 @@ struct Manner {
     rank: Option<f64>,
     attaches_pseudos: bool,
     /// Nothing, where that is not known.
-is_first: Option<bool>,
+    is_first: Option<bool>,
     layer: Option<String>,
 }
 
@@ -74,7 +74,9 @@ impl Machine<'_> {
                 self.note_theme(first, second);
                 UNDEFINED
             }
-            "remembered" => self.for_each_case(second, &mut |it, theme| it.remembered(first, theme)),
+            "remembered" => {
+                self.for_each_case(second, &mut |it, theme| it.remembered(first, theme))
+            }
             "majorVersion" => {
                 let folder = &self.page.plan.graph.entry.as_ref()?.folder;
                 let major = Package::major_version(self.view, &first.constant()?, folder);
@@ -89,15 +91,16 @@ impl Machine<'_> {
             let value = self.member(manner, &key.into());
             self.spelt_out(&value)
         };
-        let text = |value: Value| value.constant().filter(|_| value.is_text()).map(|it| it.to_string());
+        let text =
+            |value: Value| value.constant().filter(|_| value.is_text()).map(|it| it.to_string());
         let manner = Manner {
             id: text(get("id")),
             rank: if let Value::Number(rank) = get("rank") { Some(rank) } else { None },
             attaches_pseudos: get("attachesPseudos").is(&Value::Bool(true)),
             is_first: match get("isFirst") {
-Value::Bool(is_first) => Some(is_first),
-other => other.is_nothing().then_some(false),
-},
+                Value::Bool(is_first) => Some(is_first),
+                other => other.is_nothing().then_some(false),
+            },
             layer: text(get("layer")),
         };
         Styled { items: self.items_in(parts, props, manner.rank.is_none()), manner }
@@ -105,19 +108,30 @@ other => other.is_nothing().then_some(false),
 
     /// Gives the shadow trees of an `owner` some styles, and returns their selectors.
     pub(super) fn add_shadow_styles(&mut self, owner: &str, styles: &Value) -> Vec<String> {
-        let styled = self.apart(|it| Styled { items: it.items_in(styles, &UNDEFINED, true), manner: Manner { is_first: Some(false), ..Manner::default() } });
-        self.add_global_styles(&styled, Some(owner));
-        styled.items.iter().filter_map(Item::head).map(str::to_owned).collect()
+        let made = self.apart(|it| Styled {
+            items: it.items_in(styles, &UNDEFINED, true),
+            manner: Manner { is_first: Some(false), ..Manner::default() },
+        });
+        self.add_global_styles(&made, Some(owner));
+        made.items.iter().filter_map(Item::head).map(str::to_owned).collect()
     }
 
     /// A name for the styled component that is being defined, and its place among all of them.
     fn definition(&mut self) -> Object {
         let (file, name) = self.defining.clone().unwrap_or_default();
         let line = self.files[file].module.definitions.get(&name).map_or(0, |it| it.lines.0);
-        let count = self.made.defined.entry((file, line)).and_modify(|it| *it += 1).or_default().to_owned();
+        let count =
+            self.made.defined.entry((file, line)).and_modify(|it| *it += 1).or_default().to_owned();
         let path = self.files.path(file);
         // One that a function defines comes after all that the modules do.
-        let module = self.page.plan.evaluated.get_index_of(path).map_or(if line == 0 { 1e6 } else { -1.0 }, |at| f64::from(u32::try_from(at).unwrap_or_default()));
+        let module = self
+            .page
+            .plan
+            .evaluated
+            .get_index_of(path)
+            .map_or(if line == 0 { 1e6 } else { -1.0 }, |at| {
+                f64::from(u32::try_from(at).unwrap_or_default())
+            });
         let word: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
         let id = format!("{word}-{}", short_hash((self.view.display(path), &name, count)));
         Object::of([

@@ -46,19 +46,38 @@ fn is_whole(pieces: &[Piece]) -> bool {
 fn starts_anew(later: &[Piece]) -> bool {
     let Some(Piece::Text(text, _)) = later.iter().find(|it| !it.is_blank()) else { return true };
     let rest = text.trim_start();
-    rest.starts_with([';', '}']) || (text[..text.len() - rest.len()].contains('\n') && !rest.starts_with(['{', ',', '>', '+', '~']))
+    rest.starts_with([';', '}'])
+        || (text[..text.len() - rest.len()].contains('\n')
+            && !rest.starts_with(['{', ',', '>', '+', '~']))
 }
 
 fn spellings(pieces: &[Piece]) -> usize {
-    let of = |piece: &Piece| if let Piece::Choice(_, yes, no) = piece { spellings(yes).saturating_add(spellings(no)) } else { 1 };
+    let of = |piece: &Piece| {
+        if let Piece::Choice(_, yes, no) = piece {
+            spellings(yes).saturating_add(spellings(no))
+        } else {
+            1
+        }
+    };
     pieces.iter().map(of).fold(1, usize::saturating_mul)
 }
 
 /// What `make` gives for each text that some pieces can be. It also gets the first line, and whether a part is missing.
-pub(super) fn spelt(pieces: &[Piece], line: Line, make: &mut dyn FnMut(&str, Line, bool) -> Vec<Item>) -> Vec<Item> {
-    let choice = pieces.iter().enumerate().find_map(|(at, piece)| if let Piece::Choice(condition, yes, no) = piece { Some((at, condition, yes, no)) } else { None });
+pub(super) fn spelt(
+    pieces: &[Piece],
+    line: Line,
+    make: &mut dyn FnMut(&str, Line, bool) -> Vec<Item>,
+) -> Vec<Item> {
+    let choice = pieces.iter().enumerate().find_map(|(at, piece)| {
+        if let Piece::Choice(condition, yes, no) = piece {
+            Some((at, condition, yes, no))
+        } else {
+            None
+        }
+    });
     if let Some((at, condition, yes, no)) = choice.filter(|_| spellings(pieces) <= MOST_CHOICES) {
-        let [yes, no] = [yes, no].map(|side| spelt(&[&pieces[..at], side, &pieces[at + 1..]].concat(), line, make));
+        let [yes, no] = [yes, no]
+            .map(|side| spelt(&[&pieces[..at], side, &pieces[at + 1..]].concat(), line, make));
         return either(condition, &yes, &no);
     }
     let (mut text, mut first) = (String::new(), None);
@@ -66,7 +85,9 @@ pub(super) fn spelt(pieces: &[Piece], line: Line, make: &mut dyn FnMut(&str, Lin
         match piece {
             Piece::Text(part, line) => {
                 first = first.or(Some(*line).filter(|it| it.number > 0 && !piece.is_blank()));
-                text.extend(part.chars().map(|it| if matches!(it, '\n' | '\r') { ' ' } else { it }));
+                text.extend(
+                    part.chars().map(|it| if matches!(it, '\n' | '\r') { ' ' } else { it }),
+                );
             }
             Piece::Gap => {}
             _ => text.push(HOLE),
@@ -80,13 +101,21 @@ pub(super) fn declaration(property: &str, value: &str, line: Line, has_gap: bool
     let (property, value) = (property.trim(), value.trim().trim_end_matches([';', ' ']));
     let is_valid = || {
         let sheet = Sheet::parse("", &format!("a{{{property}:{value}}}"));
-        sheet.rules().iter().flat_map(stylescope_cascade::Rule::declarations).any(stylescope_cascade::Declaration::is_valid)
+        sheet
+            .rules()
+            .iter()
+            .flat_map(stylescope_cascade::Rule::declarations)
+            .any(stylescope_cascade::Declaration::is_valid)
     };
     if value.is_empty() || (has_gap && !value.contains(HOLE) && !is_valid()) {
         return Vec::new();
     }
     let values = vec![Alternative { value: value.to_owned(), line, when: Condition::Always }];
-    let kind = if value.contains(['{', '}']) && !value.contains(['"', '\'']) { Kind::Unknown } else { Kind::Declaration(property.to_owned(), values) };
+    let kind = if value.contains(['{', '}']) && !value.contains(['"', '\'']) {
+        Kind::Unknown
+    } else {
+        Kind::Declaration(property.to_owned(), values)
+    };
     vec![Item::new(kind, line)]
 }
 
@@ -102,10 +131,19 @@ pub(super) fn parse(pieces: &[Piece], line: Line) -> Vec<Item> {
                 parser.end_clause();
                 parser.items.extend_from_slice(items);
             }
-            Piece::Choice(condition, yes, no) if is_between && ((is_whole(yes) && is_whole(no)) || starts_anew(&pieces[at + 1..])) => {
-                parser.items.extend(either(condition, &parse(yes, parser.line), &parse(no, parser.line)));
+            Piece::Choice(condition, yes, no)
+                if is_between
+                    && ((is_whole(yes) && is_whole(no)) || starts_anew(&pieces[at + 1..])) =>
+            {
+                parser.items.extend(either(
+                    condition,
+                    &parse(yes, parser.line),
+                    &parse(no, parser.line),
+                ));
             }
-            Piece::Hole if is_between && starts_anew(&pieces[at + 1..]) => parser.items.push(Item::new(Kind::Unknown, parser.line)),
+            Piece::Hole if is_between && starts_anew(&pieces[at + 1..]) => {
+                parser.items.push(Item::new(Kind::Unknown, parser.line));
+            }
             Piece::Gap if is_between => {}
             _ => parser.clause.push(piece.clone()),
         }
@@ -148,11 +186,18 @@ impl Parser {
                 (rest, self.comment_end) = (after, None);
             }
             let (words, after) = rest.split_at(self.next_mark(rest).unwrap_or(rest.len()));
-            self.clause.push(Piece::Text(words.into(), if is_placed { self.line } else { Line::default() }));
+            self.clause.push(Piece::Text(
+                words.into(),
+                if is_placed { self.line } else { Line::default() },
+            ));
             match after.as_bytes() {
                 [b'/', b'*', ..] => self.comment_end = Some("*/"),
                 [b'/', ..] => self.comment_end = Some("\n"),
-                [b'{', ..] => self.open.push((std::mem::take(&mut self.clause), self.line, std::mem::take(&mut self.items))),
+                [b'{', ..] => self.open.push((
+                    std::mem::take(&mut self.clause),
+                    self.line,
+                    std::mem::take(&mut self.items),
+                )),
                 [b'}', ..] => self.close_block(),
                 [b';', ..] => self.end_clause(),
                 _ => {}
@@ -167,11 +212,18 @@ impl Parser {
         while let Some((at, letter)) = letters.next() {
             match (letter, self.quote) {
                 ('\\', _) => _ = letters.next(),
-                (_, Some(quote)) => self.quote = Some(quote).filter(|_| letter != quote && letter != '\n'),
+                (_, Some(quote)) => {
+                    self.quote = Some(quote).filter(|_| letter != quote && letter != '\n');
+                }
                 ('"' | '\'', _) => self.quote = Some(letter),
                 ('(', _) => self.parentheses += 1,
                 (')', _) => self.parentheses = self.parentheses.saturating_sub(1),
-                ('/', _) if text[at..].starts_with("/*") || (self.parentheses == 0 && text[at..].starts_with("//")) => return Some(at),
+                ('/', _)
+                    if text[at..].starts_with("/*")
+                        || (self.parentheses == 0 && text[at..].starts_with("//")) =>
+                {
+                    return Some(at);
+                }
                 ('{' | '}' | ';', _) if self.parentheses == 0 => return Some(at),
                 _ => {}
             }
@@ -184,7 +236,9 @@ impl Parser {
         if clause.iter().all(Piece::is_blank) {
             return;
         }
-        self.items.extend(spelt(&clause, self.line, &mut |text, line, has_gap| match text.split_once(':') {
+        self.items.extend(spelt(&clause, self.line, &mut |text, line, has_gap| match text
+            .split_once(':')
+        {
             _ if text.starts_with('@') => vec![Item::new(Kind::Statement(text.to_owned()), line)],
             Some(("label", _)) => Vec::new(),
             Some((property, value)) => declaration(property, value, line, has_gap),
@@ -196,6 +250,8 @@ impl Parser {
         self.end_clause();
         let Some((head, line, outer)) = self.open.pop() else { return };
         let inner = std::mem::replace(&mut self.items, outer);
-        self.items.extend(spelt(&head, line, &mut |head, line, _| vec![Item::new(Kind::Block(head.to_owned(), inner.clone()), line)]));
+        self.items.extend(spelt(&head, line, &mut |head, line, _| {
+            vec![Item::new(Kind::Block(head.to_owned(), inner.clone()), line)]
+        }));
     }
 }

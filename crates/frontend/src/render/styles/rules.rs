@@ -14,7 +14,8 @@ use crate::unread::target_of;
 pub(super) const OWN: char = '\u{1}';
 
 /// The at-rules whose blocks hold rules.
-const GROUPS: [&str; 6] = ["@container", "@layer", "@media", "@scope", "@starting-style", "@supports"];
+const GROUPS: [&str; 6] =
+    ["@container", "@layer", "@media", "@scope", "@starting-style", "@supports"];
 
 /// A rule, as lines of CSS.
 pub(super) struct Rule {
@@ -71,7 +72,9 @@ fn members(list: &str) -> impl Iterator<Item = &str> {
 
 fn nested(parent: &str, member: &str, manner: &Manner) -> String {
     // In `& + &`, styled-components takes the second for any element of the component.
-    let relation = member.strip_suffix('&').filter(|it| it.starts_with('&') && it.ends_with([' ', '+', '~', '>']));
+    let relation = member
+        .strip_suffix('&')
+        .filter(|it| it.starts_with('&') && it.ends_with([' ', '+', '~', '>']));
     match relation.zip(manner.id.as_ref()) {
         Some((start, id)) => format!("{}.{id}", start.replace('&', parent)),
         None if member.contains('&') => member.replace('&', parent),
@@ -94,7 +97,9 @@ fn target(selector: &str) -> Option<Target> {
 fn verbatim(item: &Item, fallback: Line, lines: &mut Vec<(String, Line)>) {
     let line = or(item.line, fallback);
     match &item.kind {
-        Kind::Declaration(property, values) if !values[0].value.contains(HOLE) => lines.push((format!("{property}: {};", values[0].value), line)),
+        Kind::Declaration(property, values) if !values[0].value.contains(HOLE) => {
+            lines.push((format!("{property}: {};", values[0].value), line));
+        }
         Kind::Block(head, items) if !head.contains(HOLE) => {
             lines.push((format!("{head} {{"), line));
             for inner in items {
@@ -114,19 +119,38 @@ impl Flattened {
             let (line, when) = (or(item.line, context.line), context.when.and(&item.when));
             match &item.kind {
                 _ if when == Condition::Never => {}
-                Kind::Declaration(property, _) if is_in_doubt || property.contains(HOLE) => self.doubt(context, &property.replace(HOLE, "*"), line),
-                Kind::Declaration(property, values) if !context.selectors.is_empty() => {
-                    declarations.extend(values.iter().map(|it| (format!("{property}: {};", it.value), or(it.line, line), when.and(&it.when))));
+                Kind::Declaration(property, _) if is_in_doubt || property.contains(HOLE) => {
+                    self.doubt(context, &property.replace(HOLE, "*"), line);
                 }
-                Kind::Statement(text) if text.starts_with("@layer") => self.rules.push(Rule { lines: vec![(format!("{text};"), line)], when }),
-                Kind::Statement(text) if text.starts_with("@import") && !text.split(['"', '\'', '(', ')']).any(is_font_sheet) => self.doubt(context, "*", line),
+                Kind::Declaration(property, values) if !context.selectors.is_empty() => {
+                    declarations.extend(values.iter().map(|it| {
+                        (
+                            format!("{property}: {};", it.value),
+                            or(it.line, line),
+                            when.and(&it.when),
+                        )
+                    }));
+                }
+                Kind::Statement(text) if text.starts_with("@layer") => {
+                    self.rules.push(Rule { lines: vec![(format!("{text};"), line)], when });
+                }
+                Kind::Statement(text)
+                    if text.starts_with("@import")
+                        && !text.split(['"', '\'', '(', ')']).any(is_font_sheet) =>
+                {
+                    self.doubt(context, "*", line);
+                }
                 Kind::Unknown => self.doubt(context, "*", line),
                 _ => {}
             }
         }
         declarations.retain(|(.., when)| *when != Condition::Never);
         for run in declarations.chunk_by(|one, other| one.2 == other.2) {
-            let first = if context.groups.is_empty() && context.selectors == [OWN.to_string()] { run[0].1 } else { context.line };
+            let first = if context.groups.is_empty() && context.selectors == [OWN.to_string()] {
+                run[0].1
+            } else {
+                context.line
+            };
             let heads = context.groups.iter().cloned().chain([context.selectors.join(", ")]);
             let mut lines = vec![(heads.map(|head| head + " { ").collect(), first)];
             lines.extend(run.iter().map(|(text, line, _)| (text.clone(), *line)));
@@ -140,7 +164,11 @@ impl Flattened {
 
     fn add_block(&mut self, item: &Item, outer: &Context, manner: &Manner) {
         let Kind::Block(head, items) = &item.kind else { return };
-        let mut context = Context { when: outer.when.and(&item.when), line: or(item.line, outer.line), ..outer.clone() };
+        let mut context = Context {
+            when: outer.when.and(&item.when),
+            line: or(item.line, outer.line),
+            ..outer.clone()
+        };
         if GROUPS.iter().any(|group| head.starts_with(group)) {
             if head.contains(HOLE) {
                 context.when = context.when.and(&Condition::opaque((head, item.line)));
@@ -155,13 +183,26 @@ impl Flattened {
             context.selectors = members(head).map(str::to_owned).collect();
         } else if !head.is_empty() {
             let within = |parent| members(head).map(move |member| nested(parent, member, manner));
-            context.selectors = outer.selectors.iter().map(String::as_str).flat_map(within).take(crate::outline::MOST_SELECTORS * 4).collect();
+            context.selectors = outer
+                .selectors
+                .iter()
+                .map(String::as_str)
+                .flat_map(within)
+                .take(crate::outline::MOST_SELECTORS * 4)
+                .collect();
         }
         self.add(items, &context, manner);
     }
 
     fn doubt(&mut self, context: &Context, property: &str, line: Line) {
-        let targets = context.selectors.iter().filter_map(|it| target(it)).chain(context.selectors.is_empty().then_some(Target::Any));
-        self.unread.extend(targets.map(|target| (UnreadRule { target, properties: vec![property.to_owned()] }, line)));
+        let targets = context
+            .selectors
+            .iter()
+            .filter_map(|it| target(it))
+            .chain(context.selectors.is_empty().then_some(Target::Any));
+        self.unread
+            .extend(targets.map(|target| {
+                (UnreadRule { target, properties: vec![property.to_owned()] }, line)
+            }));
     }
 }

@@ -11,3 +11,4 @@ mod sources;
 
 pub use self::component::{Component, ComponentDetail, ComponentMixin};
 pub use self::gather::{Components, components};
+pub use self::sources::has_library;

@@ -23,6 +23,9 @@ const BUILT_FOLDERS: [&str; 8] =
 /// What that sheet is called, where it is not named after its package.
 const BUILT_NAMES: [&str; 5] = ["styles", "style", "index", "main", "all"];
 
+/// The fewest rules of a dependency's sheet that make it a library of components.
+const FEWEST_RULES: usize = 300;
+
 /// The sheets in which blocks are sought.
 pub(super) struct Sources {
     /// What the application loads.
@@ -125,4 +128,22 @@ fn built_sheet(view: &View, package: &Package, api: Option<&Path>) -> Option<Pat
     let readable = paths::file_name(&sheet).strip_suffix(".min.css");
     let readable = readable.map(|stem| sheet.with_file_name(format!("{stem}.css")));
     Some(readable.filter(|twin| view.is_file(twin)).unwrap_or(sheet))
+}
+
+/// Whether the project has Sass, or a library of components in CSS. Nothing is compiled for this.
+pub fn has_library(context: &Context) -> bool {
+    let view = &context.view;
+    if discovery::files_under(view, view.root()).of_kind(FileKind::is_sass).next().is_some() {
+        return true;
+    }
+    // A widget's own sheet is short, and Tailwind's have no components.
+    let is_library =
+        |text: &str| text.matches('{').count() >= FEWEST_RULES && !text.contains("@theme");
+    let has_components = |package: &Package| {
+        named_css(view, package)
+            .is_some_and(|sheet| view.read(sheet).is_ok_and(|text| is_library(&text)))
+    };
+    libraries(context)
+        .is_ok_and(|it| it.all.len() > 1 || dependencies(view, &it.all).iter().any(has_components))
+        || Package::at(view, view.root()).is_some_and(|own| named_css(view, &own).is_some())
 }
