@@ -79,20 +79,30 @@ fn defined_elements(statements: &[Statement]) -> Vec<(Name, Expr)> {
 }
 
 impl Module {
-/// Takes in a `require` as an import, and makes a declaration of an assignment to `exports`.
-fn without_common_js(&mut self, statement: Statement) -> Option<Statement> {
-match &statement { Statement::Declare(Pattern::Name(name), Expr::Call(callee, arguments)) if let (Expr::Name(callee), [Item::One(Expr::Text(specifier, _))]) = (&**callee, &arguments[..]) && &**callee == "require" && !specifier.starts_with('.') => {
-self.imports.insert(name.clone(), (specifier.clone(), "*".into()));
-None
-}
-Statement::Do(Expr::Change(change)) if let ChangeKind::Key(Expr::Text(key, _)) = &change.kind && &*change.variable == "exports" && matches!(change.value, Expr::Name(_)) => {
-let local = Name::from(format!("exports.{key}"));
-self.exports.insert(key.clone(), (Name::default(), local.clone()));
-Some(Statement::Declare(Pattern::Name(local), change.value.clone()))
-}
-_ => Some(statement),
-}
-}
+    /// Takes in a `require` as an import, and makes a declaration of an assignment to `exports`.
+    fn without_common_js(&mut self, statement: Statement) -> Option<Statement> {
+        match &statement {
+            Statement::Declare(Pattern::Name(name), Expr::Call(callee, arguments))
+                if let (Expr::Name(callee), [Item::One(Expr::Text(specifier, _))]) =
+                    (&**callee, &arguments[..])
+                    && &**callee == "require"
+                    && !specifier.starts_with('.') =>
+            {
+                self.imports.insert(name.clone(), (specifier.clone(), "*".into()));
+                None
+            }
+            Statement::Do(Expr::Change(change))
+                if let ChangeKind::Key(Expr::Text(key, _)) = &change.kind
+                    && &*change.variable == "exports"
+                    && matches!(change.value, Expr::Name(_)) =>
+            {
+                let local = Name::from(format!("exports.{key}"));
+                self.exports.insert(key.clone(), (Name::default(), local.clone()));
+                Some(Statement::Declare(Pattern::Name(local), change.value.clone()))
+            }
+            _ => Some(statement),
+        }
+    }
 }
 
 impl<'t> Lowering<'t> {
@@ -221,8 +231,8 @@ impl<'t> Lowering<'t> {
         let mentions = std::mem::take(&mut self.mentions);
         let (lines, module) = (self.lines_of(statement.span()), &mut self.module);
         for lowered in lowered {
-let Some(lowered) = module.without_common_js(lowered) else { continue };
-match &lowered {
+            let Some(lowered) = module.without_common_js(lowered) else { continue };
+            match &lowered {
                 Statement::Declare(pattern, _) => pattern.each_name(&mut |name| {
                     let definition = Definition {
                         statements: vec![lowered.clone()],

@@ -37,7 +37,6 @@ pub(super) struct Description {
     pub(super) shadow: Option<Name>,
     /// The same for its own shadow tree.
     pub(super) hosts_shadow: Option<Name>,
-    
 }
 
 /// A class, or a pattern for one.
@@ -51,8 +50,8 @@ pub(super) struct Word {
     pub(super) module: Option<FileId>,
     pub(super) line: Line,
     pub(super) is_own: bool,
-/// Whether a library generates it.
-pub(super) is_generated: bool,
+    /// Whether a library generates it.
+    pub(super) is_generated: bool,
     pub(super) when: Condition,
 }
 

@@ -65,7 +65,7 @@ impl Rendering {
                 notes,
                 parent: node.parent,
                 slot: node.slot,
-loads: node.loads.clone(),
+                loads: node.loads.clone(),
                 previous: node.previous,
                 next: node.next,
                 end: node.end,
@@ -116,7 +116,7 @@ impl Describer<'_> {
                 .map(|(text, line)| (text.clone(), self.location(*line)))
                 .collect(),
             is_of_package: description.is_of_package,
-            
+
             unknown_classes: description.unknown_classes.clone(),
             unknown_styles: description.unknown_styles.clone(),
             unknown_wrappers: description.unknown_wrappers.clone(),
@@ -147,7 +147,8 @@ impl Describer<'_> {
                 source,
                 when: in_words(&when, &description.tests),
                 is_built,
-                is_own: description.words[word].is_own, is_generated: description.words[word].is_generated,
+                is_own: description.words[word].is_own,
+                is_generated: description.words[word].is_generated,
             });
             element.unsettled_classes.extend((when != Condition::Always).then(|| class.clone()));
             element.classes.extend(when.stands().then_some(class));

@@ -88,7 +88,7 @@ impl Site {
             machine.render_site(entry);
             let (nodes, placements) = machine.page.finish(&machine.made.sheets);
             let (sheets, sheet_doubts) = machine.made_sheets();
-machine.page.variable_lines.extend(machine.made.sheets.variable_lines());
+            machine.page.variable_lines.extend(machine.made.sheets.variable_lines());
 
             let names = |pick: fn(&Focused) -> &IndexSet<_>| {
                 machine.page.focused.iter().flat_map(pick).map(ToString::to_string).collect()

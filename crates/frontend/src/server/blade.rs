@@ -6,7 +6,8 @@ use super::{
 use crate::markup::tokens::closing_bracket;
 
 /// The directives that print nothing.
-const SILENT: [&str; 9] = ["aware", "break", "continue", "endverbatim", "inject", "php", "props", "unset", "use"];
+const SILENT: [&str; 9] =
+    ["aware", "break", "continue", "endverbatim", "inject", "php", "props", "unset", "use"];
 /// Those that print text, or attributes.
 const TEXTUAL: [&str; 11] = [
     "checked", "choice", "class", "disabled", "js", "json", "lang", "readonly", "required",
@@ -22,7 +23,12 @@ pub(super) fn directive_at(text: &str, at: usize) -> Option<(usize, Directive<'_
         .or_else(|| delimited(rest, ["{{", "}}"], printed))
         .or_else(|| delimited(rest, ["{!!", "!!}"], |_| Directive::Markup))
         .or_else(|| delimited(rest, ["<?", "?>"], |_| Directive::Markup))
-        .or_else(|| Some(("@verbatim".len(), Directive::Verbatim(rest.strip_prefix("@verbatim")?.find("@endverbatim")?))));
+        .or_else(|| {
+            Some((
+                "@verbatim".len(),
+                Directive::Verbatim(rest.strip_prefix("@verbatim")?.find("@endverbatim")?),
+            ))
+        });
     if delimiters.is_some() || before.ends_with(char::is_alphanumeric) {
         return delimiters;
     }

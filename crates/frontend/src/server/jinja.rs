@@ -61,12 +61,14 @@ pub(super) fn directive_at(text: &str, at: usize) -> Option<(usize, Directive<'_
             if !matches!(word, "comment" | "raw" | "verbatim") {
                 return Some((length, directive));
             }
-            let end = rest[length..].find(&format!("end{word}")).and_then(|at| rest[length..length + at].rfind("{%"));
-Some(match end {
-None => (length, Directive::Unfinished),
-Some(end) if word == "comment" => (length + end, Directive::Nothing),
-Some(end) => (length, Directive::Verbatim(end)),
-})
+            let end = rest[length..]
+                .find(&format!("end{word}"))
+                .and_then(|at| rest[length..length + at].rfind("{%"));
+            Some(match end {
+                None => (length, Directive::Unfinished),
+                Some(end) if word == "comment" => (length + end, Directive::Nothing),
+                Some(end) => (length, Directive::Verbatim(end)),
+            })
         }
         _ => None,
     }
@@ -110,7 +112,7 @@ fn tag<'t>(code: &'t str, later: &str) -> Directive<'t> {
         "else" | "empty" => return Directive::Else(""),
         "elif" | "elseif" | "elsif" => return Directive::Else(rest),
         "endcomment" | "endraw" | "endverbatim" => return Directive::Nothing,
-_ if word.starts_with("end") => return Directive::End,
+        _ if word.starts_with("end") => return Directive::End,
         "if" | "ifchanged" | "ifequal" | "ifnotequal" | "unless" => {
             Opening::If(if word == "if" { rest } else { code })
         }

@@ -52,8 +52,8 @@ pub(crate) enum Directive<'t> {
     /// The expression at this place in a script's own template.
     Script(usize),
     /// It prints nothing, and no directive is in this many bytes after it.
-Verbatim(usize),
-/// It never ends.
+    Verbatim(usize),
+    /// It never ends.
     Unfinished,
 }
 
@@ -112,12 +112,12 @@ impl Syntax {
             let found = next(text, start);
             at = start + found.as_ref().map_or(1, |(length, _)| *length);
             match found {
-Some((_, Directive::Verbatim(skipped))) => {
-spans.push((start..at, Directive::Nothing));
-at += skipped;
-}
-_ => spans.extend(found.map(|(_, directive)| (start..at, directive))),
-}
+                Some((_, Directive::Verbatim(skipped))) => {
+                    spans.push((start..at, Directive::Nothing));
+                    at += skipped;
+                }
+                _ => spans.extend(found.map(|(_, directive)| (start..at, directive))),
+            }
         }
         spans
     }

@@ -109,8 +109,10 @@ pub(super) fn of_package(specifier: &str) -> Option<(FileId, &'static str)> {
             | "framer-motion"
             | "motion",
         ) => (LIBRARIES, ""),
-        ("lodash/merge" | "lodash.merge" | "lodash-es" | "lodash" | "es-toolkit", _) => (LIBRARIES, if specifier.ends_with("merge") { "merge" } else { "" }),
-(_, "tslib") => (HELPERS, ""),
+        ("lodash/merge" | "lodash.merge" | "lodash-es" | "lodash" | "es-toolkit", _) => {
+            (LIBRARIES, if specifier.ends_with("merge") { "merge" } else { "" })
+        }
+        (_, "tslib") => (HELPERS, ""),
         (_, "@babel/runtime") => (HELPERS, helper_name(file.trim_end_matches(".js"))),
         _ => return None,
     })

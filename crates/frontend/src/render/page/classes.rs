@@ -81,7 +81,8 @@ impl Found {
                         end,
                         module: part.module,
                         line,
-                        is_own: false, is_generated: false,
+                        is_own: false,
+                        is_generated: false,
                         when: part.when.clone(),
                     });
                 }

@@ -156,9 +156,9 @@ impl Machine<'_> {
         let outer = self.owner.replace(owner);
         let result = self.allowing(file, |it| it.result_of(kind, &props));
         self.owner = outer;
-if self.is_given_up(file) {
-return self.add_unread(kind, element, &props, place);
-}
+        if self.is_given_up(file) {
+            return self.add_unread(kind, element, &props, place);
+        }
         let is_installed = self.files[file].standing == Standing::Installed;
         let slotted = place.slotted.map(|(file, _)| (file, false));
         self.in_each_case(&result, &mut |it, case| match case {

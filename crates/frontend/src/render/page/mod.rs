@@ -26,13 +26,13 @@ pub(super) use self::classes::HOLE;
 pub(super) use self::focus::Focused;
 pub(crate) use self::inline::dashed;
 pub(super) use self::inline::with_unit;
-use super::styles::MadeSheets;
 use self::instances::Instance;
 use self::strays::Strays;
 pub(super) use self::tree::Node;
 use self::tree::{BODY, Child, Content, NodeId, Order, Tree};
 use super::condition::Condition;
 use super::run::Machine;
+use super::styles::MadeSheets;
 use super::value::{Element, FileId, Line, Object, Origin, TagSite, Trail, UNDEFINED, Value};
 use crate::application::Plan;
 use crate::code::tree::Name;
@@ -158,7 +158,10 @@ impl<'a> Page<'a> {
     }
 
     /// The elements in document order, and those that each tag stands for.
-    pub(super) fn finish(&mut self, sheets: &MadeSheets) -> (Vec<Node>, FxHashMap<TagSite, Vec<Placement>>) {
+    pub(super) fn finish(
+        &mut self,
+        sheets: &MadeSheets,
+    ) -> (Vec<Node>, FxHashMap<TagSite, Vec<Placement>>) {
         // Scripts and extensions add to the body.
         self.tree.nodes[BODY].children.push(Child {
             content: Content::Unknown,

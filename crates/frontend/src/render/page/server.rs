@@ -53,10 +53,8 @@ impl Machine<'_> {
                 )?))
             }
             "$parents" => {
-                let (from, templates) = (
-                    from()?,
-                    if is_served { Templates::of(self.view) } else { Arc::default() },
-                );
+                let (from, templates) =
+                    (from()?, if is_served { Templates::of(self.view) } else { Arc::default() });
                 match templates.parents(&from) {
                     [] => Value::list(
                         Outline::read(self.view, &from).extends.as_ref().map(|_| self.unknown()),

@@ -89,9 +89,9 @@ impl Machine<'_> {
     /// Adds an element, and gives the place for its children.
     pub(super) fn add_node(&mut self, description: Description, place: &Place) -> (NodeId, Place) {
         let node = self.page.tree.add(description);
-if self.page.plan.graph.makes_styles {
-self.page.tree.nodes[node].assumed = self.assumptions().to_vec();
-}
+        if self.page.plan.graph.makes_styles {
+            self.page.tree.nodes[node].assumed = self.assumptions().to_vec();
+        }
         self.add_child(Content::Element(node), place);
         let slotted = place.slotted.filter(|(_, goes_on)| *goes_on);
         (
@@ -188,7 +188,7 @@ self.page.tree.nodes[node].assumed = self.assumptions().to_vec();
             is_of_package: self.own_site(element).is_none()
                 && !(self.page.plan.graph.makes_styles && is_by_model(element)),
             shadow: place.shadow.clone(),
-            
+
             scopes: file.into_iter().chain(inherited).collect(),
             slotted_into: place.slotted.map(|(file, _)| file),
             is_in_shadow_tree: place.is_in_shadow_tree,

@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_cascade::document::Sibling;
 use stylescope_project::Diagnostic;
 
-use crate::render::styles::MadeSheets;
 use crate::render::condition::Condition;
 use crate::render::description::Description;
+use crate::render::styles::MadeSheets;
 
 pub(in crate::render) type NodeId = usize;
 
@@ -50,8 +50,8 @@ pub(super) struct Built {
     pub(super) slot: Option<NodeId>,
     /// Why its later children may be inside an element that was left open.
     pub(super) left_open: Option<Diagnostic>,
-/// What holds wherever it is rendered, where scripts make sheets.
-pub(super) assumed: Vec<Condition>,
+    /// What holds wherever it is rendered, where scripts make sheets.
+    pub(super) assumed: Vec<Condition>,
 }
 
 #[derive(Default)]
@@ -67,7 +67,7 @@ pub(in crate::render) struct Node {
     pub(in crate::render) description: Arc<Description>,
     pub(in crate::render) parent: Option<usize>,
     pub(in crate::render) slot: Option<usize>,
-pub(in crate::render) loads: Arc<[(String, bool)]>,
+    pub(in crate::render) loads: Arc<[(String, bool)]>,
     pub(in crate::render) previous: Sibling,
     pub(in crate::render) next: Sibling,
     pub(in crate::render) end: usize,
@@ -132,18 +132,21 @@ impl Tree {
 
     /// The elements in document order, and the place that each has there.
     pub(super) fn in_order(&self, sheets: &MadeSheets) -> (Vec<Node>, Vec<usize>) {
-let mut loads = FxHashMap::default();
+        let mut loads = FxHashMap::default();
         let (mut nodes, mut places) =
             (Vec::<Node>::with_capacity(self.nodes.len()), vec![0; self.nodes.len()]);
         let mut waiting = vec![(ROOT, None, true)];
         while let Some((id, parent, is_certain)) = waiting.pop() {
-            let (Built { description, children, slot, assumed, .. }, place) = (&self.nodes[id], nodes.len());
+            let (Built { description, children, slot, assumed, .. }, place) =
+                (&self.nodes[id], nodes.len());
             places[id] = place;
             nodes.push(Node {
                 description: description.clone(),
                 parent,
                 slot: slot.map(|slot| places[slot]),
-                loads: loads.entry(assumed).or_insert_with(|| sheets.decided_by(assumed)).clone(), previous: Sibling::default(), next: Sibling::default(),
+                loads: loads.entry(assumed).or_insert_with(|| sheets.decided_by(assumed)).clone(),
+                previous: Sibling::default(),
+                next: Sibling::default(),
                 end: place + 1,
                 is_optional: !is_certain,
                 has_text: children.iter().any(|it| it.content == Content::Text && it.is_certain()),

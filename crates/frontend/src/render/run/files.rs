@@ -57,11 +57,7 @@ impl<'a> Files<'a> {
     pub(in crate::render) fn new(view: &'a View, resolver: Resolver<'a>) -> Self {
         static LOWERED: OnceLock<Vec<Arc<Module>>> = OnceLock::new();
         let lowered = LOWERED.get_or_init(|| {
-            MODELS
-                .iter()
-                .map(|model| {
-                    Arc::new(lower_script(model.text)))
-                .collect()
+            MODELS.iter().map(|model| Arc::new(lower_script(model.text))).collect()
         });
         let all = MODELS.iter().zip(lowered).map(|(model, module)| {
             (model.name.into(), File { module: module.clone(), standing: Standing::Model })

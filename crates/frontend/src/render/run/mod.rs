@@ -138,8 +138,8 @@ impl<'a> Machine<'a> {
         let last = ALL_STEPS.min(start + if is_installed { PACKAGE_STEPS } else { OWN_STEPS });
         let outer = std::mem::replace(&mut self.last_step, last);
         let result = run(self);
-        
-if self.steps >= self.last_step && is_installed {
+
+        if self.steps >= self.last_step && is_installed {
             self.given_up.extend(self.unit_of(file).map(str::to_owned));
         } else {
             self.is_cut_short |= self.steps >= self.last_step;

@@ -84,16 +84,27 @@ impl Machine<'_> {
                 self.pieces(selector, reading)
             }
             // This is what Emotion's compiler makes of a template.
-Value::Object(object) if let Some(styles) = object.own("styles").filter(|_| object.own("name").is_some()) => [self.pieces(styles, reading), vec![Piece::text(";")]].concat(),
-Value::Object(object) if object.callable.is_none() => {
+            Value::Object(object)
+                if let Some(styles) =
+                    object.own("styles").filter(|_| object.own("name").is_some()) =>
+            {
+                [self.pieces(styles, reading), vec![Piece::text(";")]].concat()
+            }
+            Value::Object(object) if object.callable.is_none() => {
                 vec![Piece::Items(self.object_items(object, reading))]
             }
             Value::Function(_) | Value::Object(_) => {
                 let result = self.call(value, std::slice::from_ref(reading.props));
                 self.deeper(|it| it.pieces(&result, reading)).unwrap_or_else(|| vec![Piece::Hole])
             }
-            Value::Unknown(unknown) if unknown.is_export() && let Some(found) = self.in_package(unknown).filter(|it| !matches!(it, Value::Unknown(_))) => self.pieces(&found, reading),
-_ => vec![Piece::Hole],
+            Value::Unknown(unknown)
+                if unknown.is_export()
+                    && let Some(found) =
+                        self.in_package(unknown).filter(|it| !matches!(it, Value::Unknown(_))) =>
+            {
+                self.pieces(&found, reading)
+            }
+            _ => vec![Piece::Hole],
         }
     }
 

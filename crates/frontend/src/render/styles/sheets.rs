@@ -100,7 +100,8 @@ impl Machine<'_> {
                 end: None,
                 module: None,
                 line: Line::default(),
-                is_own: false, is_generated: true,
+                is_own: false,
+                is_generated: true,
                 when: when.clone(),
             }));
         }
@@ -152,8 +153,6 @@ impl Machine<'_> {
             );
         }
     }
-
-    
 
     pub(super) fn location(&self, line: Line) -> Location {
         let entry = self.page.plan.graph.entry.as_ref().filter(|_| line.number == 0);
@@ -233,24 +232,38 @@ impl Machine<'_> {
 }
 
 impl MadeSheets {
-/// Each condition of a sheet that some `assumed` conditions decide, with whether it then holds.
-pub(in crate::render) fn decided_by(&self, assumed: &[Condition]) -> Arc<[(String, bool)]> {
-let outcomes: FxHashMap<_, _> = assumed.iter().flat_map(Condition::needs).collect();
-let left = |need: &Condition| if assumed.contains(need) { Condition::Always } else { need.given(&|test| outcomes.get(&test).copied()) };
-let mut all: IndexMap<&String, Condition> = IndexMap::new();
-for (condition, needs) in &self.conditions {
-let any = all.entry(condition).or_insert(Condition::Never);
-*any = any.or(&needs.iter().fold(Condition::Always, |each, need| each.and(&left(need))));
-}
-all.into_iter().filter(|(_, it)| !matches!(it, Condition::Split(_))).map(|(condition, it)| (condition.clone(), it == Condition::Always)).collect()
-}
+    /// Each condition of a sheet that some `assumed` conditions decide, with whether it then holds.
+    pub(in crate::render) fn decided_by(&self, assumed: &[Condition]) -> Arc<[(String, bool)]> {
+        let outcomes: FxHashMap<_, _> = assumed.iter().flat_map(Condition::needs).collect();
+        let left = |need: &Condition| {
+            if assumed.contains(need) {
+                Condition::Always
+            } else {
+                need.given(&|test| outcomes.get(&test).copied())
+            }
+        };
+        let mut all: IndexMap<&String, Condition> = IndexMap::new();
+        for (condition, needs) in &self.conditions {
+            let any = all.entry(condition).or_insert(Condition::Never);
+            *any =
+                any.or(&needs.iter().fold(Condition::Always, |each, need| each.and(&left(need))));
+        }
+        all.into_iter()
+            .filter(|(_, it)| !matches!(it, Condition::Split(_)))
+            .map(|(condition, it)| (condition.clone(), it == Condition::Always))
+            .collect()
+    }
 
-/// The lines that set custom properties, and have no value that is unknown.
-pub(in crate::render) fn variable_lines(&self) -> Vec<Line> {
-let all = || self.all.keys().flat_map(|content| &content.lines);
-let unknown: FxHashSet<&Line> = all().filter(|(text, _)| text.contains(HOLE)).map(|(_, line)| line).collect();
-all().filter(|(text, line)| text.starts_with("--") && !unknown.contains(line)).map(|(_, line)| *line).collect()
-}
+    /// The lines that set custom properties, and have no value that is unknown.
+    pub(in crate::render) fn variable_lines(&self) -> Vec<Line> {
+        let all = || self.all.keys().flat_map(|content| &content.lines);
+        let unknown: FxHashSet<&Line> =
+            all().filter(|(text, _)| text.contains(HOLE)).map(|(_, line)| line).collect();
+        all()
+            .filter(|(text, line)| text.starts_with("--") && !unknown.contains(line))
+            .map(|(_, line)| *line)
+            .collect()
+    }
 
     /// The name of the class that has some rules, if there are any. It does not follow their lines.
     fn add_class(&mut self, lines: Lines, manner: &Manner) -> Option<String> {
