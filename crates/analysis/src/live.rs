@@ -76,7 +76,11 @@ pub(crate) fn live_resolve(
     let compile =
         |file: &Path| styles_of(context, &[file.to_owned()]).cascade.sheets().cloned().collect();
     let answer = stylescope_browser::resolve(&context.view, &question, &compile)?;
-    let query =
-        Asked { arguments: args.clone(), application: None, files_analyzed: answer.sheets.clone() };
+    let query = Asked {
+        arguments: args.clone(),
+        application: None,
+        files_analyzed: answer.sheets.clone(),
+        files_total: None,
+    };
     Ok(Answered { answer, query })
 }

@@ -26,21 +26,21 @@ pub(crate) enum Origin {
 }
 
 /// One class that another one composes.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Composition {
     pub(crate) class: String,
     pub(crate) composed: String,
     pub(crate) origin: Origin,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 enum Value {
     Text(String),
     Imported { name: String, from: PathBuf },
 }
 
 /// What a CSS Module says beyond CSS.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct CssModule {
     pub(crate) compositions: Vec<Composition>,
     /// The modules that it composes or takes values from, whose rules come first.
@@ -53,12 +53,12 @@ impl CssModule {
     /// The module in the file at `path`, or in a `block` of it.
     pub(crate) fn read(view: &View, path: &Path, block: Option<&Embedded>) -> Arc<Self> {
         static MODULES: Cache<(PathBuf, Option<Embedded>), CssModule> = Cache::new(65_536);
-        MODULES.get(view, &(path.to_path_buf(), block.cloned()), |view| {
+        MODULES.get_steady(view, (path.to_path_buf(), block.cloned()), |view, (path, block)| {
             let whole = || Some(Embedded { text: view.read(path).ok()?.shared(), line: 1 });
             let mut module = Self::default();
             let is_plain =
                 |it: &Embedded| !it.text.contains("composes") && !it.text.contains("@value");
-            if let Some(source) = block.cloned().or_else(whole).filter(|it| !is_plain(it)) {
+            if let Some(source) = block.clone().or_else(whole).filter(|it| !is_plain(it)) {
                 module.parse(view, path, &source);
             }
             module

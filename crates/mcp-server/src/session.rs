@@ -60,6 +60,9 @@ pub(crate) struct Flags {
     /// Print JSON, even in a terminal
     #[arg(long, global = true)]
     pub(crate) json: bool,
+    /// Whether this process is a server, which stays for many questions.
+    #[arg(skip)]
+    stays: bool,
 }
 
 fn variable_name(text: &str) -> Result<String, &'static str> {
@@ -70,6 +73,10 @@ fn variable_name(text: &str) -> Result<String, &'static str> {
 }
 
 impl Flags {
+    pub(crate) fn staying(self) -> Self {
+        Self { stays: true, ..self }
+    }
+
     /// What the flags and the environment decide about a project.
     pub(crate) fn options(&self) -> Result<Options, Error> {
         let mut options = Options::default();
@@ -117,6 +124,7 @@ impl Flags {
         }
         let mut options = self.options()?;
         options.no_exec |= !may_run_scripts;
+        options.keeps_watch = self.stays && may_run_scripts;
         Analysis::open(root, options)
     }
 }

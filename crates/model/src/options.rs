@@ -9,6 +9,7 @@ use stylescope_project::limits::DEFAULT_TIMEOUT;
 /// What the host decides about a project. Start from `Options::default()` and set fields.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch of its own")]
 pub struct Options {
     /// A `stylescope.toml` or a refract `theme.config.*`, in place of the one at the root.
     pub config: Option<PathBuf>,
@@ -27,6 +28,9 @@ pub struct Options {
     /// The root is an installed package, whose own aliases and load paths no consumer's build knows.
     #[doc(hidden)]
     pub is_dependency: bool,
+    /// The process stays for many questions, so the system is asked to report which files change.
+    #[doc(hidden)]
+    pub keeps_watch: bool,
     /// The time that a Sass compile or a run of the project's JavaScript gets.
     pub timeout: Duration,
     /// The program and arguments of a process that calls `run_sass_worker`.
@@ -47,6 +51,7 @@ impl Default for Options {
             allow_env: Vec::new(),
             cache: None,
             is_dependency: false,
+            keeps_watch: false,
             timeout: DEFAULT_TIMEOUT,
             sass_worker: None,
         }

@@ -4,13 +4,21 @@ use std::any::Any;
 use std::fmt;
 use std::hash::Hash;
 use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::record::Record;
+use crate::recent::Recent;
+use crate::record::{Holds, Recheck, Record};
 use crate::{View, lock};
+
+/// The least text that computations read between two sweeps.
+const LEAST_BYTES_BETWEEN_SWEEPS: usize = 256 << 10;
+/// Checking one kept value costs about as much as computing from this much text.
+const BYTES_PER_VALUE: usize = 256;
 
 /// Names one kind of cached value. Declare it as a `static`; the values live in the view's project.
 ///
@@ -42,8 +50,9 @@ impl<K: Clone + Eq + Hash + Send + 'static, V: Send + Sync + 'static> Cache<K, V
 
     /// The value for `key`, computed again if anything that it read has changed.
     pub fn get(&'static self, view: &View, key: &K, compute: impl FnOnce(&View) -> V) -> Arc<V> {
-        let table = self.table(view);
-        self.current(&table, view, key).unwrap_or_else(|| self.renew(&table, view, key, compute))
+        let (value, record) = self.recorded(view, key, compute);
+        view.depend_on(record);
+        value
     }
 
     /// As [`get`](Self::get), but a caller waits while another computes the same key.
@@ -56,10 +65,38 @@ impl<K: Clone + Eq + Hash + Send + 'static, V: Send + Sync + 'static> Cache<K, V
         compute: impl FnOnce(&View) -> V,
     ) -> Arc<V> {
         let table = self.table(view);
-        if let Some(value) = self.current(&table, view, key) {
-            return value;
-        }
-        let _turn = Turn::wait(&table, view, key);
+        let (value, record) = self.current(&table, view, key).unwrap_or_else(|| {
+            let _turn = Turn::wait(&table, view, key);
+            self.recorded(view, key, compute)
+        });
+        view.depend_on(record);
+        value
+    }
+
+    /// As [`get`](Self::get), for a value that most edits to its files leave equal. What was made
+    /// from it then stays cached.
+    pub fn get_steady(&'static self, view: &View, key: K, compute: fn(&View, &K) -> V) -> Arc<V>
+    where
+        K: Sync,
+        V: PartialEq,
+    {
+        let (value, record) = self.recorded(view, &key, |view| compute(view, &key));
+        let first = value.clone();
+        let recheck = move |view: &View| {
+            let (now, record) = self.recorded(&view.unrecorded(), &key, |view| compute(view, &key));
+            if now == first { record.holds_in(view) } else { Holds::No }
+        };
+        view.depend_on(Arc::new(Record::rechecked(record, Recheck(Box::new(recheck)))));
+        value
+    }
+
+    fn recorded(
+        &'static self,
+        view: &View,
+        key: &K,
+        compute: impl FnOnce(&View) -> V,
+    ) -> Recorded<V> {
+        let table = self.table(view);
         self.current(&table, view, key).unwrap_or_else(|| self.renew(&table, view, key, compute))
     }
 
@@ -71,13 +108,11 @@ impl<K: Clone + Eq + Hash + Send + 'static, V: Send + Sync + 'static> Cache<K, V
         Some(find(&view.overlaid_tables()?.cached, std::ptr::from_ref(self).addr()))
     }
 
-    fn current(&'static self, table: &Table<K, V>, view: &View, key: &K) -> Option<Arc<V>> {
+    fn current(&'static self, table: &Table<K, V>, view: &View, key: &K) -> Option<Recorded<V>> {
         let overlaid = self.overlaid_table(view).and_then(|table| lock(&table.values).get(key));
-        let (value, record) = overlaid.or_else(|| lock(&table.values).get(key))?;
-        record.holds_in(view).then(|| {
-            view.depend_on(record);
-            value
-        })
+        overlaid
+            .or_else(|| lock(&table.values).get(key))
+            .filter(|(_, record)| record.holds_in(view) > Holds::No)
     }
 
     fn renew(
@@ -86,15 +121,14 @@ impl<K: Clone + Eq + Hash + Send + 'static, V: Send + Sync + 'static> Cache<K, V
         view: &View,
         key: &K,
         compute: impl FnOnce(&View) -> V,
-    ) -> Arc<V> {
+    ) -> Recorded<V> {
         let (value, record) = view.recording(|view| Arc::new(compute(view)));
         let overlaid = self.overlaid_table(view);
         let table = if record.is_overlaid { overlaid.as_deref() } else { Some(table) };
         if let Some(table) = table.filter(|_| !view.control().is_cancelled()) {
             lock(&table.values).insert(key.clone(), (value.clone(), record.clone()), self.capacity);
         }
-        view.depend_on(record);
-        value
+        (value, record)
     }
 }
 
@@ -111,19 +145,19 @@ impl<K: Clone + Eq + Hash + Send + 'static, V: Send + Sync + 'static> LastGood<K
         Self { capacity, types: PhantomData }
     }
 
-    /// Keeps `value`, unless the view has an overlay or was cancelled.
-    pub fn keep(&'static self, view: &View, key: K, value: Arc<V>) {
+    /// Keeps `value` while the `file` that it comes from is there, unless the view has an overlay or was cancelled.
+    pub fn keep(&'static self, view: &View, key: K, file: &Path, value: Arc<V>) {
         if !view.has_overlay() && !view.control().is_cancelled() {
-            lock(&self.values(view)).insert(key, value, self.capacity);
+            lock(&self.values(view).0).insert(key, (value, view.absolute(file)), self.capacity);
         }
     }
 
     /// The value that was last kept for `key`.
     pub fn recall(&'static self, view: &View, key: &K) -> Option<Arc<V>> {
-        lock(&self.values(view)).get(key)
+        Some(lock(&self.values(view).0).get(key)?.0)
     }
 
-    fn values(&'static self, view: &View) -> Arc<Mutex<Recent<K, Arc<V>>>> {
+    fn values(&'static self, view: &View) -> Arc<GoodValues<K, V>> {
         find(&view.tables().last_good, std::ptr::from_ref(self).addr())
     }
 }
@@ -136,11 +170,43 @@ pub(crate) struct Tables {
     #[cfg(feature = "process")]
     shared: Mutex<FxHashMap<std::any::TypeId, Arc<dyn Any + Send + Sync>>>,
     cleared_at: Mutex<Option<SystemTime>>,
+    /// The text that computations have read since the last sweep.
+    bytes_read: AtomicUsize,
 }
 
-type ByAddress = Mutex<FxHashMap<usize, Arc<dyn Any + Send + Sync>>>;
+type ByAddress = Mutex<FxHashMap<usize, Arc<dyn Store>>>;
+
+/// The values of one static.
+trait Store: Any + Send + Sync {
+    fn count(&self) -> usize;
+
+    /// Drops the values that the files no longer lead to.
+    fn sweep(&self, view: &View);
+}
 
 impl Tables {
+    pub(crate) fn count_work(&self, bytes: usize) {
+        self.bytes_read.fetch_add(bytes, Ordering::Relaxed);
+    }
+
+    /// Whether so much has been computed since the last sweep that another costs little beside it.
+    pub(crate) fn is_due_for_sweep(&self) -> bool {
+        let read = self.bytes_read.load(Ordering::Relaxed);
+        read > LEAST_BYTES_BETWEEN_SWEEPS
+            && read > BYTES_PER_VALUE * self.stores().iter().map(|it| it.count()).sum::<usize>()
+    }
+
+    pub(crate) fn sweep(&self, view: &View) {
+        self.bytes_read.store(0, Ordering::Relaxed);
+        self.stores().iter().for_each(|store| store.sweep(view));
+    }
+
+    fn stores(&self) -> Vec<Arc<dyn Store>> {
+        [&self.cached, &self.last_good]
+            .map(|all| lock(all).values().cloned().collect::<Vec<_>>())
+            .concat()
+    }
+
     pub(crate) fn clear(&self) {
         *lock(&self.cleared_at) = Some(SystemTime::now());
         lock(&self.cached).clear();
@@ -155,7 +221,10 @@ impl Tables {
     /// The project's one value of a type.
     #[cfg(feature = "process")]
     pub(crate) fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
-        find(&self.shared, std::any::TypeId::of::<T>())
+        let mut shared = lock(&self.shared);
+        let value =
+            shared.entry(std::any::TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default()));
+        value.clone().downcast().unwrap_or_default()
     }
 }
 
@@ -165,12 +234,29 @@ impl fmt::Debug for Tables {
     }
 }
 
-fn find<K: Eq + Hash, T: Default + Send + Sync + 'static>(
-    tables: &Mutex<FxHashMap<K, Arc<dyn Any + Send + Sync>>>,
-    key: K,
-) -> Arc<T> {
-    let table = lock(tables).entry(key).or_insert_with(|| Arc::new(T::default())).clone();
-    table.downcast().unwrap_or_default()
+fn find<T: Store + Default>(stores: &ByAddress, address: usize) -> Arc<T> {
+    let store: Arc<dyn Any + Send + Sync> =
+        lock(stores).entry(address).or_insert_with(|| Arc::new(T::default())).clone();
+    store.downcast().unwrap_or_default()
+}
+
+/// Values that were good, each with its file.
+struct GoodValues<K, V>(Mutex<Recent<K, (Arc<V>, PathBuf)>>);
+
+impl<K, V> Default for GoodValues<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash + Send + 'static, V: Send + Sync + 'static> Store for GoodValues<K, V> {
+    fn count(&self) -> usize {
+        lock(&self.0).len()
+    }
+
+    fn sweep(&self, view: &View) {
+        lock(&self.0).retain(|(_, file)| view.kind(file).is_some());
+    }
 }
 
 /// A value, and what it was made from.
@@ -185,6 +271,21 @@ struct Table<K, V> {
 impl<K, V> Default for Table<K, V> {
     fn default() -> Self {
         Self { values: Mutex::default(), busy: Mutex::default(), freed: Condvar::new() }
+    }
+}
+
+impl<K: Eq + Hash + Send + 'static, V: Send + Sync + 'static> Store for Table<K, V> {
+    fn count(&self) -> usize {
+        lock(&self.values).len()
+    }
+
+    fn sweep(&self, view: &View) {
+        // Checking a record may ask this very table.
+        let records: Vec<_> =
+            lock(&self.values).values().map(|(_, record)| record.clone()).collect();
+        let outdated = records.iter().filter(|record| record.holds_in(view) == Holds::No);
+        let outdated: FxHashSet<_> = outdated.map(Arc::as_ptr).collect();
+        lock(&self.values).retain(|(_, record)| !outdated.contains(&Arc::as_ptr(record)));
     }
 }
 
@@ -213,37 +314,5 @@ impl<K: Eq + Hash, V> Drop for Turn<'_, K, V> {
     fn drop(&mut self) {
         lock(&self.0.busy).remove(self.1);
         self.0.freed.notify_all();
-    }
-}
-
-/// A map that drops its older half when it is full.
-struct Recent<K, V> {
-    entries: FxHashMap<K, (V, u64)>,
-    clock: u64,
-}
-
-impl<K, V> Default for Recent<K, V> {
-    fn default() -> Self {
-        Self { entries: FxHashMap::default(), clock: 0 }
-    }
-}
-
-impl<K: Eq + Hash, V: Clone> Recent<K, V> {
-    fn get(&mut self, key: &K) -> Option<V> {
-        let (value, used) = self.entries.get_mut(key)?;
-        self.clock += 1;
-        *used = self.clock;
-        Some(value.clone())
-    }
-
-    fn insert(&mut self, key: K, value: V, capacity: usize) {
-        self.clock += 1;
-        self.entries.insert(key, (value, self.clock));
-        if self.entries.len() > capacity {
-            let mut times: Vec<u64> = self.entries.values().map(|(_, used)| *used).collect();
-            let middle = times.len() / 2;
-            let median = *times.select_nth_unstable(middle).1;
-            self.entries.retain(|_, (_, used)| *used >= median);
-        }
     }
 }

@@ -37,6 +37,22 @@ pub trait Files: Send + Sync {
         self.read(path).ok().map(|text| text.fingerprint)
     }
 
+    /// Whether [`changes`](Self::changes) will tell of every change to what is at a path from now on.
+    #[doc(hidden)]
+    fn watch(&self, _path: &Path) -> bool {
+        false
+    }
+
+    /// What has happened to the watched paths since this was last called.
+    #[doc(hidden)]
+    fn changes(&self) -> Changes {
+        Changes::Unwatched
+    }
+
+    /// Frees what it keeps of files that have changed or gone.
+    #[doc(hidden)]
+    fn drop_outdated(&self) {}
+
     /// Where on disk the project's JavaScript may read.
     #[doc(hidden)]
     fn allowed_places(&self) -> AllowedPlaces {
@@ -44,6 +60,22 @@ pub trait Files: Send + Sync {
         let named = is_folder.then(|| self.top().to_path_buf()).into_iter().collect();
         AllowedPlaces { named, installers: Vec::new() }
     }
+}
+
+/// What a source of files has heard of its watched paths.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Changes {
+    /// It watches nothing.
+    Unwatched,
+    /// Anything may have changed, and no earlier watch counts.
+    Unknown,
+    /// Only these have changed.
+    At {
+        /// What is at or under each of these.
+        paths: Vec<PathBuf>,
+        /// The names in each of these.
+        folders: Vec<PathBuf>,
+    },
 }
 
 /// The decoded text of a file, with each line ending in `\n` however it was saved. Clones share it.

@@ -24,6 +24,7 @@
 //! | `disk` | `Disk`, its read boundary, and discovery under git's ignore rules |
 //! | `process` | child processes under limits: workers and Node |
 
+mod answers;
 #[doc(hidden)]
 pub mod cache;
 mod code;
@@ -56,7 +57,10 @@ mod policy;
 #[cfg(feature = "process")]
 #[doc(hidden)]
 pub mod process;
+mod project;
+mod recent;
 mod record;
+mod snapshot;
 #[doc(hidden)]
 pub mod suggest;
 mod view;
@@ -68,12 +72,15 @@ pub use diagnostic::Diagnostic;
 pub use disk::Disk;
 #[doc(hidden)]
 pub use file_kind::FileKind;
+#[doc(hidden)]
+pub use files::Changes;
 pub use files::{Entry, Files, Kind, ReadError, ReadErrorKind, Text};
 pub use location::Location;
 pub use memory::MemoryFiles;
 #[doc(hidden)]
 pub use policy::{AllowedPlaces, Policy};
-pub use view::{Project, View};
+pub use project::Project;
+pub use view::View;
 
 /// Locks a mutex whose data stays whole when a holder panics.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

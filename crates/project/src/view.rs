@@ -1,79 +1,19 @@
 //! One consistent look at a project's files.
 
-use std::ffi::OsString;
-use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use crate::answers::next_id;
 use crate::cache::Tables;
-use crate::record::{Probe, Record};
+use crate::record::{Holds, Probe, Record};
+use crate::snapshot::{Snapshot, Told};
 use crate::{
-    Control, Entry, Files, Kind, MemoryFiles, Policy, ReadError, ReadErrorKind, Text, lock, paths,
+    Control, Entry, Files, Kind, MemoryFiles, Policy, Project, ReadError, ReadErrorKind, Text,
+    lock, paths,
 };
-
-/// A source of files, and the values cached from them. Clones share both.
-#[derive(Clone)]
-pub struct Project {
-    files: Arc<dyn Files>,
-    tables: Arc<Tables>,
-    policy: Arc<Policy>,
-}
-
-impl Project {
-    /// A project over `files`. Nothing is read until a view asks.
-    pub fn new(files: impl Files + 'static) -> Self {
-        Self { files: Arc::new(files), tables: Arc::default(), policy: Arc::default() }
-    }
-
-    /// This project under another policy, and with no values yet.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn with_policy(self, policy: Policy) -> Self {
-        Self { files: self.files, tables: Arc::default(), policy: Arc::new(policy) }
-    }
-
-    /// The files as they are from now on. Each is read at most once, so the view never changes.
-    pub fn view(&self) -> View {
-        self.controlled_view(Control::default())
-    }
-
-    /// A [`view`](Self::view) whose work `control` can cancel.
-    pub fn controlled_view(&self, control: Control) -> View {
-        let snapshot = Snapshot {
-            project: self.clone(),
-            control,
-            texts: Seen::default(),
-            kinds: Seen::default(),
-            listings: Seen::default(),
-            real_paths: Seen::default(),
-            stamps: Seen::default(),
-        };
-        View {
-            snapshot: Arc::new(snapshot),
-            overlay: None,
-            removed: None,
-            runs_overlay: false,
-            overlaid: None,
-            recorder: None,
-            id: next_id(),
-        }
-    }
-
-    /// Drops every cached value, for changes that no file shows. Last good values stay.
-    pub fn clear_caches(&self) {
-        self.tables.clear();
-    }
-}
-
-impl fmt::Debug for Project {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Project").field("root", &self.files.root()).finish_non_exhaustive()
-    }
-}
 
 /// A snapshot of a project's files, perhaps under an overlay. Cloning is cheap.
 ///
@@ -92,42 +32,6 @@ pub struct View {
     id: u64,
 }
 
-#[derive(Debug)]
-struct Snapshot {
-    project: Project,
-    control: Control,
-    texts: Seen<Result<Text, ReadErrorKind>>,
-    kinds: Seen<Option<Kind>>,
-    listings: Seen<Result<Arc<[Entry]>, ReadErrorKind>>,
-    real_paths: Seen<PathBuf>,
-    stamps: Seen<Option<u64>>,
-}
-
-/// The first answer that each path got.
-#[derive(Debug)]
-struct Seen<T>(Mutex<FxHashMap<OsString, T>>);
-
-impl<T> Default for Seen<T> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<T: Clone> Seen<T> {
-    fn get(&self, path: &Path, ask: impl FnOnce(&Path) -> T) -> T {
-        if let Some(answer) = lock(&self.0).get(path.as_os_str()) {
-            return answer.clone();
-        }
-        let answer = ask(path);
-        lock(&self.0).entry(path.into()).or_insert(answer).clone()
-    }
-}
-
-fn next_id() -> u64 {
-    static LAST: AtomicU64 = AtomicU64::new(0);
-    LAST.fetch_add(1, Ordering::Relaxed) + 1
-}
-
 impl From<MemoryFiles> for View {
     fn from(files: MemoryFiles) -> Self {
         Project::new(files).view()
@@ -135,6 +39,18 @@ impl From<MemoryFiles> for View {
 }
 
 impl View {
+    pub(crate) fn of(snapshot: Snapshot) -> Self {
+        Self {
+            snapshot: Arc::new(snapshot),
+            overlay: None,
+            removed: None,
+            runs_overlay: false,
+            overlaid: None,
+            recorder: None,
+            id: next_id(),
+        }
+    }
+
     /// The project's folder.
     pub fn root(&self) -> &Path {
         self.files().root()
@@ -158,7 +74,10 @@ impl View {
     /// The text of a file.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Text, ReadError> {
         let path = self.absolute(path);
-        let text = self.text_at(&path);
+        let text = self.text_at(&path).0;
+        if let (Ok(text), Some(_)) = (&text, &self.recorder) {
+            self.tables().count_work(text.len());
+        }
         self.record(&path, |path| {
             Probe::Read(path, text.as_ref().map(Text::fingerprint).map_err(Clone::clone))
         });
@@ -168,7 +87,7 @@ impl View {
     /// The entries of a folder, sorted by name.
     pub fn list(&self, folder: impl AsRef<Path>) -> Result<Arc<[Entry]>, ReadError> {
         let folder = self.absolute(folder);
-        let entries = self.entries_at(&folder);
+        let entries = self.entries_at(&folder).0;
         self.record(&folder, |folder| Probe::List(folder, entries.clone()));
         entries.map_err(|kind| ReadError { file: self.display(folder), kind })
     }
@@ -176,7 +95,7 @@ impl View {
     /// What is at a path, through links.
     pub fn kind(&self, path: impl AsRef<Path>) -> Option<Kind> {
         let path = self.absolute(path);
-        let kind = self.kind_at(&path);
+        let kind = self.kind_at(&path).0;
         self.record(&path, |path| Probe::Kind(path, kind));
         kind
     }
@@ -194,7 +113,7 @@ impl View {
     /// The path with its links resolved.
     pub fn real_path(&self, path: impl AsRef<Path>) -> PathBuf {
         let path = self.absolute(path);
-        let real = self.real_path_at(&path);
+        let real = self.snapshot.real_path(&path).0;
         self.record(&path, |path| Probe::RealPath(path, real.clone()));
         real
     }
@@ -203,7 +122,7 @@ impl View {
     #[doc(hidden)]
     pub fn stamp(&self, path: impl AsRef<Path>) -> Option<u64> {
         let path = self.absolute(path);
-        let stamp = self.stamp_at(&path);
+        let stamp = self.snapshot.stamp(&path);
         self.record(&path, |path| Probe::Stamp(path, stamp));
         stamp
     }
@@ -217,7 +136,7 @@ impl View {
         let mut overlay = self.overlay.as_deref().cloned().unwrap_or_default();
         for (path, text) in files {
             let (path, text) = (self.absolute(path), text.into());
-            overlay.insert(self.real_path_at(&path), text.clone());
+            overlay.insert(self.snapshot.real_path(&path).0, text.clone());
             overlay.insert(path, text);
         }
         let (overlay, overlaid) = (Some(Arc::new(overlay)), Some(Arc::default()));
@@ -289,6 +208,16 @@ impl View {
         self.id
     }
 
+    /// A number that two views share only if they agree on every watched path.
+    pub(crate) fn watched_id(&self) -> Option<u64> {
+        (!self.has_overlay()).then(|| self.snapshot.watched_id())
+    }
+
+    /// This view, with nothing that is asked of it counting for the value that is being computed.
+    pub(crate) fn unrecorded(&self) -> Self {
+        Self { recorder: None, ..self.clone() }
+    }
+
     pub(crate) fn overlaid_tables(&self) -> Option<&Tables> {
         self.overlaid.as_deref()
     }
@@ -304,8 +233,7 @@ impl View {
         let mut record = std::mem::take(&mut *lock(&recorder));
         record.parts.sort_by_key(Arc::as_ptr);
         record.parts.dedup_by_key(|part| Arc::as_ptr(part));
-        record.held_in = self.id.into();
-        (result, Arc::new(record))
+        (result, Arc::new(record.made_in(self)))
     }
 
     /// Makes the value that is being computed depend on all that `part` asked.
@@ -317,17 +245,21 @@ impl View {
         }
     }
 
-    /// Whether a recorded question gets the same answer here.
-    pub(crate) fn repeats(&self, probe: &Probe) -> bool {
+    /// How far a recorded question gets the same answer here.
+    pub(crate) fn repeats(&self, probe: &Probe) -> Holds {
+        fn compare<T: PartialEq>((given, is_watched): Told<T>, recorded: &T) -> Holds {
+            Holds::of(given == *recorded, is_watched)
+        }
         match probe {
             Probe::Read(path, answer) => {
-                self.text_at(path).map(|text| text.fingerprint()) == *answer
+                let (text, is_watched) = self.text_at(path);
+                compare((text.map(|text| text.fingerprint()), is_watched), answer)
             }
-            Probe::Kind(path, answer) => self.kind_at(path) == *answer,
-            Probe::List(path, answer) => self.entries_at(path) == *answer,
-            Probe::RealPath(path, answer) => self.real_path_at(path) == *answer,
-            Probe::Stamp(path, answer) => self.stamp_at(path) == *answer,
-            Probe::Until(moment) => Instant::now() < *moment,
+            Probe::Kind(path, answer) => compare(self.kind_at(path), answer),
+            Probe::List(path, answer) => compare(self.entries_at(path), answer),
+            Probe::RealPath(path, answer) => compare(self.snapshot.real_path(path), answer),
+            Probe::Stamp(path, answer) => Holds::of(self.snapshot.stamp(path) == *answer, false),
+            Probe::Until(moment) => Holds::of(Instant::now() < *moment, false),
         }
     }
 
@@ -335,45 +267,55 @@ impl View {
         let Some(recorder) = &self.recorder else { return };
         let probe = probe(path.to_path_buf());
         let is_overlaid = self.has_overlay()
-            && !Self { overlay: None, removed: None, ..self.clone() }.repeats(&probe);
+            && Self { overlay: None, removed: None, ..self.clone() }.repeats(&probe) == Holds::No;
         let mut record = lock(recorder);
         record.is_overlaid |= is_overlaid;
         record.probes.insert(probe);
     }
 
     fn files(&self) -> &dyn Files {
-        &*self.snapshot.project.files
+        self.snapshot.project.files()
     }
 
-    fn text_at(&self, path: &Path) -> Result<Text, ReadErrorKind> {
+    fn text_at(&self, path: &Path) -> Told<Result<Text, ReadErrorKind>> {
         if self.control().is_cancelled() {
-            return Err(ReadErrorKind::Cancelled);
+            return (Err(ReadErrorKind::Cancelled), false);
         }
         if self.is_removed(path) {
-            return Err(ReadErrorKind::NotFound);
+            return (Err(ReadErrorKind::NotFound), false);
         }
         if let Some(overlay) = &self.overlay {
             // A file is overlaid under each name that leads to it.
-            let is_there = |name: &PathBuf| overlay.kind(name) == Some(Kind::File);
-            if let Some(name) =
-                [path.to_path_buf(), self.real_path_at(path)].into_iter().find(is_there)
+            let is_there = |name: &&Path| overlay.kind(name) == Some(Kind::File);
+            if let Some(name) = [path, &self.snapshot.real_path(path).0].into_iter().find(is_there)
             {
-                return overlay.read(&name);
+                return (overlay.read(name), false);
             }
         }
-        self.snapshot.texts.get(path, |path| self.files().read(path))
+        self.snapshot.text(path)
     }
 
-    fn kind_at(&self, path: &Path) -> Option<Kind> {
-        let saved = self.snapshot.kinds.get(path, |path| self.files().kind(path));
-        saved.or_else(|| self.overlay.as_ref()?.kind(path)).filter(|_| !self.is_removed(path))
+    fn kind_at(&self, path: &Path) -> Told<Option<Kind>> {
+        let (saved, is_watched) = self.snapshot.kind(path);
+        (
+            saved.or_else(|| self.overlay.as_ref()?.kind(path)).filter(|_| !self.is_removed(path)),
+            is_watched,
+        )
     }
 
-    fn entries_at(&self, folder: &Path) -> Result<Arc<[Entry]>, ReadErrorKind> {
+    fn entries_at(&self, folder: &Path) -> Told<Result<Arc<[Entry]>, ReadErrorKind>> {
         if self.control().is_cancelled() {
-            return Err(ReadErrorKind::Cancelled);
+            return (Err(ReadErrorKind::Cancelled), false);
         }
-        let mut saved = self.snapshot.listings.get(folder, |folder| self.files().list(folder));
+        let (saved, is_watched) = self.snapshot.entries(folder);
+        (self.overlaid_entries(folder, saved), is_watched)
+    }
+
+    fn overlaid_entries(
+        &self,
+        folder: &Path,
+        mut saved: Result<Arc<[Entry]>, ReadErrorKind>,
+    ) -> Result<Arc<[Entry]>, ReadErrorKind> {
         if let (Ok(entries), Some(_)) = (&mut saved, &self.removed) {
             *entries = entries
                 .iter()
@@ -392,13 +334,5 @@ impl View {
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         entries.dedup_by(|a, b| a.name == b.name);
         Ok(entries.into())
-    }
-
-    fn stamp_at(&self, path: &Path) -> Option<u64> {
-        self.snapshot.stamps.get(path, |path| self.files().stamp(path))
-    }
-
-    fn real_path_at(&self, path: &Path) -> PathBuf {
-        self.snapshot.real_paths.get(path, |path| self.files().real_path(path))
     }
 }

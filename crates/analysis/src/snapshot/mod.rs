@@ -44,6 +44,9 @@ impl Analysis {
                 .allow(&*config)
                 .map_err(|error| refusal("The configuration", config, error))?;
         }
+        if options.keeps_watch {
+            disk.keep_watch();
+        }
         Ok(Self::new(disk, options))
     }
 

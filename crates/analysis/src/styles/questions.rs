@@ -1,5 +1,6 @@
 //! What applies to an element, and why: the cascade's questions, put to a project's sheets.
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use stylescope_cascade::internal::may_set;
 use stylescope_cascade::{Cascade, Manifest, Preview, Query, Resolution, Trace};
@@ -15,6 +16,9 @@ use super::arguments::{ImpactPreview, ResolveStyles, Sheets, StyleManifest, Trac
 const RANKED: usize = 10;
 /// An answer for `at` lists more sheets than this only where it cites them.
 const LISTED_SHEETS: usize = 4;
+
+/// The same for any other question.
+const MOST_LISTED_SHEETS: usize = 200;
 
 /// The cascade's answer, and the question that it answers.
 #[derive(Debug, Clone, Serialize)]
@@ -40,6 +44,9 @@ pub struct Asked<A> {
     pub application: Option<String>,
     /// The sheets, in order.
     pub files_analyzed: Vec<String>,
+    /// How many sheets there are, where not all are listed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files_total: Option<usize>,
 }
 
 pub(crate) fn resolve_styles(
@@ -51,17 +58,19 @@ pub(crate) fn resolve_styles(
     let (mut answer, styles) = (element.resolve(&properties)?, &element.styles);
     complete(&mut answer.summary, styles, &answer.diagnostics);
     let mut answered = answered(styles, answer, args);
-    if element.described.is_some() {
+    if styles.files.len()
+        > if element.described.is_some() { LISTED_SHEETS } else { MOST_LISTED_SHEETS }
+    {
         // An application has hundreds of sheets, and the answer should stay short.
         let outcomes =
             answered.answer.properties.values().flat_map(|it| it.longhands.values().chain([it]));
         let entries: Vec<_> = outcomes
             .flat_map(|it| it.winner.iter().chain(&it.overridden).chain(&it.conditional))
             .collect();
-        answered.query.files_analyzed.retain(|file| {
-            styles.files.len() <= LISTED_SHEETS
-                || entries.iter().any(|entry| *entry.source.file == **file)
-        });
+        let cited: FxHashSet<&str> = entries.iter().map(|entry| &*entry.source.file).collect();
+        answered.query.files_analyzed =
+            styles.files.iter().filter(|file| cited.contains(file.as_str())).cloned().collect();
+        answered.query.files_total = Some(styles.files.len());
     }
     Ok(answered)
 }
@@ -134,7 +143,8 @@ fn answered<T, A: Clone>(styles: &Styles, answer: T, arguments: &A) -> Answered<
         query: Asked {
             arguments: arguments.clone(),
             application,
-            files_analyzed: styles.files.clone(),
+            files_analyzed: styles.files.iter().take(MOST_LISTED_SHEETS).cloned().collect(),
+            files_total: Some(styles.files.len()).filter(|total| *total > MOST_LISTED_SHEETS),
         },
     }
 }

@@ -1,12 +1,14 @@
 //! Selectors filed under the rarest thing that their subject needs, so that a question looks at few of them.
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::ops::Bound;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::PlacedSheet;
 use crate::element::Element;
+use crate::matching::Owners;
 use crate::selector::{Selector, Simple};
 
 /// How many members of `:is()` lists are looked into for one selector.
@@ -20,7 +22,7 @@ pub(crate) struct IndexedSelector {
     pub(crate) member: usize,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum KeyKind {
     Id,
     Class,
@@ -30,8 +32,10 @@ enum KeyKind {
 
 #[derive(Debug, Default)]
 pub(crate) struct Index {
-    /// One for each [`KeyKind`].
-    filed: [FxHashMap<Box<str>, Vec<IndexedSelector>>; 4],
+    /// By the hash of a kind and a name: those that need no owner, and those that need one.
+    filed: FxHashMap<u64, [Vec<IndexedSelector>; 2]>,
+    /// Those that need one, by the hash of that hash and the owner. A thousand components may each have a `.root`.
+    owned: FxHashMap<u64, Vec<IndexedSelector>>,
     unfiled: Vec<IndexedSelector>,
     /// The selectors whose subject has each class.
     by_class: BTreeMap<Box<str>, Vec<IndexedSelector>>,
@@ -50,25 +54,44 @@ pub(super) fn postings(
     })
 }
 
+/// The CSS Module or the component of which a selector's subject must be.
+pub(crate) fn owner_needed_by(selector: &Selector) -> Option<&str> {
+    selector.subject().iter().find_map(|simple| match simple {
+        Simple::Class(_, Some(owner)) | Simple::Mark(owner) => Some(&**owner),
+        _ => None,
+    })
+}
+
 impl Index {
     pub(super) fn new(placed: &[PlacedSheet]) -> Self {
         let mut index = Self::default();
         for (posting, selector) in postings(placed) {
             for simple in selector.subject() {
                 if let Simple::Class(name, _) = simple {
-                    index.by_class.entry(name.clone()).or_default().push(posting);
+                    match index.by_class.get_mut(name) {
+                        Some(postings) => postings.push(posting),
+                        None => _ = index.by_class.insert(name.clone(), vec![posting]),
+                    }
                 }
             }
         }
         for (posting, selector) in postings(placed) {
             match index.keys(selector, &mut { MOST_BRANCHES }) {
-                Some(keys) => keys.into_iter().for_each(|(kind, name)| {
-                    index.filed[kind as usize].entry(name.into()).or_default().push(posting);
-                }),
+                Some(keys) => keys
+                    .into_iter()
+                    .for_each(|key| index.file(posting, key, owner_needed_by(selector))),
                 None => index.unfiled.push(posting),
             }
         }
         index
+    }
+
+    fn file(&mut self, posting: IndexedSelector, key: (KeyKind, &str), owner: Option<&str>) {
+        let key = FxBuildHasher.hash_one(key);
+        self.filed.entry(key).or_default()[usize::from(owner.is_some())].push(posting);
+        if let Some(owner) = owner {
+            self.owned.entry(FxBuildHasher.hash_one((key, owner))).or_default().push(posting);
+        }
     }
 
     /// Things of which the subject must have one.
@@ -103,7 +126,7 @@ impl Index {
     }
 
     /// The selectors that can match an element with what it is known to have, in order.
-    pub(crate) fn selectors_for(&self, element: &Element) -> Vec<IndexedSelector> {
+    pub(crate) fn selectors_for(&self, element: &Element, owners: Owners) -> Vec<IndexedSelector> {
         let attributes = element
             .attributes
             .iter()
@@ -122,8 +145,24 @@ impl Index {
             .chain(attributes.map(|name| (KeyKind::Attribute, name)))
             .chain(element.tag.iter().map(|tag| (KeyKind::Tag, tag.as_str())));
         let mut postings = self.unfiled.clone();
-        postings
-            .extend(keys.filter_map(|(kind, name)| self.filed[kind as usize].get(name)).flatten());
+        let modules = element
+            .classes
+            .iter()
+            .chain(&element.unsettled_classes)
+            .filter_map(|it| it.module.as_ref());
+        let own = modules.chain(&element.scopes).chain(&element.maybe_scopes);
+        for key in keys.map(|key| FxBuildHasher.hash_one(key)) {
+            let Some([for_anyone, for_an_owner]) = self.filed.get(&key) else { continue };
+            postings.extend(for_anyone);
+            if owners == Owners::Known && !for_an_owner.is_empty() {
+                let key_of = |owner: &String| FxBuildHasher.hash_one((key, owner.as_str()));
+                postings.extend(
+                    own.clone().filter_map(|owner| self.owned.get(&key_of(owner))).flatten(),
+                );
+            } else {
+                postings.extend(for_an_owner);
+            }
+        }
         // Each list is in order, which this sort profits from.
         postings.sort();
         postings.dedup();
@@ -147,6 +186,7 @@ impl Index {
     }
 
     pub(crate) fn has_class(&self, name: &str) -> bool {
-        self.by_class.contains_key(name) || self.filed[KeyKind::Class as usize].contains_key(name)
+        self.by_class.contains_key(name)
+            || self.filed.contains_key(&FxBuildHasher.hash_one((KeyKind::Class, name)))
     }
 }

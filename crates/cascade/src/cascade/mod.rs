@@ -13,7 +13,7 @@ use stylescope_project::{Code, Diagnostic, FileKind};
 
 pub(crate) use guess::Guess;
 pub use guess::Places;
-pub(crate) use index::IndexedSelector;
+pub(crate) use index::{IndexedSelector, owner_needed_by};
 pub(crate) use layers::{LayerId, Ranks};
 
 use crate::element::Element;

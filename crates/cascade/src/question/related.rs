@@ -4,7 +4,8 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
 use super::report::Reporter;
-use crate::cascade::Name;
+use crate::cascade::{Name, owner_needed_by};
+use crate::matching::Owners;
 use crate::property::Property;
 use crate::selector::Simple;
 use crate::sheet::Declaration;
@@ -41,6 +42,14 @@ pub(super) fn find(
 
     let mut postings: Vec<_> =
         element.classes.iter().flat_map(|class| cascade.index.family_of(&class.name)).collect();
+    // What another component's sheet says of a class of the same name is not for this element.
+    let modules = element.classes.iter().filter_map(|class| class.module.as_ref());
+    let own: Vec<&str> =
+        modules.chain(&element.scopes).chain(&element.maybe_scopes).map(String::as_str).collect();
+    postings.retain(|posting| {
+        page.owners != Owners::Known
+            || owner_needed_by(cascade.selector(*posting)).is_none_or(|owner| own.contains(&owner))
+    });
     postings.sort_unstable();
     let mut related = IndexSet::new();
     for posting in postings {

@@ -18,7 +18,7 @@ use crate::property::{Flow, Property};
 use crate::query::Query;
 use crate::selector::Selector;
 use crate::sheet::excerpt;
-use crate::style::{Candidate, Evaluation, SharedRoot};
+use crate::style::{ByRarestClass, Candidate, Evaluation, RuleMatch, SharedRoot};
 use crate::value;
 
 /// The answer of [`Cascade::trace`].
@@ -82,11 +82,14 @@ impl Cascade {
             all.by_rule.entry((position.sheet, position.rule)).or_default().push(position.index);
         }
         let evaluation = query.map(|query| Evaluation::new(self, query)).transpose()?;
-        let applying = evaluation.as_ref().map(|evaluation| all.on(evaluation));
+        let applying = evaluation.as_ref().map(|evaluation| {
+            let is_occurrence =
+                |it: IndexedSelector| all.by_rule.contains_key(&(it.sheet, it.rule));
+            all.on(evaluation, evaluation.page.hits_among(evaluation.page.subject(), is_occurrence))
+        });
         if let Some(applying) = &applying {
-            positions.retain(|position| {
-                applying.iter().any(|candidate| candidate.position() == *position)
-            });
+            let applying: FxHashSet<Position> = applying.iter().map(Candidate::position).collect();
+            positions.retain(|position| applying.contains(position));
         }
         let total = positions.len();
         let shown = &positions[page.start.min(total)..page.end.clamp(page.start.min(total), total)];
@@ -190,8 +193,8 @@ impl Occurrences<'_> {
         Some(entry)
     }
 
-    /// The occurrences that can apply to an evaluation's subject, strongest first, once for each longhand that they set.
-    fn on(&self, evaluation: &Evaluation<'_>) -> Vec<Candidate> {
+    /// The occurrences in some `hits` on an evaluation's subject, strongest first, once for each longhand that they set.
+    fn on(&self, evaluation: &Evaluation<'_>, hits: Vec<RuleMatch>) -> Vec<Candidate> {
         let (page, subject) = (&evaluation.page, evaluation.page.subject());
         let wanted: Vec<Property> = match self.name {
             Name::Standard(asked) => asked
@@ -203,7 +206,7 @@ impl Occurrences<'_> {
         };
         let indices = |posting: IndexedSelector| self.by_rule.get(&(posting.sheet, posting.rule));
         let mut candidates = Vec::new();
-        for hit in page.hits_among(subject, |posting| indices(posting).is_some()) {
+        for hit in hits {
             for candidate in indices(hit.posting)
                 .into_iter()
                 .flatten()
@@ -232,9 +235,13 @@ impl Occurrences<'_> {
             .flat_map(|position| self.cascade.rule(position.sheet, position.rule).selectors());
         let shared_root = SharedRoot::new(self.cascade, &Environment::default()).ok();
         let (mut tried, mut found) = (FxHashSet::default(), FxHashSet::default());
+        let index = ByRarestClass::new(
+            self.cascade,
+            self.cascade.postings().filter(|it| self.by_rule.contains_key(&(it.sheet, it.rule))),
+        );
         let group_of = |selector: &Selector| {
             let evaluation = shared_root.as_ref()?.evaluate(selector)?;
-            let mut applying = self.on(&evaluation);
+            let mut applying = self.on(&evaluation, index.hits_that_may_hold(&evaluation.page));
             applying.retain(|candidate| candidate.verdict().holds());
             let is_new = found.insert(applying.iter().map(Candidate::position).collect::<Vec<_>>());
             is_new.then(|| self.group(&Reporter::new(&evaluation, selector), &applying))?

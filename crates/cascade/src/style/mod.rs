@@ -6,6 +6,7 @@ mod page;
 mod paint;
 mod places;
 mod precedence;
+mod rarest_class;
 mod rivals;
 mod shadow;
 mod shared_root;
@@ -19,8 +20,9 @@ use stylescope_project::{Diagnostic, Location};
 
 pub(crate) use contest::{Contender, Contest};
 pub(crate) use evaluation::{Evaluation, Resolved};
-pub(crate) use page::{Candidate, Page};
+pub(crate) use page::{Candidate, Page, RuleMatch};
 pub(crate) use paint::width_where;
+pub(crate) use rarest_class::ByRarestClass;
 pub(crate) use rivals::{Reference, Rival};
 pub use shared_root::MinimalStyles;
 pub(crate) use shared_root::SharedRoot;

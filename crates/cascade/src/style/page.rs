@@ -32,7 +32,7 @@ pub(crate) struct Page<'c> {
     /// The same page under the browser's own sheet.
     pub(super) browser: OnceCell<Rc<Page<'static>>>,
     merged_away: Vec<String>,
-    owners: Owners,
+    pub(crate) owners: Owners,
     pub(super) ranks: Ranks,
     pub(super) elements: Vec<Rc<Matched>>,
     /// The only rules to match, by sheet and rule, where few properties will be asked for.
@@ -211,6 +211,11 @@ impl<'c> Page<'c> {
         self.elements[element].hits.get_or_init(|| self.hits_among(element, is_wanted))
     }
 
+    /// The selectors that can match a node, in order.
+    pub(super) fn selectors_for(&self, node: usize) -> Vec<IndexedSelector> {
+        self.cascade.index.selectors_for(&self.tree.nodes[node].element, self.owners)
+    }
+
     /// The hits of the selectors that a filter keeps.
     pub(crate) fn hits_among(
         &self,
@@ -218,8 +223,7 @@ impl<'c> Page<'c> {
         is_wanted: impl Fn(IndexedSelector) -> bool,
     ) -> Vec<RuleMatch> {
         let matcher = self.matcher();
-        let postings =
-            self.cascade.index.selectors_for(&self.tree.nodes[self.node(element)].element);
+        let postings = self.selectors_for(self.node(element));
         let own = postings
             .into_iter()
             .filter(|posting| is_wanted(*posting))
@@ -234,7 +238,10 @@ impl<'c> Page<'c> {
         element: usize,
     ) -> Vec<RuleMatch> {
         let is_global = || self.cascade.placed[posting.sheet].sheet.scoping.is_none();
-        if self.tree.nodes[self.node(element)].element.is_in_shadow_tree && is_global() {
+        if self.tree.nodes[self.node(element)].element.is_in_shadow_tree
+            && is_global()
+            && !self.is_of_browser()
+        {
             return Vec::new();
         }
         let selector = self.cascade.selector(posting);

@@ -54,13 +54,7 @@ impl Page<'_> {
         let mut hits = Vec::new();
         for (origin, start) in [(nodes[node].slot, "::slotted("), (host, "::part(")] {
             let Some(origin) = origin else { continue };
-            for posting in self
-                .cascade
-                .index
-                .selectors_for(&nodes[origin].element)
-                .into_iter()
-                .filter(|it| is_wanted(*it))
-            {
+            for posting in self.selectors_for(origin).into_iter().filter(|it| is_wanted(*it)) {
                 let selector = self.cascade.selector(posting);
                 let is_outside = nodes[origin].element.is_in_shadow_tree
                     && self.cascade.placed[posting.sheet].sheet.scoping.is_none();

@@ -61,9 +61,7 @@ impl<'c> SharedRoot<'c> {
     pub(crate) fn new(cascade: &'c Cascade, environment: &Environment) -> Result<Self, Diagnostic> {
         let evaluation =
             Evaluation::new(cascade, &Query::new("*")?.with_environment(environment.clone()))?;
-        let postings = SHARED.flat_map(|element| {
-            cascade.index.selectors_for(&evaluation.page.tree.nodes[element].element)
-        });
+        let postings = SHARED.flat_map(|element| evaluation.page.selectors_for(element));
         let inward = postings
             .filter(|posting| {
                 cascade

@@ -40,6 +40,11 @@ impl Page<'_> {
         self.browser.get_or_init(|| Rc::new(self.under(&SHEET)))
     }
 
+    /// Whether its sheet is the browser's own, which applies in shadow trees too.
+    pub(super) fn is_of_browser(&self) -> bool {
+        std::ptr::eq(self.cascade, &raw const *SHEET)
+    }
+
     /// Whether an attribute styles an element in a way that is not worked out.
     pub(crate) fn has_hint(&self, element: usize, longhand: Property) -> bool {
         let includes = |names: &str| {

@@ -36,7 +36,10 @@ impl Entry {
     /// Every page of the server at the root, if there is one.
     pub(super) fn of_server(view: &View) -> Option<Self> {
         let is_server = SIGNS.iter().any(|sign| view.is_file(view.root().join(sign)));
-        Self::of_pages(view, is_server.then(|| Templates::of(view))?.pages.clone())
+        let templates = is_server.then(|| Templates::of(view))?;
+        let mut entry = Self::of_pages(view, templates.pages.clone())?;
+        entry.diagnostics.extend(templates.orphans(view));
+        Some(entry)
     }
 
     /// The pages that show a server's template, or all of them where none is seen to.

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 use stylescope_project::cache::Cache;
-use stylescope_project::{FileKind, View, discovery, paths};
+use stylescope_project::doubt::Reach;
+use stylescope_project::{Code, Diagnostic, FileKind, View, discovery, paths};
 
 use super::outline::Outline;
 use super::{Syntax, leading_string};
@@ -90,6 +91,29 @@ impl Templates {
 
     pub(crate) fn parents(&self, path: &Path) -> &[PathBuf] {
         self.all.get(path).map_or(&[], |it| &it.parents)
+    }
+
+    /// A doubt for each template that is on no page because its parent is not found.
+    pub(crate) fn orphans(&self, view: &View) -> impl Iterator<Item = Diagnostic> {
+        let orphans = self
+            .all
+            .iter()
+            .filter(|(path, it)| it.parents.is_empty() && !self.pages.contains(path));
+        orphans.filter_map(move |(path, _)| {
+            let (name, line) = Outline::read(view, path).extends.clone()?;
+            let cause = name.map_or("Its parent is chosen at run time".to_owned(), |name| {
+                format!("`{name}` is no template of the project")
+            });
+            let message = format!(
+                "{cause}, so this template is on no known page, and its elements are left out."
+            );
+            Some(
+                Diagnostic::of(Code::NotModelled, message)
+                    .reaching(Reach::Names)
+                    .in_file(view.display(path))
+                    .at_line(line),
+            )
+        })
     }
 
     /// A template, and all that it extends or includes at any depth.

@@ -35,13 +35,12 @@ const = 1;
         [
             ("not_installed", "package.json", None),
             ("not_modelled", "index.html", Some(1)),
-            ("not_modelled", "main.js", Some(1)),
             ("unresolved_import", "main.js", Some(2)),
             ("syntax_error", "broken.js", Some(2)),
             ("syntax_error", "Open.vue", Some(2)),
         ]
     );
-    assert_eq!(application.diagnostics[3].suggestions[0], "style.css");
+    assert_eq!(application.diagnostics[2].suggestions[0], "style.css");
     assert_eq!(sheets(&view, &application), ["old.less", "Open.vue:4", "style.css"]);
 }
 

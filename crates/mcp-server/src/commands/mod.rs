@@ -61,7 +61,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self, flags: Flags) -> ExitCode {
         match self {
-            Self::Serve(serve) => serve.run(Session::new(flags)),
+            Self::Serve(serve) => serve.run(Session::new(flags.staying())),
             Self::Call(call) => call.run(&Session::new(flags)),
             Self::Check(check) => check.run(&Session::new(flags)),
             Self::Search(search) => search.run(&Session::new(flags)),

@@ -169,8 +169,8 @@ fn a_generated_site_has_the_sheets_that_its_templates_do_not_name() {
         &[("index.html", "teal")],
     );
     check_color(
-        &[("index.html", "<style>p { color: teal }</style>"), ("note.erb", "p { color: red }")],
-        &[("note.erb", "teal")],
+        &[("index.html", "<style>p { color: teal }</style>"), ("note.haml", "p { color: red }")],
+        &[("note.haml", "teal")],
     );
 }
 

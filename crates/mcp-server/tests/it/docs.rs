@@ -42,6 +42,7 @@ fn words(line: &str) -> Vec<&str> {
 fn checkout() -> Scratch {
     let checkout = Scratch::new(&[]);
     checkout.copy(&fixture("harbor-ui"), "fixtures/harbor-ui");
+    checkout.copy(&fixture("apps/tide-table"), "fixtures/apps/tide-table");
     checkout
 }
 
@@ -50,10 +51,7 @@ fn the_first_command_of_the_readme_answers() {
     let readme = page("README.md");
     let command =
         blocks(&readme, "sh")[0].lines().next().unwrap().strip_prefix("cargo run -- ").unwrap();
-    assert_eq!(
-        run(&checkout(), &words(command)).json()["signature"],
-        "@mixin button($tone: plain, $box...)"
-    );
+    assert_eq!(run(&checkout(), &words(command)).json()["computed"]["color"], "rgb(11, 92, 138)");
 }
 
 /// In an example, a line of `...` stands for any lines.

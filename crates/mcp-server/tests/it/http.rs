@@ -70,7 +70,7 @@ fn a_session_answers_a_call() {
     let session =
         format!("{}\r\n", hello.lines().find(|line| line.starts_with("mcp-session-id")).unwrap());
     server.post(&session, r#"{"jsonrpc": "2.0", "method": "notifications/initialized"}"#);
-    let call = r#"{"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "resolve_styles", "arguments": {"selector": ".a"}}}"#;
+    let call = r#"{"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "resolve_styles", "arguments": {"selector": ".a", "properties": ["color"]}}}"#;
     let answer = server.post(&session, call);
     assert!(answer.contains("color: teal"), "{answer}");
 }

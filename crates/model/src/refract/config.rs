@@ -51,7 +51,7 @@ pub(crate) fn refract_build(context: &Context) -> Option<Refract> {
     let run = run_refract(context, Some(&path), &ThemeEdit::default());
     let mut refract = run.refract(context.view.display(&path));
     if let Some(theme) = run.whole_theme() {
-        LAST_GOOD.keep(&context.view, path, theme);
+        LAST_GOOD.keep(&context.view, path.clone(), &path, theme);
     } else if let Some(theme) = LAST_GOOD.recall(&context.view, &path) {
         let message = "The refract theme no longer builds, so this answer is from before the edit that broke it.";
         refract.diagnostics.push(Diagnostic::of(Code::Stale, message).in_file(&refract.file));

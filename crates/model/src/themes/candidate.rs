@@ -12,6 +12,7 @@ use stylescope_theme::internal::custom_value;
 use stylescope_theme::{Problem, TokenSet};
 
 use super::model::{TokenModel, token_model_for};
+use super::objects::has_theme_object;
 use super::sass::with_variable;
 use super::sources::{Family, TokenSources};
 use super::tailwind_value::with_theme_value;
@@ -76,7 +77,7 @@ fn with_file_texts(
     files: &IndexMap<String, String>,
 ) -> Result<TokenModel, Error> {
     for (path, text) in files {
-        if FileKind::of(path) == FileKind::Script {
+        if FileKind::of(path) == FileKind::Script && !has_theme_object(base.context(), path) {
             let message = format!(
                 "`{path}` is a script, and JavaScript from an argument is never run. \
                  Pass the new values as `set`, or a raw refract theme as `theme`."

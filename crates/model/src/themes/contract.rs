@@ -40,7 +40,7 @@ pub(super) fn find_contracts(context: &Context) -> Arc<Contracts> {
         for (folder, library) in folders {
             let path = folder.join(&name);
             if view.is_file(&path) {
-                contracts.read(view, path);
+                contracts.read(view, &path);
             } else if let Some(library) = library
                 && let Some(witness) = file_mentioning(view, folder, &name)
             {
@@ -79,16 +79,16 @@ fn file_mentioning(view: &View, folder: &Path, text: &str) -> Option<String> {
 }
 
 impl Contracts {
-    fn read(&mut self, view: &View, path: PathBuf) {
+    fn read(&mut self, view: &View, path: &Path) {
         static LAST_GOOD: LastGood<PathBuf, Contract> = LastGood::new(64);
-        let text = view.read(&path).map_err(Diagnostic::from);
-        match text.and_then(|text| Contract::parse(&view.display(&path), &text)).map(Arc::new) {
+        let text = view.read(path).map_err(Diagnostic::from);
+        match text.and_then(|text| Contract::parse(&view.display(path), &text)).map(Arc::new) {
             Ok(contract) => {
-                LAST_GOOD.keep(view, path, contract.clone());
+                LAST_GOOD.keep(view, path.into(), path, contract.clone());
                 self.all.push(contract);
             }
             Err(error) => {
-                let kept = LAST_GOOD.recall(view, &path);
+                let kept = LAST_GOOD.recall(view, &path.into());
                 self.is_stale |= kept.is_some() && !view.has_overlay();
                 self.all.extend(kept);
                 self.errors.push(error);

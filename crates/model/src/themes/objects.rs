@@ -78,3 +78,13 @@ pub(crate) fn theme_reads(context: &Context, name: &str) -> Vec<Location> {
     let values = renderings.iter().flat_map(|it| &it.themes).flat_map(|it| &it.values);
     values.filter(|it| it.name == name).flat_map(|it| it.uses.iter().cloned()).collect()
 }
+
+/// Whether a script writes a value of a theme object. Such a script is read, and never run.
+pub(super) fn has_theme_object(context: &Context, file: &str) -> bool {
+    let (renderings, file) = (themed(context), context.view.display(file));
+    renderings
+        .iter()
+        .flat_map(|it| &it.themes)
+        .flat_map(|it| &it.values)
+        .any(|it| *it.source.file == file)
+}

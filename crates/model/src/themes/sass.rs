@@ -41,7 +41,7 @@ pub(super) fn sass_sources(context: &Context, entry: Option<&str>) -> Arc<TokenS
         let is_stale = !lost.is_empty() && !context.view.has_overlay();
         variables.extend(lost);
         let sets = vec![token_set(&variables)];
-        LAST_GOOD.keep(&context.view, key.clone(), Arc::new(variables));
+        LAST_GOOD.keep(&context.view, key.clone(), context.view.root(), Arc::new(variables));
         TokenSources { sets, diagnostics, errors: Vec::new(), is_stale }
     })
 }
@@ -70,7 +70,7 @@ pub(super) fn sass_sources_around(
         }
         if let Some(asked) = asked.filter(|asked| asked.value.is_some()) {
             Arc::make_mut(&mut kept).insert(name.to_owned(), asked.clone());
-            LAST_GOOD.keep(&context.view, key.0.clone(), kept);
+            LAST_GOOD.keep(&context.view, key.0.clone(), context.view.root(), kept);
         }
         let sets = vec![token_set(&variables)];
         Some(Arc::new(TokenSources {

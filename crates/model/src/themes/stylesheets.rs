@@ -108,7 +108,7 @@ fn links_of(context: &Context, styles: &Styles, part: &mut TokenSources) -> Vec<
     for link in &mut links {
         let name = link.sheet.name().to_owned();
         if loaded.contains(&*name) {
-            LAST_GOOD.keep(&context.view, name, Arc::new(link.clone()));
+            LAST_GOOD.keep(&context.view, name.clone(), name.as_ref(), Arc::new(link.clone()));
         } else if let Some(kept) = LAST_GOOD.recall(&context.view, &name)
             && context.view.is_file(&name)
         {

@@ -115,8 +115,9 @@ fn a_library_that_makes_css_reaches_its_own_elements() {
         ALL,
         "not_modelled",
     );
-    let global =
-        with("import { createGlobalStyle } from 'styled-components'; <p className='other' />;");
+    let global = with(
+        "import { globalStyle } from '@vanilla-extract/css'; <p className='other' />;\n//- node_modules/@vanilla-extract/css/index.js\n",
+    );
     check(&global, ".other", ALL, "not_modelled");
 }
 

@@ -8,6 +8,10 @@
 mod archives;
 mod boundary;
 mod stamp;
+#[cfg(target_os = "linux")]
+mod watcher;
+#[cfg(target_os = "linux")]
+mod watching;
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
@@ -32,6 +36,8 @@ pub struct Disk {
     texts: Stamped<Text>,
     listings: Stamped<Arc<[Entry]>>,
     archives: Archives,
+    #[cfg(target_os = "linux")]
+    watching: watching::Watching,
 }
 
 impl Disk {
@@ -50,6 +56,8 @@ impl Disk {
             texts: Stamped::default(),
             listings: Stamped::default(),
             archives: Archives::default(),
+            #[cfg(target_os = "linux")]
+            watching: watching::Watching::default(),
         })
     }
 
@@ -58,6 +66,15 @@ impl Disk {
         let real = dunce::canonicalize(path)?;
         self.boundary.allow(real.clone());
         Ok(real)
+    }
+
+    /// From the second view on, looks again only at the paths of which the system reports a change.
+    ///
+    /// This is for a process that stays. Where the system is not Linux, every view looks at all that it needs.
+    #[doc(hidden)]
+    pub fn keep_watch(&mut self) {
+        #[cfg(target_os = "linux")]
+        self.watching.turn_on();
     }
 
     /// Whether the root is the file system's, or is or holds the user's home folder, and so no project.
@@ -146,6 +163,23 @@ impl Files for Disk {
     fn stamp(&self, path: &Path) -> Option<u64> {
         let archive = self.member(path).map(|member| member.archive);
         Some(stamp::number_of(&fs::metadata(archive.as_deref().unwrap_or(path)).ok()?))
+    }
+
+    #[cfg(target_os = "linux")]
+    fn watch(&self, path: &Path) -> bool {
+        Member::at(path).is_none()
+            && without_virtual_part(path).is_none()
+            && self.watching.watch(path)
+    }
+
+    #[cfg(target_os = "linux")]
+    fn changes(&self) -> crate::Changes {
+        self.watching.changes()
+    }
+
+    fn drop_outdated(&self) {
+        self.texts.drop_outdated();
+        self.listings.drop_outdated();
     }
 
     fn allowed_places(&self) -> AllowedPlaces {

@@ -1,7 +1,7 @@
 //! Skipping the read of what the file system proves unchanged.
 
 use std::ffi::OsString;
-use std::fs::Metadata;
+use std::fs::{self, Metadata};
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
@@ -83,6 +83,14 @@ impl<T> Default for Stamped<T> {
 }
 
 impl<T: Clone> Stamped<T> {
+    pub(super) fn drop_outdated(&self) {
+        let mut kept = lock(&self.0);
+        kept.values.retain(|path, (stamp, ..)| {
+            fs::metadata(path).is_ok_and(|now| Stamp::of(&now).as_ref() == Some(stamp))
+        });
+        kept.bytes = kept.values.values().map(|(.., size)| size).sum();
+    }
+
     /// The value at `path`. `read` gives it anew, with its size in memory.
     pub(super) fn get(
         &self,

@@ -166,8 +166,36 @@ fn callers_of_one_key_share_one_computation() {
 fn a_last_good_value_never_comes_from_an_overlay() {
     static GOOD: LastGood<(), &str> = LastGood::new(1);
     let project = open(&Scratch::new(&[]));
-    GOOD.keep(&project.view(), (), "saved".into());
-    GOOD.keep(&project.view().with_overlay([("a.css", "")]), (), "unsaved".into());
+    GOOD.keep(&project.view(), (), "".as_ref(), "saved".into());
+    GOOD.keep(&project.view().with_overlay([("a.css", "")]), (), "".as_ref(), "unsaved".into());
     project.clear_caches();
     assert_eq!(GOOD.recall(&project.view(), &()), Some("saved".into()));
+}
+
+#[test]
+fn what_was_made_from_a_deleted_file_is_freed() {
+    let scratch = Scratch::new(&[("old.css", &"a".repeat(300_000))]);
+    let project = open(&scratch);
+    let read = |view: &View| view.read("old.css").unwrap().to_string();
+    let value = std::sync::Arc::downgrade(&TEXTS.get(&project.view(), &"old.css".to_owned(), read));
+    assert!(value.upgrade().is_some());
+    scratch.remove("old.css");
+    project.view();
+    assert!(value.upgrade().is_none());
+}
+
+#[test]
+fn a_value_that_comes_out_equal_stops_the_recomputation() {
+    static LENGTH: Cache<(), usize> = Cache::new(1);
+    static DOUBLE: Cache<(), usize> = Cache::new(1);
+    let (scratch, runs) = (Scratch::new(&[]), Cell::new(0));
+    let project = open(&scratch);
+    for (text, expected) in [("one", (6, 1)), ("two", (6, 1)), ("three", (10, 2))] {
+        scratch.write("a.css", text);
+        let double = DOUBLE.get(&project.view(), &(), |view| {
+            runs.set(runs.get() + 1);
+            2 * *LENGTH.get_steady(view, (), |view, ()| view.read("a.css").unwrap().len())
+        });
+        assert_eq!((*double, runs.get()), expected);
+    }
 }

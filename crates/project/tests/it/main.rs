@@ -8,6 +8,8 @@ mod disk;
 mod needs_node;
 mod packages;
 mod text;
+#[cfg(target_os = "linux")]
+mod watched;
 
 use stylescope_project::{Disk, Project};
 use stylescope_testkit::Scratch;

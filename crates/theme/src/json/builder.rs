@@ -76,7 +76,7 @@ pub(super) fn read_tree(view: &View, path: &Path) -> (Option<Json>, Option<Diagn
     let path = path.to_path_buf();
     match &*TREES.get(view, &path, |view| parse(&view.read(&path)?, &view.display(&path))) {
         Ok(tree) => {
-            LAST_GOOD.keep(view, path, Arc::new(tree.clone()));
+            LAST_GOOD.keep(view, path.clone(), &path, Arc::new(tree.clone()));
             (Some(tree.clone()), None)
         }
         Err(fault) if fault.code == Code::FileNotFound => (None, Some(fault.clone())),

@@ -49,11 +49,11 @@ fn fits(selector: &Selector, element: &Element, level: usize) -> bool {
             element.id.as_deref() == Some(id)
                 || element.unsettled_attributes.iter().any(|it| it == "id")
         }
-        Simple::Class(name, _) => element
+        Simple::Class(name, module) => element
             .classes
             .iter()
             .chain(&element.unsettled_classes)
-            .any(|class| class.name == **name),
+            .any(|class| class.name == **name && class.module.as_deref() == module.as_deref()),
         Simple::Attribute(test) if !matches!(&*test.name, "class" | "id") => {
             matches!(element.tag.as_deref(), Some("html" | "body"))
                 || element.attribute(&test.name).is_some()

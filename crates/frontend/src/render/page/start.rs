@@ -39,6 +39,9 @@ impl Machine<'_> {
             }
         }
         self.add_strays();
+        if entry.page.is_some() || entry.build == Build::Bundler {
+            self.add_published();
+        }
         self.add_focused();
         for path in &plan.sources {
             let file = self.files.add(path);

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_project::Code;
 
@@ -287,6 +287,39 @@ impl Machine<'_> {
             }
         }
         false
+    }
+
+    /// Adds the components that the starting scripts export and nothing has rendered: they are a library's.
+    pub(super) fn add_published(&mut self) {
+        let mut files: IndexSet<FileId> =
+            self.page.plan.starts.iter().map(|path| self.files.add(path)).collect();
+        let (mut at, before) = (0, self.page.strays.escaped.len());
+        while let Some(&file) = files.get_index(at) {
+            at += 1;
+            let module = self.files[file].module.clone();
+            if !self.files.is_own(file) {
+                continue;
+            }
+            files.extend(
+                module.forwards.iter().filter_map(|specifier| self.files.near(file, specifier)),
+            );
+            for name in module.exports.keys() {
+                match self.export(file, name, 0) {
+                    Some(Value::Module(inner)) => _ = files.insert(inner),
+                    Some(Value::Component(inner)) if self.page.instantiated.contains(&inner) => {}
+                    Some(exported) => {
+                        let Strays { escaped, searched, .. } = &mut self.page.strays;
+                        search(&exported, searched, &mut |found| {
+                            escaped.push((found.clone(), false));
+                        });
+                    }
+                    None => {}
+                }
+            }
+        }
+        if self.page.strays.escaped.len() > before {
+            self.add_strays();
+        }
     }
 
     pub(super) fn escape_exports(&mut self, file: FileId) {

@@ -59,7 +59,7 @@ export async function themeOf3({ folder, config: file }, host) {
   await host.trackSources();
   const require = requireIn(folder);
   const config = (attempt(() => require("./loadConfig")) ?? require)(file);
-  const resolveConfig = require("./resolveConfig");
+  const resolveConfig = require(join(folder, "resolveConfig"));
   const configured = [config, ...(config.presets ?? [])].flatMap(({ theme = {} }) => Object.keys({ ...theme, ...theme.extend }));
   return { values: valuesOf(resolveConfig(config).theme, resolveConfig({}).theme, configured), defaults: join(folder, "defaultTheme.js") };
 }

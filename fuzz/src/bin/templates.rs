@@ -1,0 +1,5 @@
+//! Fuzzes [`stylescope_fuzz::templates`].
+
+#![cfg_attr(fuzzing, no_main)]
+
+stylescope_fuzz::target!(templates);
