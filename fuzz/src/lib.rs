@@ -117,7 +117,10 @@ pub fn sass(text: &str) {
     let resolver = Resolver::default();
     let index = Index::new(&view, &resolver);
     for module in ["a", "b"].into_iter().filter_map(|url| index.module(url).ok()) {
-        [Kind::Mixin, Kind::Function, Kind::Variable].into_iter().flat_map(|kind| module.members(kind)).for_each(|member| _ = member.signature());
+        [Kind::Mixin, Kind::Function, Kind::Variable]
+            .into_iter()
+            .flat_map(|kind| module.members(kind))
+            .for_each(|member| _ = member.signature());
     }
     index.check("app.scss", &format!("@use 'a' as *;\n{text}"));
 }

@@ -1,8 +1,11 @@
 //! What an element gets from the file that writes it: its component's marks and its modules' classes.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 use stylescope_cascade::{Class, Element, ScopeKind, Scoping};
 use stylescope_project::View;
 
@@ -22,6 +25,8 @@ pub struct Scopes<'a> {
     /// What the files of a question say themselves, where the sheets were not reached through them.
     pub(crate) named: Application,
     local_classes: &'a dyn Fn(&str) -> Vec<String>,
+    /// The CSS Modules that have been read, by their owners.
+    modules: RefCell<FxHashMap<String, Arc<CssModule>>>,
 }
 
 impl<'a> Scopes<'a> {
@@ -45,7 +50,7 @@ impl<'a> Scopes<'a> {
                 BuildSettings::for_folder(view, folder_of(&files[0])),
             );
         }
-        Self { view, application, named, local_classes }
+        Self { view, application, named, local_classes, modules: RefCell::default() }
     }
 
     pub(crate) fn of(&self, file: &Path) -> &[Scoping] {
@@ -206,18 +211,12 @@ impl<'a> Scopes<'a> {
         Some(Class { name: name.clone(), module: Some(module.to_owned()) })
     }
 
-    fn module(&self, owner: &str) -> std::sync::Arc<CssModule> {
-        let path = self.view.absolute(owner);
-        let is_it = |sheet: &&crate::Sheet| {
-            sheet.path == path
-                && sheet.scope.as_ref().is_some_and(|it| it.kind == ScopeKind::Module)
+    fn module(&self, owner: &str) -> Arc<CssModule> {
+        let read = || {
+            let path = self.view.absolute(owner);
+            CssModule::read(self.view, &path, self.application.graph.module_block(&path))
         };
-        let block = self
-            .application
-            .sheets_of_build()
-            .find(is_it)
-            .and_then(|sheet| sheet.embedded.as_ref());
-        CssModule::read(self.view, &path, block)
+        self.modules.borrow_mut().entry(owner.to_owned()).or_insert_with(read).clone()
     }
 
     pub(crate) fn mark(&self, element: &mut Element, file: &Path) {

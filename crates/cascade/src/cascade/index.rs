@@ -37,8 +37,8 @@ pub(crate) struct Index {
     /// Those that need one, by the hash of that hash and the owner. A thousand components may each have a `.root`.
     owned: FxHashMap<u64, Vec<IndexedSelector>>,
     unfiled: Vec<IndexedSelector>,
-    /// The selectors whose subject has each class.
-    by_class: BTreeMap<Box<str>, Vec<IndexedSelector>>,
+    /// The selectors whose subject has each class, each with the hash of the owner that it needs.
+    by_class: BTreeMap<Box<str>, Vec<(IndexedSelector, Option<u64>)>>,
 }
 
 pub(super) fn postings(
@@ -55,11 +55,20 @@ pub(super) fn postings(
 }
 
 /// The CSS Module or the component of which a selector's subject must be.
-pub(crate) fn owner_needed_by(selector: &Selector) -> Option<&str> {
+fn owner_needed_by(selector: &Selector) -> Option<&str> {
     selector.subject().iter().find_map(|simple| match simple {
         Simple::Class(_, Some(owner)) | Simple::Mark(owner) => Some(&**owner),
         _ => None,
     })
+}
+
+fn owners_of(element: &Element) -> impl Iterator<Item = &String> {
+    let modules = element
+        .classes
+        .iter()
+        .chain(&element.unsettled_classes)
+        .filter_map(|it| it.module.as_ref());
+    modules.chain(&element.scopes).chain(&element.maybe_scopes)
 }
 
 impl Index {
@@ -68,9 +77,11 @@ impl Index {
         for (posting, selector) in postings(placed) {
             for simple in selector.subject() {
                 if let Simple::Class(name, _) = simple {
+                    let entry =
+                        (posting, owner_needed_by(selector).map(|it| FxBuildHasher.hash_one(it)));
                     match index.by_class.get_mut(name) {
-                        Some(postings) => postings.push(posting),
-                        None => _ = index.by_class.insert(name.clone(), vec![posting]),
+                        Some(postings) => postings.push(entry),
+                        None => _ = index.by_class.insert(name.clone(), vec![entry]),
                     }
                 }
             }
@@ -145,19 +156,14 @@ impl Index {
             .chain(attributes.map(|name| (KeyKind::Attribute, name)))
             .chain(element.tag.iter().map(|tag| (KeyKind::Tag, tag.as_str())));
         let mut postings = self.unfiled.clone();
-        let modules = element
-            .classes
-            .iter()
-            .chain(&element.unsettled_classes)
-            .filter_map(|it| it.module.as_ref());
-        let own = modules.chain(&element.scopes).chain(&element.maybe_scopes);
+
         for key in keys.map(|key| FxBuildHasher.hash_one(key)) {
             let Some([for_anyone, for_an_owner]) = self.filed.get(&key) else { continue };
             postings.extend(for_anyone);
             if owners == Owners::Known && !for_an_owner.is_empty() {
                 let key_of = |owner: &String| FxBuildHasher.hash_one((key, owner.as_str()));
                 postings.extend(
-                    own.clone().filter_map(|owner| self.owned.get(&key_of(owner))).flatten(),
+                    owners_of(element).filter_map(|owner| self.owned.get(&key_of(owner))).flatten(),
                 );
             } else {
                 postings.extend(for_an_owner);
@@ -169,15 +175,29 @@ impl Index {
         postings
     }
 
-    /// The selectors whose subject has a class, or one that extends its name (`btn-lg` for `btn`).
-    pub(crate) fn family_of(&self, class: &str) -> impl Iterator<Item = IndexedSelector> {
-        let prefix = format!("{class}-");
-        let longer =
-            self.by_class.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
-        let longer = longer
-            .take_while(move |(name, _)| name.starts_with(&prefix))
-            .map(|(_, postings)| postings);
-        self.by_class.get(class).into_iter().chain(longer).flatten().copied()
+    /// The selectors whose subject has one of an element's classes, or one that extends its name
+    /// (`btn-lg` for `btn`), in order. Those of other components are not for it.
+    pub(crate) fn family_of(&self, element: &Element, owners: Owners) -> Vec<IndexedSelector> {
+        let own: Vec<u64> =
+            owners_of(element).map(|it| FxBuildHasher.hash_one(it.as_str())).collect();
+        let mut family = Vec::new();
+        for class in &element.classes {
+            let prefix = format!("{}-", class.name);
+            let longer =
+                self.by_class.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+            let longer = longer
+                .take_while(|(name, _)| name.starts_with(&prefix))
+                .map(|(_, postings)| postings);
+            let all = self.by_class.get(&*class.name).into_iter().chain(longer).flatten();
+            family.extend(
+                all.filter(|(_, owner)| {
+                    owners != Owners::Known || owner.is_none_or(|it| own.contains(&it))
+                })
+                .map(|(posting, _)| posting),
+            );
+        }
+        family.sort_unstable();
+        family
     }
 
     /// The classes that some selector's subject has, sorted, with the number of such selectors.

@@ -13,12 +13,12 @@ use stylescope_project::{Code, Diagnostic, FileKind};
 
 pub(crate) use guess::Guess;
 pub use guess::Places;
-pub(crate) use index::{IndexedSelector, owner_needed_by};
+pub(crate) use index::IndexedSelector;
 pub(crate) use layers::{LayerId, Ranks};
 
 use crate::element::Element;
 use crate::property::Property;
-use crate::selector::{Selector, Simple};
+use crate::selector::{ScopeKind, Selector, Simple};
 use crate::sheet::{Declaration, Group, Rule, Sheet};
 use crate::theme::Themes;
 use index::Index;
@@ -39,6 +39,8 @@ pub struct Cascade {
     pub(crate) page: PageRoots,
     pub(crate) themes: OnceLock<Themes>,
     by_name: OnceLock<FxHashMap<Name, Vec<Position>>>,
+    /// The places of the sheets of each CSS Module.
+    modules: OnceLock<FxHashMap<String, Vec<usize>>>,
 }
 
 /// The `<html>` and the `<body>` of a page.
@@ -112,6 +114,7 @@ impl Cascade {
             page: PageRoots::default(),
             themes: OnceLock::new(),
             by_name: OnceLock::new(),
+            modules: OnceLock::new(),
         };
         for link in sheets.into_iter().map(Into::into) {
             let guess = link.guess.map(|run| Guess { run, places: link.places.clone() });
@@ -201,6 +204,27 @@ impl Cascade {
             });
         }
         names.into_iter().map(str::to_owned).collect()
+    }
+
+    /// The classes of the CSS Module with an `owner`.
+    #[doc(hidden)]
+    pub fn local_classes(&self, owner: &str) -> Vec<String> {
+        let modules = self.modules.get_or_init(|| {
+            let mut modules: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+            for (at, sheet) in self.sheets().enumerate() {
+                if let Some(scoping) = sheet.scoping().filter(|it| it.kind == ScopeKind::Module) {
+                    modules.entry(scoping.owner.clone()).or_default().push(at);
+                }
+            }
+            modules
+        });
+        modules
+            .get(owner)
+            .into_iter()
+            .flatten()
+            .flat_map(|at| self.placed[*at].sheet.local_classes())
+            .cloned()
+            .collect()
     }
 
     /// What was left out of the sheets.

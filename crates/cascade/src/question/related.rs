@@ -4,8 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
 use super::report::Reporter;
-use crate::cascade::{Name, owner_needed_by};
-use crate::matching::Owners;
+use crate::cascade::Name;
 use crate::property::Property;
 use crate::selector::Simple;
 use crate::sheet::Declaration;
@@ -40,17 +39,7 @@ pub(super) fn find(
         _ => false,
     };
 
-    let mut postings: Vec<_> =
-        element.classes.iter().flat_map(|class| cascade.index.family_of(&class.name)).collect();
-    // What another component's sheet says of a class of the same name is not for this element.
-    let modules = element.classes.iter().filter_map(|class| class.module.as_ref());
-    let own: Vec<&str> =
-        modules.chain(&element.scopes).chain(&element.maybe_scopes).map(String::as_str).collect();
-    postings.retain(|posting| {
-        page.owners != Owners::Known
-            || owner_needed_by(cascade.selector(*posting)).is_none_or(|owner| own.contains(&owner))
-    });
-    postings.sort_unstable();
+    let postings = cascade.index.family_of(element, page.owners);
     let mut related = IndexSet::new();
     for posting in postings {
         let selector = cascade.selector(posting);

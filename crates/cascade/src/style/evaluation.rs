@@ -18,7 +18,11 @@ use crate::value::{self, Failure, Substitution, WideKeyword};
 pub(crate) struct Evaluation<'c> {
     pub(crate) page: Rc<Page<'c>>,
     pub(super) elements: Vec<Rc<Evaluated<'c>>>,
+    expansions: Rc<RefCell<Expansions>>,
 }
+
+/// What each text of a shorthand gives its longhands.
+type Expansions = FxHashMap<(Property, String), Vec<(Property, String)>>;
 
 /// What has been worked out for one element.
 #[derive(Debug, Default)]
@@ -64,14 +68,14 @@ impl<'c> Evaluation<'c> {
     pub(super) fn of(page: Page<'c>) -> Self {
         let elements =
             std::iter::repeat_with(Rc::default).take(page.tree.nodes.len() + 1).collect();
-        Self { page: Rc::new(page), elements }
+        Self { page: Rc::new(page), elements, expansions: Rc::default() }
     }
 
     /// The same page with another subject. What has been worked out is shared.
     pub(crate) fn of_node(&self, node: usize) -> Self {
         let mut page = Page::clone(&self.page);
         page.subject_node = node;
-        Self { page: Rc::new(page), elements: self.elements.clone() }
+        Self { page: Rc::new(page), ..self.clone() }
     }
 
     /// The same elements under the browser's own sheet.
@@ -205,12 +209,21 @@ impl<'c> Evaluation<'c> {
             if let (Some(shorthand), Some(longhand), Ok(text)) =
                 (declaration.property, candidate.longhand, &mut resolved.value)
                 && shorthand != longhand
-                && let Some(own) = value::longhand_value(shorthand, text, longhand)
+                && let Some(own) = self.part_of(shorthand, text, longhand)
             {
                 *text = own;
             }
             return resolved;
         }
+    }
+
+    /// The value that a shorthand's `text` gives a longhand. Each text is divided once.
+    fn part_of(&self, shorthand: Property, text: &str, longhand: Property) -> Option<String> {
+        let mut expansions = self.expansions.borrow_mut();
+        let parts = expansions
+            .entry((shorthand, text.to_owned()))
+            .or_insert_with(|| value::expand(shorthand, text).unwrap_or_default());
+        parts.iter().find(|(it, _)| *it == longhand).map(|(_, part)| part.clone())
     }
 
     /// Whether an element that sets nothing takes a property from its parent.

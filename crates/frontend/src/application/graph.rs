@@ -5,14 +5,14 @@ use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use stylescope_cascade::Scoping;
+use stylescope_cascade::{ScopeKind, Scoping};
 use stylescope_project::Diagnostic;
 use stylescope_project::doubt::Reach;
 use stylescope_project::package::Package;
 
 use crate::entry::Entry;
 use crate::settings::BuildSettings;
-use crate::sheet::Sheet;
+use crate::sheet::{Embedded, Sheet};
 use crate::source::Source;
 use crate::style_libraries::style_library;
 
@@ -115,6 +115,9 @@ pub(crate) struct ModuleGraph {
     pub(crate) css_props: FxHashSet<PathBuf>,
     importers: OnceLock<Vec<Vec<(ModuleId, Edge)>>>,
     has_style_library: OnceLock<bool>,
+    has_lazy_imports: OnceLock<bool>,
+    /// The first sheet of each file that is, or holds, a CSS Module.
+    css_modules: OnceLock<FxHashMap<PathBuf, SheetId>>,
 }
 
 impl ModuleGraph {
@@ -177,6 +180,28 @@ impl ModuleGraph {
                 .flat_map(|it| &it.shared_doubts)
                 .any(|(subject, _)| style_library(subject).is_some())
         })
+    }
+
+    /// Whether any sheet could be on one visit and not on another.
+    pub(super) fn has_choices(&self) -> bool {
+        *self.has_lazy_imports.get_or_init(|| {
+            self.modules
+                .values()
+                .flat_map(|it| &it.edges)
+                .any(|edge| matches!(edge, Edge::Lazy(..)))
+        })
+    }
+
+    /// The text of the CSS Module in a `file`, where that is not the file's own.
+    pub(crate) fn module_block(&self, file: &Path) -> Option<&Embedded> {
+        let first = self.css_modules.get_or_init(|| {
+            let sheets = self.sheets.iter().map(|it| &it.sheet).enumerate().rev();
+            let modules = sheets.filter(|(_, sheet)| {
+                sheet.scope.as_ref().is_some_and(|it| it.kind == ScopeKind::Module)
+            });
+            modules.map(|(at, sheet)| (sheet.path.clone(), at)).collect()
+        });
+        self.sheets[*first.get(file)?].sheet.embedded.as_ref()
     }
 
     /// The component that a template gets for `name` with no import.

@@ -85,11 +85,6 @@ impl ModuleGraph {
         }
     }
 
-    /// Whether any sheet could be on one visit and not on another.
-    pub(super) fn has_choices(&self) -> bool {
-        self.modules.values().flat_map(|it| &it.edges).any(|edge| matches!(edge, Edge::Lazy(..)))
-    }
-
     /// Every page, and each lazy import after the first way to it.
     pub(super) fn every_visit(&self, route: Option<&Path>) -> Visits {
         self.with_lazy_imports(self.default_pages(route))

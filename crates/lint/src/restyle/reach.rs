@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 use stylescope_cascade::document::Rendered;
 use stylescope_cascade::property::Property;
-use stylescope_cascade::survey::{classes_in, may_match, rule_prints};
+use stylescope_cascade::survey::{classes_in, may_match, rule_prints, subject_classes};
 use stylescope_cascade::value::references;
-use stylescope_cascade::{Cascade, Declaration, Rule, Selector};
+use stylescope_cascade::{Cascade, Class, Declaration, Element, Rule, Selector};
 
 /// What a selector has if it depends on an element's siblings or descendants.
 const RELATIONS: [&str; 7] = ["+", "~", ":has(", ":nth-", "-child", "-of-type", ":empty"];
@@ -77,6 +77,7 @@ impl<'c> Reach<'c> {
             .collect();
         touched.retain(|(_, depth)| *depth > Depth::Nowhere);
 
+        let by_class = ByClass::new(&touched);
         let (mut depths, mut verdicts) = (vec![Depth::Nowhere; nodes.len()], FxHashMap::default());
         depths.iter_mut().take(2).for_each(|depth| *depth = depth_by_themes(cascades, &touched));
         let mut related = None;
@@ -89,9 +90,7 @@ impl<'c> Reach<'c> {
                     before.map(|it| Arc::as_ptr(&it.notes)),
                 ))
                 .or_insert_with(|| {
-                    let matching = touched.iter().filter(|(rule, _)| {
-                        rule.selectors().iter().any(|it| may_match(it, &node.element))
-                    });
+                    let matching = by_class.that_may_match(&node.element);
                     let inline = node
                         .notes
                         .inline
@@ -99,7 +98,7 @@ impl<'c> Reach<'c> {
                         .any(|(text, _)| reads_one(text))
                         .then_some(Depth::All);
                     (
-                        matching.map(|(_, depth)| *depth).chain(inline).max().unwrap_or_default(),
+                        matching.chain(inline).max().unwrap_or_default(),
                         before.is_some_and(|before| is_alike(before, node)),
                     )
                 });
@@ -128,6 +127,33 @@ impl<'c> Reach<'c> {
         }
         pass_down(nodes, &mut depths);
         Self { rules, nodes: depths.into_iter().map(|depth| depth > Depth::Nowhere).collect() }
+    }
+}
+
+/// The selectors of some rules, each under a class that its element needs, if it needs one.
+struct ByClass<'c>(FxHashMap<Option<Class>, Vec<(&'c Selector, Depth)>>);
+
+impl<'c> ByClass<'c> {
+    fn new(rules: &[(&'c Rule, Depth)]) -> Self {
+        let mut filed: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (rule, depth) in rules {
+            for selector in rule.selectors() {
+                filed.entry(subject_classes(selector).pop()).or_default().push((selector, *depth));
+            }
+        }
+        Self(filed)
+    }
+
+    fn that_may_match(&self, element: &Element) -> impl Iterator<Item = Depth> {
+        let keys = element
+            .classes
+            .iter()
+            .chain(&element.unsettled_classes)
+            .cloned()
+            .map(Some)
+            .chain([None]);
+        let selectors = keys.filter_map(|key| self.0.get(&key)).flatten();
+        selectors.filter(move |(selector, _)| may_match(selector, element)).map(|(_, depth)| *depth)
     }
 }
 

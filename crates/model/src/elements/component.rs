@@ -26,7 +26,7 @@ pub(super) fn place_in_component(
     let templates =
         question.component_files.iter().map(|file| named_file(context, "componentFiles", file));
     let templates: Vec<PathBuf> = templates.collect::<Result<_, _>>()?;
-    let local_classes = |module: &str| styles.local_classes(module);
+    let local_classes = |module: &str| styles.cascade.local_classes(module);
     let files: Vec<_> = file.iter().chain(&templates).cloned().collect();
     let scopes = Scopes::new(&context.view, &styles.application, &files, &local_classes);
     let subject = query.subject();

@@ -98,7 +98,7 @@ impl Origin {
                 .flatten()
         });
         let (names, local_classes) =
-            (styles.cascade.global_classes(), |module: &str| styles.local_classes(module));
+            (styles.cascade.global_classes(), |module: &str| styles.cascade.local_classes(module));
         let alone = [&self.extra[..], std::slice::from_ref(&self.entry.path)].concat();
         let scopes = Scopes::new(&context.view, &styles.application, &alone, &local_classes);
         rendering.document(

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use stylescope_cascade::{Cascade, ScopeKind};
+use stylescope_cascade::Cascade;
 use stylescope_frontend::Application;
 use stylescope_project::doubt::{Doubts, Reach, UnreadRule};
 use stylescope_project::{Code, Diagnostic};
@@ -65,14 +65,6 @@ impl Styles {
             }
         }
         Diagnostic::dedup(diagnostics);
-    }
-
-    /// The classes of the CSS Module with an `owner`.
-    pub(crate) fn local_classes(&self, owner: &str) -> Vec<String> {
-        let sheets = self.cascade.sheets().filter(|sheet| {
-            sheet.scoping().is_some_and(|it| it.kind == ScopeKind::Module && it.owner == owner)
-        });
-        sheets.flat_map(|sheet| sheet.local_classes().iter().cloned()).collect()
     }
 
     /// A name may be unknown because its sheet is missing.
