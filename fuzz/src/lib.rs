@@ -66,6 +66,10 @@ pub fn conditions(text: &str) {
 }
 
 /// A declaration: the name of a property, a colon and a value.
+///
+/// # Panics
+///
+/// If a value that is not valid is divided among longhands.
 pub fn values(text: &str) {
     let (name, written) = text.split_once(':').unwrap_or(("background", text));
     if let Some(property) = Property::from_name(name) {

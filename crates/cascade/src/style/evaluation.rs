@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use stylescope_project::Diagnostic;
 
 use super::page::{Candidate, Page};
+use super::per_element::PerElement;
 use super::variables::{ElementVariables, Lookup};
 use crate::cascade::{Cascade, Name, Position};
 use crate::property::{Flow, Property};
@@ -17,7 +18,7 @@ use crate::value::{self, Failure, Substitution, WideKeyword};
 #[derive(Debug, Clone)]
 pub(crate) struct Evaluation<'c> {
     pub(crate) page: Rc<Page<'c>>,
-    pub(super) elements: Vec<Rc<Evaluated<'c>>>,
+    pub(super) elements: PerElement<Evaluated<'c>>,
     expansions: Rc<RefCell<Expansions>>,
 }
 
@@ -66,9 +67,17 @@ impl<'c> Evaluation<'c> {
     }
 
     pub(super) fn of(page: Page<'c>) -> Self {
-        let elements =
-            std::iter::repeat_with(Rc::default).take(page.tree.nodes.len() + 1).collect();
+        let elements = PerElement::new(page.tree.nodes.len());
         Self { page: Rc::new(page), elements, expansions: Rc::default() }
+    }
+
+    /// The same page, with a pseudo-element of a node as its subject.
+    pub(super) fn of_pseudo_element(&self, node: usize, name: &str) -> Self {
+        Self {
+            page: Rc::new(self.page.with_pseudo_element(node, name)),
+            elements: self.elements.with_other_pseudo_element(),
+            expansions: self.expansions.clone(),
+        }
     }
 
     /// The same page with another subject. What has been worked out is shared.

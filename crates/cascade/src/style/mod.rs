@@ -4,6 +4,7 @@ mod contest;
 mod evaluation;
 mod page;
 mod paint;
+mod per_element;
 mod places;
 mod precedence;
 mod rarest_class;

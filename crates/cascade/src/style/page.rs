@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_project::{Code, Diagnostic};
 
+use super::per_element::PerElement;
 use super::precedence::Precedence;
 use crate::cascade::{Cascade, IndexedSelector, Name, Position, Ranks};
 use crate::condition::{self, ColorScheme, Environment};
@@ -34,7 +35,7 @@ pub(crate) struct Page<'c> {
     merged_away: Vec<String>,
     pub(crate) owners: Owners,
     pub(super) ranks: Ranks,
-    pub(super) elements: Vec<Rc<Matched>>,
+    pub(super) elements: PerElement<Matched>,
     /// The only rules to match, by sheet and rule, where few properties will be asked for.
     pub(super) rules: Option<Rc<FxHashSet<(usize, usize)>>>,
 }
@@ -114,7 +115,7 @@ impl<'c> Page<'c> {
         Ok(Self {
             cascade,
             ranks: cascade.layers.ranks(&environment),
-            elements: std::iter::repeat_with(Rc::default).take(tree.nodes.len() + 1).collect(),
+            elements: PerElement::new(tree.nodes.len()),
             subject_node: tree.subject,
             browser: OnceCell::new(),
             tree: Rc::new(tree),
@@ -138,7 +139,7 @@ impl<'c> Page<'c> {
             merged_away: Vec::new(),
             owners: Owners::Ignored,
             ranks: cascade.layers.ranks(&self.environment),
-            elements: std::iter::repeat_with(Rc::default).take(self.elements.len()).collect(),
+            elements: PerElement::new(self.tree.nodes.len()),
             rules: None,
         }
     }
@@ -147,9 +148,12 @@ impl<'c> Page<'c> {
     pub(super) fn with_pseudo_element(&self, node: usize, name: &str) -> Self {
         let pseudo_element =
             Some(Box::new(PseudoElement { name: name.to_owned(), states: String::new() }));
-        let mut page = Self { pseudo_element, subject_node: node, ..self.clone() };
-        page.elements[self.tree.nodes.len()] = Rc::default();
-        page
+        Self {
+            pseudo_element,
+            subject_node: node,
+            elements: self.elements.with_other_pseudo_element(),
+            ..self.clone()
+        }
     }
 
     /// The element that the query is about.

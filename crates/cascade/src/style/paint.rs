@@ -6,7 +6,7 @@ use cssparser::{Parser, ParserInput, Token};
 use indexmap::IndexMap;
 use stylescope_project::Diagnostic;
 
-use super::{Evaluation, Style};
+use super::Style;
 use crate::cascade::Name;
 use crate::condition::{self, Environment, MediaQueryList, Truth};
 use crate::element::Element;
@@ -43,8 +43,7 @@ impl Style<'_> {
         if self.element == last {
             return None;
         }
-        let mut evaluation = Evaluation::of(page.with_pseudo_element(self.element, name));
-        evaluation.elements[..last].clone_from_slice(&self.evaluation.elements[..last]);
+        let evaluation = self.evaluation.of_pseudo_element(self.element, name);
         Some(Self { evaluation: Rc::new(evaluation), element: last })
     }
 

@@ -103,9 +103,9 @@ impl<'c> SharedRoot<'c> {
         if !self.has_same_rules_as(&page) {
             return Some(Evaluation::of(page));
         }
-        page.elements[SHARED].clone_from_slice(&own.elements[SHARED]);
+        page.elements.share(SHARED, &own.elements);
         let mut evaluation = Evaluation::of(page);
-        evaluation.elements[SHARED].clone_from_slice(&self.evaluation.elements[SHARED]);
+        evaluation.elements.share(SHARED, &self.evaluation.elements);
         Some(evaluation)
     }
 

@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use stylescope_project::package::split_specifier;
 use stylescope_project::{FileKind, View, paths};
 
+use super::barrels::Barrel;
 use super::{Machine, builtins};
 use crate::code::tree::Name;
 use crate::code::{Module, lower_script, read_module};
@@ -43,6 +44,7 @@ pub(in crate::render) struct Files<'a> {
     /// The models come first, in their order.
     all: IndexMap<PathBuf, File, FxBuildHasher>,
     imported: FxHashMap<(FileId, Name), Option<FileId>>,
+    pub(super) barrels: FxHashMap<FileId, Barrel>,
 }
 
 impl Index<FileId> for Files<'_> {
@@ -62,7 +64,13 @@ impl<'a> Files<'a> {
         let all = MODELS.iter().zip(lowered).map(|(model, module)| {
             (model.name.into(), File { module: module.clone(), standing: Standing::Model })
         });
-        Self { view, resolver, all: all.collect(), imported: FxHashMap::default() }
+        Self {
+            view,
+            resolver,
+            all: all.collect(),
+            imported: FxHashMap::default(),
+            barrels: FxHashMap::default(),
+        }
     }
 
     pub(in crate::render) fn add(&mut self, path: &Path) -> FileId {
@@ -252,7 +260,7 @@ impl Machine<'_> {
         match module.exports.get(name) {
             Some((specifier, local)) if specifier.is_empty() => Some(self.top_level(file, local)),
             Some((specifier, other)) => self.deeper(|it| it.import(file, specifier, other)),
-            None => module.forwards.iter().find_map(|specifier| {
+            None => self.forwards_of(file, name).iter().find_map(|specifier| {
                 self.modelled_export(specifier, name).or_else(|| {
                     let next = self.files.near(file, specifier)?;
                     self.export(next, name, forwards + 1)

@@ -4,6 +4,7 @@
 //! value that is [`Unknown`], and both sides of a test on one are followed.
 
 mod arrays;
+mod barrels;
 mod builtins;
 mod expressions;
 mod files;
