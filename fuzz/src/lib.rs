@@ -72,6 +72,7 @@ pub fn conditions(text: &str) {
 /// If a value that is not valid is divided among longhands.
 pub fn values(text: &str) {
     let (name, written) = text.split_once(':').unwrap_or(("background", text));
+    let written = written.trim_ascii();
     if let Some(property) = Property::from_name(name) {
         assert!(value::expand(property, written).is_none() || value::is_valid(property, written));
     }

@@ -57,6 +57,12 @@ pub(crate) fn resolve_styles(
     let properties: Vec<&str> = args.properties.iter().map(String::as_str).collect();
     let (mut answer, styles) = (element.resolve(&properties)?, &element.styles);
     complete(&mut answer.summary, styles, &answer.diagnostics);
+    if properties.is_empty() {
+        // A sheet that does not compile breaks the build, though it has nothing for this element.
+        let broken = styles.doubts.iter().filter(|it| it.diagnostic.code == Code::CompileFailed);
+        answer.diagnostics.extend(broken.map(|it| it.diagnostic.clone()));
+        Diagnostic::dedup(&mut answer.diagnostics);
+    }
     let mut answered = answered(styles, answer, args);
     if styles.files.len()
         > if element.described.is_some() { LISTED_SHEETS } else { MOST_LISTED_SHEETS }

@@ -90,7 +90,9 @@ impl Walk {
 /// Lays out steps in a page. The last is the subject.
 pub(crate) fn tree_of(steps: &[Step]) -> Tree {
     let position = |tag| steps.iter().rposition(|step| step.element.is(&[tag]));
-    let (root, body) = (position("html"), position("body"));
+    let root = position("html");
+    // No body is around the root, whatever the selector says.
+    let body = position("body").filter(|body| Some(*body) > root);
     let mut tree = Tree {
         nodes: Vec::new(),
         subject: 0,

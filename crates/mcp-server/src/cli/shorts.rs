@@ -1,7 +1,7 @@
 //! Short commands, made from the tools' schemas.
 
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, ArgAction, ArgMatches};
+use clap::{Arg, ArgAction, ArgGroup, ArgMatches};
 use serde_json::Value;
 use stylescope_analysis::is_at;
 
@@ -49,8 +49,12 @@ pub(super) fn command(tool: &Tool) -> Option<clap::Command> {
             None => flag(argument, name, schema),
         }
     });
+    // The one question that is always about an element takes it in either way.
+    let element = (tool.name == "resolve_styles")
+        .then(|| ArgGroup::new("element").args(["selector", "at"]).multiple(true).required(true));
     Some(
         clap::Command::new(short.name.clone())
+            .groups(element)
             .about(summary.to_owned())
             .long_about(tool.description.clone())
             .args(arguments),

@@ -45,6 +45,7 @@ pub(crate) fn table(toolsets: &[Toolset]) -> Table {
         _ if toolsets.is_empty() && tool.name.contains("_recipe") && tool.needs.is_empty() => {
             tool.listed_with(&[Need::Library, Need::Refract])
         }
+        _ if toolsets.is_empty() && tool.name == "reload" => tool.listed_with(&[Need::Refract]),
         _ => tool,
     };
     let advice = [Library, Cascade, Theme]

@@ -3,7 +3,7 @@
 use stylescope_analysis::Snapshot;
 
 use crate::render::tokens as render;
-use crate::table::{Family, Need, NoArguments, Tool, answer, paged};
+use crate::table::{Family, NoArguments, Tool, answer, paged};
 
 pub(super) fn family_tools() -> Vec<Tool> {
     let tokens = Family {
@@ -49,7 +49,7 @@ pub(super) fn edit_tools() -> Vec<Tool> {
         Tool::new(
             "reload",
             "Drop every cache and read the tokens again. Edits to files never need it.",
-            answer(|snapshot, _: &NoArguments| snapshot.reload())).listed_with(&[Need::Refract]),
+            answer(|snapshot, _: &NoArguments| snapshot.reload())),
     ]
 }
 

@@ -327,3 +327,12 @@ mod needs_node {
         }
     }
 }
+
+#[test]
+fn a_mixins_line_defines_no_class_that_includes_it() {
+    let project = Scratch::new(&[
+        ("_clear.scss", "@mixin clear {\n  &::after { content: '' }\n}"),
+        ("a.scss", "@use 'clear';\n.pane { top: 0; @include clear.clear; }"),
+    ]);
+    assert_eq!(places(&run(&project, &["usages", ".pane"]).json()["definitions"]), ["a.scss:2"]);
+}

@@ -101,7 +101,11 @@ fn a_candidate_is_checked_and_not_saved() {
 
 #[test]
 fn a_component_that_the_entry_only_exports_is_restyled() {
-    let component = |name: &str| format!("import s from './{name}.module.css';\nexport const {name} = () => <p className={{s.root}} />;");
+    let component = |name: &str| {
+        format!(
+            "import s from './{name}.module.css';\nexport const {name} = () => <p className={{s.root}} />;"
+        )
+    };
     let project = Scratch::new(&[
         ("index.html", "<script type=module src=main.js></script>"),
         ("main.js", "export * as kit from './kit.js';"),
@@ -112,7 +116,8 @@ fn a_component_that_the_entry_only_exports_is_restyled() {
         ("Tag.module.css", ".root { top: 1px } .root.wide { top: 3px }"),
     ]);
     let mut server = serve(&project, &[]);
-    let check = server.call("check_styles", json!({"files": {"Card.module.css": ".root { top: 2px }"}}));
+    let check =
+        server.call("check_styles", json!({"files": {"Card.module.css": ".root { top: 2px }"}}));
     assert_eq!(crate::applications::places(&check["restyled"]), ["Card.jsx:2"], "{check}");
 
     // Another module's class of the same name is not this element's.

@@ -190,6 +190,16 @@ mod needs_node {
     }
 
     #[test]
+    fn an_undeclared_sass_counts_as_absent() {
+        let project = Scratch::new(&[
+            ("node_modules/sass/package.json", r#"{"name": "sass", "version": "1.90.0"}"#),
+            ("node_modules/sass/index.js", "throw new Error('it ran')"),
+        ]);
+        let answer = serve(&project, &[]).call("check_scss", json!({"source": "a { top: 0 }"}));
+        assert_eq!(answer["ok"], true, "{answer}");
+    }
+
+    #[test]
     fn an_undeclared_tool_is_not_run() {
         let project = tailwind("'navy'");
         project.write("package.json", "{}");

@@ -67,7 +67,12 @@ impl<'a> Comparison<'a> {
         let known_classes: FxHashSet<&str> = default.classes.iter().map(|it| &*it.name).collect();
         let mut all = default.clone();
         let mut by_theme: FxHashMap<&str, Changes> = FxHashMap::default();
-        for name in new_names.union(old_names).chain(&self.combinations) {
+        let control = self.models[1].context().view.control();
+        for name in new_names
+            .union(old_names)
+            .chain(&self.combinations)
+            .take_while(|_| !control.is_cancelled())
+        {
             let mut own = Changes {
                 tokens: self.tokens(Some(name)),
                 classes: self.classes(Some(name), &known_classes),

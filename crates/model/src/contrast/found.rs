@@ -46,6 +46,9 @@ fn measure_found(
     is_wanted: &dyn Fn(&Selector) -> bool,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Measurement>, Error> {
+    if model.context().view.control().is_cancelled() {
+        return Ok(Vec::new());
+    }
     let values = model.values(theme)?;
     let scheme = values.scheme();
     let mut measurements = by_refract(model, theme, scheme);
@@ -64,7 +67,8 @@ fn measure_found(
     );
     let Some((sheets, theme)) = model.sheets_in(theme) else { return Ok(measurements) };
     let (theme, doubts) = (theme.as_deref(), model.doubts_of(Family::Css));
-    let mut note = None;
+    let (mut note, control) = (None, model.context().view.control());
+    let is_wanted = &|selector: &Selector| !control.is_cancelled() && is_wanted(selector);
     sheets.each_rule_with(&PAIRED, theme, is_wanted, &mut |rule| {
         if depends_on_context(&rule.style) {
             note = note.take().or_else(|| needs_context(&rule));

@@ -13,7 +13,7 @@ use stylescope_frontend::Name;
 use stylescope_project::discovery::Found;
 use stylescope_project::doubt::{Doubt, Reach};
 use stylescope_project::lines::Lines;
-use stylescope_project::{Code, Diagnostic, Location, discovery, paths, suggest};
+use stylescope_project::{Code, Diagnostic, FileKind, Location, discovery, paths, suggest};
 
 use super::packages::{package_scripts, unseen_writers};
 use crate::library::{catalogue, member_usages};
@@ -159,11 +159,24 @@ impl<'a> UsageSearch<'a> {
             .map(|((_, _, path, _), _)| path.clone())
             .collect();
         let view = &self.context.view;
+        // A mixin's `&::after` gets the class from the rule that includes it.
+        let repeats_parent = |source: &Location| {
+            let text = view
+                .read(&*source.file)
+                .ok()
+                .filter(|_| !written.is_empty() && FileKind::of(&*source.file).is_compiled());
+            let line = text.as_ref().and_then(|text| text.lines().nth(source.line as usize - 1));
+            line.is_some_and(|line| {
+                !line.contains(class)
+                    && !["#{", "@{", "&-", "&_"].iter().any(|part| line.contains(part))
+            })
+        };
         for rule in styles.cascade.rules() {
             let role = role_of_class(rule, class);
-            if let Some(is_subject) =
-                role.filter(|_| !written.contains(&view.absolute(&*rule.source().file)))
-            {
+            if let Some(is_subject) = role.filter(|_| {
+                !written.contains(&view.absolute(&*rule.source().file))
+                    && !repeats_parent(rule.source())
+            }) {
                 self.add_compiled(rule.source(), is_subject);
             }
         }

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use stylescope_project::View;
 use stylescope_project::package::Package;
 use stylescope_project::process::{Node, RunError};
-use stylescope_project::{Diagnostic, View};
 
 use super::job::{Compiler, Load, Output, Run, Sheet};
 use super::{CompilerInfo, Engine};
@@ -19,7 +19,6 @@ pub(super) struct DartSass {
     package: Package,
     /// A folder from which Node finds the package.
     folder: PathBuf,
-    is_declared: bool,
 }
 
 #[derive(Serialize)]
@@ -35,14 +34,11 @@ impl DartSass {
         let own = Package::holding(view, &installer_of(view, entry.parent()?)).map(|it| it.folder);
         let own = own.filter(|folder| !stylescope_project::paths::is_installed(folder));
         let folders = own.into_iter().chain([view.root().to_path_buf()]);
-        let folders: Vec<PathBuf> =
-            folders.chain(resolver.package_folders.iter().cloned()).collect();
-        [true, false].into_iter().find_map(|is_declared| {
-            let find = if is_declared { Package::find_to_run } else { Package::find };
-            folders.iter().find_map(|folder| {
-                let package = PACKAGES.iter().find_map(|name| find(view, name, folder))?;
-                Some(Self { package, folder: folder.clone(), is_declared })
-            })
+        let mut folders = folders.chain(resolver.package_folders.iter().cloned());
+        folders.find_map(|folder| {
+            let package =
+                PACKAGES.iter().find_map(|name| Package::find_to_run(view, name, &folder))?;
+            Some(Self { package, folder })
         })
     }
 }
@@ -51,10 +47,6 @@ impl Compiler for DartSass {
     fn info(&self) -> CompilerInfo {
         let version = self.package.manifest.text("version").unwrap_or("1");
         CompilerInfo { engine: Engine::DartSass, version: version.into() }
-    }
-
-    fn obstacle(&self, outcome: &str) -> Option<Diagnostic> {
-        (!self.is_declared).then(|| Package::not_declared(&self.package.name, outcome))
     }
 
     fn compile(&self, run: &Run, entry: &Sheet, load: &mut Load) -> Result<Output, RunError> {

@@ -5,8 +5,8 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use stylescope_project::View;
 use stylescope_project::process::{Deadline, RunError};
-use stylescope_project::{Diagnostic, View};
 
 use super::{CompileOptions, CompilerInfo, MessageKind};
 use crate::Syntax;
@@ -14,11 +14,6 @@ use crate::Syntax;
 /// A back end.
 pub(super) trait Compiler {
     fn info(&self) -> CompilerInfo;
-
-    /// Why it may not be started, if that is known beforehand. `outcome` starts the message.
-    fn obstacle(&self, _outcome: &str) -> Option<Diagnostic> {
-        None
-    }
 
     /// Compiles `entry`. An error in the Sass is part of the output.
     fn compile(&self, run: &Run, entry: &Sheet, load: &mut Load) -> Result<Output, RunError>;

@@ -222,9 +222,7 @@ impl<'a> Turns<'a> {
         let info = compiler.info();
         let file = self.view.display(self.loader.entry_path());
         let not_run = format!("{info} has the last word on this Sass, but was not run");
-        if let Some(obstacle) = compiler.obstacle(&not_run) {
-            return Verdict::Unavailable(obstacle);
-        }
+
         match self.run(compiler) {
             Ok((output, loader)) => {
                 let is_lenient = info.engine == Engine::Sasso
