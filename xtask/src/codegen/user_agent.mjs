@@ -6,6 +6,8 @@ const TAGS = `abbr address article aside audio b bdi bdo big blockquote body br 
   dialog dir div dl dt em embed fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hgroup hr html i iframe img input ins kbd label
   legend li link listing main mark menu meta meter nav nobr noscript object ol optgroup option output p picture pre progress q rp ruby s samp script
   search section select slot small strike strong style sub summary sup table template textarea title tt u ul var video xmp`.split(/\s+/);
+const DRAWN = `circle clipPath defs desc ellipse filter foreignObject g image line linearGradient marker mask path pattern polygon polyline
+  radialGradient rect stop symbol text textPath tspan use`.split(/\s+/);
 const INPUTS = "button checkbox color date datetime-local file hidden image month number password radio range reset search submit time week".split(" ");
 const SYSTEM_COLORS = `AccentColor AccentColorText ActiveText ButtonBorder ButtonFace ButtonText Canvas CanvasText Field FieldText GrayText
   Highlight HighlightText LinkText Mark MarkText SelectedItem SelectedItemText VisitedText`.split(/\s+/);
@@ -22,8 +24,8 @@ const SAMPLES = [
   ["th", "table tbody tr th"],
   ["rt", "ruby rt"],
   ["svg", "svg"],
-  ["text", "svg text"],
-  ["foreignobject", "svg foreignObject"],
+  ...DRAWN.map((tag) => /** @type {Sample} */ ([tag.toLowerCase(), `svg ${tag}`])),
+  ...["script", "style", "title"].map((tag) => /** @type {Sample} */ ([`svg ${tag}`, `svg ${tag}`, tag])),
   ["a[href]", "a[href=#unvisited]"],
   ["abbr[title]", "abbr[title=a]", "abbr"],
   ["audio[controls]", "audio[controls=]", "audio"],

@@ -137,15 +137,19 @@ impl Class {
     }
 }
 
+/// How many of an element's classes its name has.
+const NAMED_CLASSES: usize = 4;
+
 impl fmt::Display for Element {
-    /// Its tag, id and classes; or its attributes, if it has none of those.
+    /// Its tag, id and first classes; or its attributes, if it has none of those.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tag = self.tag.iter().cloned();
-        let id = self.id.iter().map(|id| format!("#{id}"));
-        let mut text: String = tag
-            .chain(id)
-            .chain(self.classes.iter().map(|class| format!(".{}", class.name)))
-            .collect();
+        let id = self.id.iter().filter(|id| !id.is_empty()).map(|id| format!("#{id}"));
+        // A list of utilities can fill a page.
+        let classes =
+            self.classes.iter().take(NAMED_CLASSES).map(|class| format!(".{}", class.name));
+        let more = (self.classes.len() > NAMED_CLASSES).then(|| "…".to_owned());
+        let mut text: String = tag.chain(id).chain(classes).chain(more).collect();
         if text.is_empty() {
             text.extend(
                 self.attributes.iter().flat_map(|(name, value)| ["[", name, "=", value, "]"]),

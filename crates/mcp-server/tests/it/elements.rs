@@ -132,3 +132,19 @@ mod needs_chromium {
         }
     }
 }
+
+#[test]
+fn the_parts_of_a_drawing_have_their_own_defaults_and_an_ancestor_a_short_name() {
+    let page = "<!doctype html><style>.a { color: teal }</style><p class='a b c d e'><svg>\n<title>Map</title>\n<mask width=54></mask></svg></p>";
+    let project = Scratch::new(&[("index.html", page)]);
+    let mut server = serve(&project, &[]);
+    let mut ask = |at: &str, name: &str| {
+        server.call("resolve_styles", json!({"at": at, "properties": [name]}))
+    };
+    assert_eq!(ask("index.html:2", "display")["computed"]["display"], "inline");
+    assert_eq!(ask("index.html:3", "width")["computed"]["width"], "54px");
+    assert_eq!(
+        ask("index.html:3", "color")["properties"]["color"]["winner"]["inheritedFrom"],
+        "p.a.b.c.d…"
+    );
+}

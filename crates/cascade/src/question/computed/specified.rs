@@ -2,6 +2,7 @@
 
 use super::computer::Work;
 use crate::cascade::Name;
+use crate::element::Element;
 use crate::sheet::excerpt;
 use crate::style::{Candidate, Evaluation, is_set_by_browser};
 use crate::value::{self, Failure, Variable, WideKeyword};
@@ -10,23 +11,26 @@ const UNSET: &str = "unset";
 /// The elements whose `width` and `height` attributes are those properties.
 const SIZED: [&str; 9] = ["embed", "iframe", "img", "object", "svg", "table", "td", "th", "video"];
 /// The elements of a drawing, whose attributes are the properties of the same names.
-const DRAWN: [&str; 15] = [
-    "circle",
-    "ellipse",
-    "foreignobject",
-    "g",
-    "image",
-    "line",
-    "path",
-    "polygon",
-    "polyline",
-    "rect",
-    "stop",
-    "svg",
-    "text",
-    "tspan",
-    "use",
-];
+const DRAWN: &str = "circle clippath defs desc ellipse filter foreignobject g image line lineargradient marker mask path pattern \
+    polygon polyline radialgradient rect stop svg switch symbol text textpath tspan use";
+
+/// Whether an attribute of an element is the property of that name.
+fn is_presentational(element: &Element, name: &str) -> bool {
+    let tags = match name {
+        "width" | "height" if element.is(&SIZED) => return true,
+        "width" | "height" => "foreignobject image mask rect symbol",
+        "x" | "y" => "foreignobject image mask rect svg symbol use",
+        "cx" | "cy" => "circle ellipse",
+        "r" => "circle",
+        "rx" | "ry" => "ellipse rect",
+        "rotate" | "transform" => return false,
+        _ => DRAWN,
+    };
+    element.tag.as_deref().is_some_and(|own| {
+        tags.split(' ').any(|tag| tag == own)
+            || (tags == DRAWN && own.starts_with("fe") && !matches!(name, "order" | "scale"))
+    })
+}
 
 impl Work<'_, '_, '_> {
     /// With its variables substituted. Where nothing sets it, it is `unset`.
@@ -146,12 +150,7 @@ impl Work<'_, '_, '_> {
         {
             return Some(direction.to_owned());
         }
-        let is_size = matches!(name, "width" | "height");
-        if (is_size && element.is(&SIZED))
-            || (element.is(&DRAWN)
-                && name != "transform"
-                && (!is_size || element.is(&["rect", "image"])))
-        {
+        if is_presentational(element, name) {
             if element.unsettled_attributes.iter().any(|it| it == name) {
                 return None;
             }
