@@ -6,7 +6,7 @@ use oxc_ast::ast::{
     Argument, ArrayExpressionElement, AssignmentExpression, AssignmentOperator, BinaryExpression,
     BinaryOperator, CallExpression, ChainElement, Expression, LogicalOperator, MemberExpression,
     ObjectExpression, ObjectPropertyKind, PropertyKey, PropertyKind, SimpleAssignmentTarget,
-    TemplateLiteral, UnaryExpression, UnaryOperator,
+    TemplateElementValue, TemplateLiteral, UnaryExpression, UnaryOperator,
 };
 use oxc_span::{GetSpan, Span};
 
@@ -57,6 +57,11 @@ impl Lowering<'_> {
                     && ["\"lit", "'lit"].iter().any(|it| self.text.contains(it)) =>
             {
                 self.script_template(&it.quasi)
+            }
+            Expression::TaggedTemplateExpression(it)
+                if it.tag.is_specific_member_access("String", "raw") =>
+            {
+                self.joined(&it.quasi, |part| &part.raw)
             }
             // A tag gets its strings and its values as one, which is all that a library of styles needs.
             Expression::TaggedTemplateExpression(it) => {
@@ -126,11 +131,17 @@ impl Lowering<'_> {
     }
 
     fn template_literal(&mut self, literal: &TemplateLiteral<'_>) -> Expr {
+        self.joined(literal, |part| part.cooked.as_deref().unwrap_or(&part.raw))
+    }
+
+    fn joined(
+        &mut self,
+        literal: &TemplateLiteral<'_>,
+        text: for<'p> fn(&'p TemplateElementValue<'_>) -> &'p str,
+    ) -> Expr {
         let mut parts = Vec::new();
         for (at, quasi) in literal.quasis.iter().enumerate() {
-            parts.push(
-                self.string(quasi.value.cooked.as_deref().unwrap_or(&quasi.value.raw), quasi.span),
-            );
+            parts.push(self.string(text(&quasi.value), quasi.span));
             parts.extend(literal.expressions.get(at).map(|hole| self.expression(hole)));
         }
         Expr::Join(parts)

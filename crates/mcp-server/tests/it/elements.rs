@@ -148,3 +148,33 @@ fn the_parts_of_a_drawing_have_their_own_defaults_and_an_ancestor_a_short_name()
         "p.a.b.c.d…"
     );
 }
+
+#[test]
+fn a_package_with_too_many_parts_doubts_its_own_children_alone() {
+    let parts = (0..14).map(|at| {
+        format!("const P{at} = (p) => <i><P{0} {{...p}} /><P{0} {{...p}} /></i>;", at + 1)
+    });
+    let kit = parts.collect::<Vec<_>>().concat()
+        + "const P14 = (p) => <b>{p.children}</b>; export const Grid = P0;";
+    let project = Scratch::new(&[
+        ("package.json", r#"{"dependencies": {"kit": "1", "preact": "10"}}"#),
+        ("node_modules/kit/package.json", r#"{"name": "kit", "main": "index.jsx"}"#),
+        ("node_modules/kit/index.jsx", &kit),
+        ("node_modules/preact/package.json", r#"{"name": "preact"}"#),
+        ("node_modules/preact/index.js", ""),
+        (
+            "index.html",
+            "<style>p { top: 1px } u p { top: 2px }</style><script type=module src=main.jsx></script>",
+        ),
+        (
+            "main.jsx",
+            "import { render } from 'preact'; import { Grid } from 'kit'; render(<><Grid>\n<p /></Grid>\n<p /></>, document.body);",
+        ),
+    ]);
+    let mut server = serve(&project, &[]);
+    let mut is_settled = |at: &str| {
+        let answer = server.call("resolve_styles", json!({"at": at, "properties": ["top"]}));
+        ["doubt", "conditional"].iter().all(|key| answer["properties"]["top"][key].is_null())
+    };
+    assert_eq!([is_settled("main.jsx:2"), is_settled("main.jsx:3")], [false, true]);
+}

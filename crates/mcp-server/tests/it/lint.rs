@@ -124,3 +124,29 @@ fn a_component_that_the_entry_only_exports_is_restyled() {
     let card = server.call("resolve_styles", json!({"at": "Card.jsx:2"}));
     assert!(card["related"].is_null(), "{card}");
 }
+
+#[test]
+fn a_variable_that_something_else_may_set_is_no_error() {
+    let font = "import { Inter } from 'next/font/google'; export const inter = Inter({ variable: '--font-inter' });";
+    for (css, other) in [
+        (":root { --sans: var(--font-inter) }", ("src/font.config.js", font)),
+        (
+            ":root { --sans: var(--font-inter) }",
+            ("src/main.js", "document.head.append(document.createElement('style'));"),
+        ),
+        ("@theme inline {\n--sans: var(--sans);\n}\n.dark { --sans: serif }", ("src/main.js", "")),
+    ] {
+        let page = format!("{PAGE}<script type=module src={}></script>", other.0);
+        let project = Scratch::new(&[("index.html", &page), ("app.css", css), other]);
+        let answer = run(&project, &["lint"]).json();
+        assert_eq!(answer["counts"]["error"], 0, "{css}: {answer}");
+    }
+}
+
+#[test]
+fn a_raw_string_keeps_its_backslashes() {
+    let script = r"export const Note = () => <p className={String.raw`a\_b`} />;";
+    let project = Scratch::new(&[("a.css", "p { top: 0 }"), ("Note.jsx", script)]);
+    let answer = run(&project, &["resolve", "Note.jsx:1"]).json();
+    assert_eq!(answer["element"]["classes"], json!([r"a\_b"]), "{answer}");
+}

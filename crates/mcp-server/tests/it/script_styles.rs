@@ -131,7 +131,7 @@ mod needs_node {
             json!({"src/theme.js": project.read("src/theme.js").replace("#0b5c8a", "#9d174d")});
         let mut server = serve(&project, &[]);
         let diff = server.call("diff_theme", json!({"files": files}));
-        assert_eq!(diff["diff"]["tokens"][0]["name"], "colors.accent", "{diff}");
+        assert_eq!(diff["diff"]["tokens"][0]["path"], "colors.accent", "{diff}");
         let check = server.call("check_styles", json!({"files": files}));
         assert_eq!(places(&check["restyled"]), ["src/App.jsx:19"], "{check}");
     }

@@ -17,7 +17,12 @@ pub(crate) fn variable_writes(context: &Context) -> Arc<Vec<VariableWrite>> {
         let view = &context.view;
         let runs_in_page = |file: &&PathBuf| {
             let kind = file.with_extension("");
-            Source::can_read(file) && !paths::has_extension(&kind, &["config", "d", "spec", "test"])
+            // `fonts.config.ts` among the sources is no tool's.
+            let is_of_a_tool = paths::has_extension(&kind, &["config"])
+                && view.is_file(file.with_file_name("package.json"));
+            Source::can_read(file)
+                && !is_of_a_tool
+                && !paths::has_extension(&kind, &["d", "spec", "test"])
         };
         let may_write = |file: &&PathBuf| {
             let signs = ["--", "setProperty", "v-bind(", "define:vars"];

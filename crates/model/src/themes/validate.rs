@@ -185,12 +185,35 @@ impl TokenModel {
         problems.retain(|problem| {
             let scripts = self.scripts_behind(problem);
             excused.extend_from_slice(&scripts);
-            scripts.is_empty()
+            scripts.is_empty() && !self.is_passed_through(problem)
         });
         (problems, excused)
     }
 
-    /// The scripts that set the variable which a token cannot find.
+    /// Whether a cycle is `--x: var(--x)` in `@theme inline`, by which Tailwind's utilities read a variable that is set elsewhere.
+    fn is_passed_through(&self, problem: &Problem) -> bool {
+        let (Some(name), Some(file), Some(line)) = (&problem.token, &problem.file, problem.line)
+        else {
+            return false;
+        };
+        let Some(text) =
+            self.context().view.read(file).ok().filter(|_| problem.code == Code::CircularReference)
+        else {
+            return false;
+        };
+        let before: Vec<&str> = text.lines().take(line as usize).collect();
+        let is_inline =
+            before.iter().rfind(|it| it.contains("@theme")).is_some_and(|it| it.contains("inline"));
+        let is_set = |theme: &String| {
+            self.values_or_default(Some(theme)).get(name).is_some_and(|it| it.value.is_some())
+        };
+        is_inline
+            && before.last().is_some_and(|it| it.contains(&format!("{name}: var({name})")))
+            && (!scripts_setting(self.context(), [name.as_str()]).is_empty()
+                || self.theme_names().iter().any(is_set))
+    }
+
+    /// The scripts that set the variable which a token cannot find, and what was not read and may set it.
     fn scripts_behind(&self, problem: &Problem) -> Vec<Diagnostic> {
         let Some(name) = problem.token.as_ref().filter(|_| problem.code == Code::UnknownReference)
         else {
@@ -198,7 +221,21 @@ impl TokenModel {
         };
         let values = self.values_or_default(problem.theme.as_deref());
         let references = values.find(name).into_iter().flat_map(|found| &found.token.references);
-        let missing = references.filter(|name| values.find(name).is_none());
-        scripts_setting(self.context(), missing.map(String::as_str))
+        let missing: Vec<&str> =
+            references.filter(|name| values.find(name).is_none()).map(String::as_str).collect();
+        let may_set = |doubt: Doubt<'_>| {
+            doubt.diagnostic.code == Code::NotModelled
+                && missing.iter().any(|name| {
+                    name.starts_with("--")
+                        && (doubt.reach.sets_variable(name)
+                            || *doubt.reach == Reach::PackageElements)
+                })
+        };
+        let unread = self
+            .doubts_of(Family::Css)
+            .iter()
+            .filter(|it| may_set(*it))
+            .map(|it| it.diagnostic.clone());
+        unread.chain(scripts_setting(self.context(), missing.iter().copied())).collect()
     }
 }

@@ -18,6 +18,8 @@ use crate::style_libraries::style_library;
 
 /// How often a component is followed into itself, where the source does not say when that ends.
 const MOST_RECURSIONS: usize = 3;
+/// How many components of packages one tag of the project is followed through.
+pub(super) const MOST_INNER_COMPONENTS: usize = 4000;
 /// A component with one of these in its name is likely to render its children at the end of the body.
 const FLOATING: [&str; 14] = [
     "Dialog", "Drawer", "Dropdown", "Menu", "Modal", "Overlay", "Pop", "Portal", "Select", "Sheet",
@@ -85,7 +87,7 @@ impl Machine<'_> {
         });
         let (first_child, first_node) =
             (self.page.tree.nodes[place.parent].children.len(), self.page.tree.nodes.len());
-        self.add_component(kind, element, props.clone(), place);
+        self.add_within_allowance(kind, element, &props, place);
 
         let Some(id) = id.filter(|id| !self.page.uses[*id].is_placed) else { return };
         let mut roots = self.page.roots(place.parent, first_child);
@@ -106,6 +108,25 @@ impl Machine<'_> {
         }
         for root in roots {
             self.page.place_use(id, root);
+        }
+    }
+
+    /// Adds a component. One of a package that has too many parts may render what it is given anywhere.
+    fn add_within_allowance(
+        &mut self,
+        kind: &Value,
+        element: &Element,
+        props: &Object,
+        place: &Place,
+    ) {
+        if self.own_site(element).is_none() {
+            return self.add_component(kind, element, props.clone(), place);
+        }
+        let outer = std::mem::replace(&mut self.page.allowance, MOST_INNER_COMPONENTS);
+        self.add_component(kind, element, props.clone(), place);
+        if std::mem::replace(&mut self.page.allowance, outer) == 0 {
+            super::strays::mark_unrendered(props);
+            self.add_unread(kind, element, props, place);
         }
     }
 
@@ -148,6 +169,12 @@ impl Machine<'_> {
         if self.is_given_up(file) {
             return self.add_unread(kind, element, &props, place);
         }
+        if self.files[file].standing == Standing::Installed {
+            let Some(left) = self.page.allowance.checked_sub(1) else {
+                return self.add_child(Content::Unknown, place);
+            };
+            self.page.allowance = left;
+        }
         let Some(owner) = self.owner_for(code, file, element) else {
             return self.add_child(Content::Unknown, place);
         };
@@ -187,7 +214,9 @@ impl Machine<'_> {
     ) -> Option<Rc<Owner>> {
         let (branches, standing) = (self.assumptions().len(), self.files[file].standing);
         let above = std::iter::successors(element.owner.as_deref(), |it| it.parent.as_deref());
-        let recursions = above.filter(|it| it.code == code && it.branches < branches).count();
+        let recursions = above
+            .filter(|it| it.code == code && (it.branches < branches || self.page.is_adrift))
+            .count();
         let outer = element.owner.as_ref().and_then(|it| it.trail.clone());
         let trail = self
             .own_site(element)

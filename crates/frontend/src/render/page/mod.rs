@@ -57,6 +57,8 @@ pub(super) struct Page<'a> {
     provided: Vec<(usize, Value)>,
     /// Whether what is being rendered may be inside components that are not known.
     is_adrift: bool,
+    /// How many more components of packages the innermost tag of the project may lead to.
+    allowance: usize,
     /// What scripts render into the page, each with the selector of its container.
     mounts: Vec<(Value, Option<Name>)>,
     /// The components that Vue's templates get by their names.
@@ -146,6 +148,7 @@ impl<'a> Page<'a> {
             defaults,
             provided,
             is_adrift: false,
+            allowance: components::MOST_INNER_COMPONENTS,
             mounts,
             registered,
             instances,

@@ -61,6 +61,17 @@ fn search(value: &Value, searched: &mut FxHashMap<usize, Value>, visit: &mut dyn
     }
 }
 
+/// Makes the elements in some props count as not yet rendered.
+pub(super) fn mark_unrendered(props: &Object) {
+    for field in &props.fields {
+        search(&field.value, &mut FxHashMap::default(), &mut |value| {
+            if let Value::Element(element) = value {
+                element.is_rendered.set(false);
+            }
+        });
+    }
+}
+
 impl Strays {
     pub(in crate::render) fn note_function(&mut self, function: &Arc<Function>, closure: &Value) {
         self.made.entry(Arc::as_ptr(function).addr()).or_insert_with(|| closure.clone());

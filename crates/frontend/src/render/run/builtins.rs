@@ -7,7 +7,7 @@ use crate::render::condition::Condition;
 use crate::render::value::{ABSENT, Element, Line, Object, Origin, ScopeId, UNDEFINED, Value};
 
 /// What any script can name. Those with a `$` are what templates are lowered to.
-const GLOBALS: [&str; 45] = [
+const GLOBALS: [&str; 44] = [
     "$named",
     "$parents",
     "$text",
@@ -30,7 +30,6 @@ const GLOBALS: [&str; 45] = [
     "isNaN",
     "parseFloat",
     "parseInt",
-    "String.raw",
     "$component",
     "$content",
     "$prop",
@@ -130,7 +129,7 @@ impl Machine<'_> {
             "Object.hasOwn" => self.for_each_case(first, &mut |it, object| {
                 it.call_method(object, &"hasOwnProperty".into(), &arguments[1..])
             }),
-            "String" | "String.raw" => Value::Join([first.clone()].into()),
+            "String" => Value::Join([first.clone()].into()),
             "Array.isArray" => self.is_a(first, "isArray", |it| matches!(it, Value::Array(_))),
             "Array.from" => {
                 let items = Value::list(self.items_of(first));
