@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::thread;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,13 +18,14 @@ use stylescope_model::elements::{Document, WholeApplication, whole_applications}
 use stylescope_model::sheets::Styles;
 use stylescope_model::{Context, Error};
 use stylescope_project::doubt::{Doubt, Reach};
-use stylescope_project::{Location, paths};
+use stylescope_project::{FileKind, Location, paths};
 
 use crate::mentions::Mentions;
 use crate::tally::{Tally, text_of};
 
 /// The most themes, and combinations of them, that elements are evaluated in.
 const MOST_THEMES: usize = 12;
+pub(crate) const STACK_BYTES: usize = 16 << 20;
 
 pub(crate) struct Checked<'a> {
     pub(crate) context: &'a Context,
@@ -79,7 +81,17 @@ impl<'a> Checked<'a> {
 
     /// The project before an `edit`, and after it.
     pub(crate) fn around(edit: &'a Edit, entry: Option<&str>) -> Result<[Self; 2], Error> {
-        let after = Self::of_sheets(&edit.after, entry)?.with_elements()?;
+        // The two versions are read side by side. Where only sheets differ, they share one rendering.
+        let has_own_elements = edit.files.iter().any(|file| !FileKind::of(file).is_stylesheet());
+        let read_before = || {
+            let sheets = Checked::of_sheets(&edit.before, entry);
+            drop(sheets.map(|it| has_own_elements.then(|| it.with_elements())));
+        };
+        let after = thread::scope(|scope| {
+            // What a thread that cannot start would have done is done below.
+            _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, read_before);
+            Self::of_sheets(&edit.after, entry)?.with_elements()
+        })?;
         // An entry may be as new as the edit.
         let before = Self::of_sheets(&edit.before, entry)
             .and_then(Self::with_elements)

@@ -19,11 +19,18 @@ use crate::value::{self, Failure, Substitution, WideKeyword};
 pub(crate) struct Evaluation<'c> {
     pub(crate) page: Rc<Page<'c>>,
     pub(super) elements: PerElement<Evaluated<'c>>,
-    expansions: Rc<RefCell<Expansions>>,
+    texts: Rc<Texts>,
 }
 
-/// What each text of a shorthand gives its longhands.
-type Expansions = FxHashMap<(Property, String), Vec<(Property, String)>>;
+/// What is known of the values that many elements share.
+#[derive(Debug, Default)]
+struct Texts {
+    is_valid: ByValue<bool>,
+    /// What a shorthand gives its longhands.
+    parts: ByValue<Vec<(Property, String)>>,
+}
+
+type ByValue<T> = RefCell<FxHashMap<(Property, String), T>>;
 
 /// What has been worked out for one element.
 #[derive(Debug, Default)]
@@ -68,7 +75,7 @@ impl<'c> Evaluation<'c> {
 
     pub(super) fn of(page: Page<'c>) -> Self {
         let elements = PerElement::new(page.tree.nodes.len());
-        Self { page: Rc::new(page), elements, expansions: Rc::default() }
+        Self { page: Rc::new(page), elements, texts: Rc::default() }
     }
 
     /// The same page, with a pseudo-element of a node as its subject.
@@ -76,7 +83,7 @@ impl<'c> Evaluation<'c> {
         Self {
             page: Rc::new(self.page.with_pseudo_element(node, name)),
             elements: self.elements.with_other_pseudo_element(),
-            expansions: self.expansions.clone(),
+            texts: self.texts.clone(),
         }
     }
 
@@ -190,7 +197,7 @@ impl<'c> Evaluation<'c> {
             resolved.chain.retain(|name| name != declaration.name());
         }
         if let (Some(property), Ok(text)) = (declaration.property, &mut resolved.value)
-            && !value::is_valid(property, text)
+            && !self.is_valid(property, text)
         {
             resolved.rejected = Some(std::mem::replace(text, "unset".to_owned()));
         }
@@ -226,9 +233,18 @@ impl<'c> Evaluation<'c> {
         }
     }
 
+    fn is_valid(&self, property: Property, text: &str) -> bool {
+        *self
+            .texts
+            .is_valid
+            .borrow_mut()
+            .entry((property, text.to_owned()))
+            .or_insert_with(|| value::is_valid(property, text))
+    }
+
     /// The value that a shorthand's `text` gives a longhand. Each text is divided once.
     fn part_of(&self, shorthand: Property, text: &str, longhand: Property) -> Option<String> {
-        let mut expansions = self.expansions.borrow_mut();
+        let mut expansions = self.texts.parts.borrow_mut();
         let parts = expansions
             .entry((shorthand, text.to_owned()))
             .or_insert_with(|| value::expand(shorthand, text).unwrap_or_default());

@@ -3,21 +3,28 @@
 mod reach;
 mod tags;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use stylescope_cascade::condition::Environment;
+use stylescope_cascade::property::Property;
 use stylescope_cascade::survey::{Difference, differences, may_match};
 use stylescope_model::Error;
 use stylescope_model::compare::{Edit, Restyled, StyleChange};
 use stylescope_model::elements::Document;
 use stylescope_model::sheets::Styles;
-use stylescope_project::{FileKind, Location};
+use stylescope_project::{Code, FileKind, Location};
 
 use self::reach::Reach;
 use self::tags::{Pairing, Tag};
-use crate::checked::{Checked, Site, in_theme, themes_of};
+use crate::checked::{Checked, STACK_BYTES, Site, in_theme, themes_of};
+
+/// How many elements one thread compares at a time, which bounds its memory.
+const ELEMENTS_AT_ONCE: usize = 400;
 
 /// What an edit does to the elements.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -131,8 +138,11 @@ impl Comparison<'_> {
                 (is_named[node], is_listed[node]) = (true, is_listed[node] || !is_frame);
             }
         }
-        let found =
-            self.differences(reached.iter().copied().filter(|node| is_named[*node]), &is_listed)?;
+        let found = self.differences(
+            reached.iter().copied().filter(|node| is_named[*node]),
+            &is_listed,
+            reach.longhands.as_ref().filter(|_| !is_exhaustive),
+        )?;
         let edited: Vec<_> = reach
             .rules
             .iter()
@@ -176,6 +186,7 @@ impl Comparison<'_> {
         &self,
         nodes: impl Iterator<Item = usize>,
         is_listed: &[bool],
+        at_stake: Option<&BTreeSet<Property>>,
     ) -> Result<Found, Error> {
         type Group = ([Arc<Styles>; 2], [Vec<usize>; 2]);
         let mut groups: IndexMap<[*const Styles; 2], Group> = IndexMap::new();
@@ -188,6 +199,10 @@ impl Comparison<'_> {
             lists[0].push(pair[0]);
             lists[1].push(pair[1]);
         }
+        // A value is worked out through every ancestor, which the usual pool has too little stack for.
+        let pool = ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(|error| {
+            Error::of(Code::InternalError, format!("No thread could be started: {error}."))
+        })?;
         let (mut found, all) = (Found::default(), &self.documents[1].nodes);
         for (styles, nodes) in groups.values() {
             let unlisted: Vec<usize> = nodes[1]
@@ -207,16 +222,32 @@ impl Comparison<'_> {
             pending.push((Environment::default(), None));
             let mut widths = Vec::new();
             while let Some((environment, place)) = pending.pop() {
-                let [old, new] = [0, 1].map(|side| {
-                    self.documents[side].query(
-                        self.checked[side].context,
-                        &styles[side],
-                        &nodes[side],
-                        environment.clone(),
-                    )
-                });
+                let (documents, contexts) = (self.documents, self.checked.map(|it| it.context));
+                let compare_part = |start: usize| {
+                    let part = start..unlisted.len().min(start + ELEMENTS_AT_ONCE);
+                    let [old, new] = [0, 1].map(|side| {
+                        documents[side].query(
+                            contexts[side],
+                            &styles[side],
+                            &nodes[side][part.clone()],
+                            environment.clone(),
+                        )
+                    });
+                    let mut found = differences(
+                        (&styles[0].cascade, &old),
+                        (&styles[1].cascade, &new),
+                        &unlisted[part],
+                        at_stake,
+                    )?;
+                    for difference in &mut found {
+                        difference.place += start;
+                    }
+                    Ok(found)
+                };
+                let parts =
+                    (0..unlisted.len()).into_par_iter().step_by(ELEMENTS_AT_ONCE).map(compare_part);
                 for mut difference in
-                    differences((&styles[0].cascade, &old), (&styles[1].cascade, &new), &unlisted)?
+                    pool.install(|| parts.collect::<Result<Vec<_>, Error>>())?.into_iter().flatten()
                 {
                     // What follows from a value at some width is only seen there.
                     if let Some(width) =

@@ -1,5 +1,6 @@
 //! The elements whose values an edit can change.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,6 +29,8 @@ pub(super) struct Reach<'c> {
     pub(super) rules: Vec<&'c Rule>,
     /// Whether each element after the edit may have changed.
     pub(super) nodes: Vec<bool>,
+    /// The only longhands that may be declared otherwise, where the elements themselves are the same.
+    pub(super) longhands: Option<BTreeSet<Property>>,
 }
 
 impl<'c> Reach<'c> {
@@ -36,19 +39,9 @@ impl<'c> Reach<'c> {
         documents: [&[Rendered]; 2],
         earlier: &[Option<usize>],
     ) -> Self {
-        let [(old, old_rest), (new, new_rest)] = cascades.map(rule_prints);
-        let prints =
-            [&old, &new].map(|side| side.iter().map(|(print, _)| *print).collect::<Vec<_>>());
-        let steps = capture_diff_slices(Algorithm::Patience, &prints[0], &prints[1])
-            .into_iter()
-            .filter(|it| !matches!(it, DiffOp::Equal { .. }));
-        let rules: Vec<&Rule> = steps
-            .flat_map(|it| old[it.old_range()].iter().chain(&new[it.new_range()]))
-            .map(|(_, rule)| *rule)
-            .collect();
-        let nodes = documents[1];
-        if old_rest != new_rest {
-            return Self { rules, nodes: vec![true; nodes.len()] };
+        let ((rules, is_rest_changed), nodes) = (changed_rules(cascades), documents[1]);
+        if is_rest_changed {
+            return Self { rules, nodes: vec![true; nodes.len()], longhands: None };
         }
         let (variables, inherits) = (
             changed_variables(&rules, cascades[1]),
@@ -80,7 +73,7 @@ impl<'c> Reach<'c> {
         let by_class = ByClass::new(&touched);
         let (mut depths, mut verdicts) = (vec![Depth::Nowhere; nodes.len()], FxHashMap::default());
         depths.iter_mut().take(2).for_each(|depth| *depth = depth_by_themes(cascades, &touched));
-        let mut related = None;
+        let (mut related, mut has_same_elements) = (None, documents[0].len() == nodes.len());
         for (at, node) in nodes.iter().enumerate() {
             let before = earlier[at].map(|it| &documents[0][it]);
             let (by_rules, is_same) = *verdicts
@@ -112,7 +105,13 @@ impl<'c> Reach<'c> {
                 (it.end == old + 1) != (node.end == at + 1) || it.has_text != node.has_text
             });
             depths[at] = depths[at].max(by_rules);
+            has_same_elements &= !node
+                .notes
+                .inline
+                .iter()
+                .any(|(text, _)| reads_one(text) || text.contains("inherit"));
             if !is_same || !is_in_place || has_lost_children {
+                has_same_elements = false;
                 depths[at] = Depth::All;
                 let selectors: &Vec<(&Selector, Depth)> =
                     related.get_or_insert_with(|| relational(cascades[1], &inherits));
@@ -126,8 +125,33 @@ impl<'c> Reach<'c> {
             }
         }
         pass_down(nodes, &mut depths);
-        Self { rules, nodes: depths.into_iter().map(|depth| depth > Depth::Nowhere).collect() }
+        let edited = rules.iter().flat_map(|rule| rule.declarations());
+        let following = cascades[1]
+            .rules()
+            .flat_map(Rule::declarations)
+            .filter(|it| reads_one(it.value()) || it.value().contains("inherit"));
+        let properties = edited.chain(following).filter_map(|it| Property::from_name(it.name()));
+        let longhands =
+            has_same_elements.then(|| properties.flat_map(Property::longhands).copied().collect());
+        Self {
+            rules,
+            longhands,
+            nodes: depths.into_iter().map(|depth| depth > Depth::Nowhere).collect(),
+        }
     }
+}
+
+/// The rules that differ between two cascades, and whether anything else does.
+fn changed_rules(cascades: [&Cascade; 2]) -> (Vec<&Rule>, bool) {
+    let [(old, old_rest), (new, new_rest)] = cascades.map(rule_prints);
+    let prints = [&old, &new].map(|side| side.iter().map(|(print, _)| *print).collect::<Vec<_>>());
+    let steps = capture_diff_slices(Algorithm::Patience, &prints[0], &prints[1])
+        .into_iter()
+        .filter(|it| !matches!(it, DiffOp::Equal { .. }));
+    let rules = steps
+        .flat_map(|it| old[it.old_range()].iter().chain(&new[it.new_range()]))
+        .map(|(_, rule)| *rule);
+    (rules.collect(), old_rest != new_rest)
 }
 
 /// The selectors of some rules, each under a class that its element needs, if it needs one.

@@ -97,11 +97,13 @@ impl Job<'_> {
             return Ok(transcript);
         }
 
+        // A child that has loaded the saved scripts cannot load the earlier ones. What it stored holds for both.
+        let kind = fingerprint(&(self.program, view.runs_overlay()));
         let idle = view.tables().shared::<Idle>();
-        let _turn = (self.reuse == Reuse::InTurns).then(|| idle.turn(self.program, PATIENCE));
+        let _turn = (self.reuse == Reuse::InTurns).then(|| idle.turn(kind, PATIENCE));
         self.check_time()?;
         let start = Instant::now();
-        let mut worker = match idle.take(self.program).filter(|it| it.footprint.holds_in(view)) {
+        let mut worker = match idle.take(kind).filter(|it| it.footprint.holds_in(view)) {
             Some(worker) => worker,
             None => Worker { running: (self.start)()?, footprint: Footprint::default() },
         };
@@ -122,7 +124,7 @@ impl Job<'_> {
         };
         if takes_another_job {
             let wait = if self.reuse == Reuse::InTurns { LONG_WAIT } else { WAIT };
-            idle.keep(self.program, worker, wait);
+            idle.keep(kind, worker, wait);
         }
         let is_worth_storing = time >= WORTH_STORING || self.reuse != Reuse::IfQuick;
         let is_saved_state = !view.has_overlay() && !view.control().is_cancelled();

@@ -99,7 +99,6 @@ impl Node {
         let program = fingerprint(&(
             node.as_ref().ok().map(|node| script.fingerprint(node)),
             reuse == Reuse::Never,
-            script.view.runs_overlay(),
         ));
         let start = &mut || script.start(node.as_ref().map_err(Clone::clone)?);
         Job { view: script.view, deadline, program, reuse, start }.run(input, answer)

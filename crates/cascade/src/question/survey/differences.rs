@@ -66,10 +66,12 @@ struct Alternative {
 
 /// What differs between the elements of two queries, place by place. For each, `unlisted` is how many
 /// of its nearest ancestors no answer can name, so that what it inherits from them counts as its own.
+/// `at_stake` has the only longhands whose declarations may differ, where that is known.
 pub fn differences(
     before: (&Cascade, &Query),
     after: (&Cascade, &Query),
     unlisted: &[usize],
+    at_stake: Option<&BTreeSet<Property>>,
 ) -> Result<Vec<Difference>, Diagnostic> {
     let evaluations = [Evaluation::new(before.0, before.1)?, Evaluation::new(after.0, after.1)?];
     let queries = [before.1, after.1];
@@ -87,7 +89,7 @@ pub fn differences(
             sides: &sides,
             elements: [0, 1].map(|at| evaluations[at].page.tree.places[place]),
         };
-        for longhand in pair.longhands(*unlisted) {
+        for longhand in pair.longhands(*unlisted, at_stake) {
             all.extend(pair.differences(place, longhand, *unlisted == 0));
         }
     }
@@ -132,16 +134,25 @@ impl Pair<'_, '_, '_> {
     }
 
     /// The longhands that may have changed.
-    fn longhands(&self, unlisted: usize) -> BTreeSet<Property> {
+    fn longhands(
+        &self,
+        unlisted: usize,
+        at_stake: Option<&BTreeSet<Property>>,
+    ) -> BTreeSet<Property> {
         let set: BTreeSet<Property> = self
             .each(|side, element| longhands_on(side.evaluation, element).collect::<Vec<_>>())
             .concat()
             .into_iter()
             .collect();
+        let may_differ = |longhand: &Property| {
+            at_stake.is_none_or(|all| longhand.logical_group().any(|it| all.contains(&it)))
+        };
         let mut changed: BTreeSet<Property> = set
             .iter()
             .copied()
-            .filter(|it| self.differs(|side, element| side.declared(element, *it)))
+            .filter(|it| {
+                may_differ(it) && self.differs(|side, element| side.declared(element, *it))
+            })
             .collect();
         let root = Self { elements: [0, 0], ..*self };
         let has_other_bases = named(&OWN_BASES).any(|it| changed.contains(&it))
