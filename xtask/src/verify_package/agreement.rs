@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::Seek;
 use std::path::Path;
+use std::process::Command;
 
 use serde_json::{Value, json};
-use stylescope_testkit::Client;
+use stylescope_testkit::{Client, Scratch};
 
 use super::expect;
 use crate::Result;
@@ -93,4 +95,29 @@ pub(super) fn check_main_job(binary: &Path, app: &Path) -> Result {
         expect(&format!("the button's contrast in {theme}"), found, wanted)?;
     }
     Ok(())
+}
+
+/// `at`, `lint` and `hook`, which need the models and the tables that the binary embeds.
+pub(super) fn check_elements(binary: &Path) -> Result {
+    let app = Scratch::of_fixture("apps/tide-table");
+    app.write("Note.jsx", "export const Note = () => <h1 />;");
+    let heading = Client::serve(binary, app.root(), &[])
+        .call("resolve_styles", json!({"at": "Note.jsx:1", "properties": ["display"]}));
+    expect("a heading's display", &heading["computed"]["display"], &"block".into())?;
+
+    let command = |name: &str| {
+        let mut command = Command::new(binary);
+        command.args([name, "--no-cache"]).current_dir(app.root());
+        command
+    };
+    let lint: Value = serde_json::from_slice(&command("lint").output()?.stdout)?;
+    expect("the first finding", &lint["findings"][0]["code"], &"undefined_variable".into())?;
+
+    let edit = json!({"file_path": app.path("tides.css"), "old_string": "var(--gap); }", "new_string": "var(--gpa); }"});
+    let event = json!({"hook_event_name": "PostToolUse", "tool_name": "Edit", "cwd": app.root(), "tool_input": edit});
+    let mut input = tempfile::tempfile()?;
+    serde_json::to_writer(&input, &event)?;
+    input.rewind()?;
+    let said = crate::shell::read(command("hook").stdin(input))?;
+    expect("whether the hook names the slip", &said.contains("--gpa").into(), &true.into())
 }

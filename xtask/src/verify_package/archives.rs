@@ -51,7 +51,10 @@ pub(super) fn check() -> Result {
     let app =
         Layout::Npm.install(DESIGN_SYSTEM, &npm_pack(&fixture(DESIGN_SYSTEM), empty.path())?)?;
     agreement::check_main_job(&alone, &app.root)?;
-    passed("The binary from the archives does the main job, with no file beside it.");
+    agreement::check_elements(&alone)?;
+    passed(
+        "The binary from the archives does the main job and checks an edit, with no file beside it.",
+    );
     Ok(())
 }
 

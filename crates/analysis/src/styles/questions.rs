@@ -7,8 +7,8 @@ use stylescope_cascade::{Cascade, Manifest, Preview, Query, Resolution, Trace};
 use stylescope_model::elements::{ElementQuestion, place_element, preview_edit};
 use stylescope_model::sheets::{Selection, Styles, required_styles};
 use stylescope_model::{Context, Error};
-use stylescope_project::doubt::Doubts;
-use stylescope_project::{Code, Diagnostic};
+use stylescope_project::doubt::{Doubt, Doubts};
+use stylescope_project::{Code, Diagnostic, paths};
 
 use super::arguments::{ImpactPreview, ResolveStyles, Sheets, StyleManifest, TraceProperty};
 
@@ -57,6 +57,15 @@ pub(crate) fn resolve_styles(
     let properties: Vec<&str> = args.properties.iter().map(String::as_str).collect();
     let (mut answer, styles) = (element.resolve(&properties)?, &element.styles);
     complete(&mut answer.summary, styles, &answer.diagnostics);
+    if element.described.is_some() {
+        // A rule that a browser drops from a package's sheet is nothing to mend here.
+        let is_installed = |it: &Diagnostic| {
+            it.file.as_ref().is_some_and(|file| paths::is_installed(file.as_ref()))
+        };
+        answer.diagnostics.retain(|it| {
+            it.code != Code::SyntaxError || Doubt::of(it).is_some() || !is_installed(it)
+        });
+    }
     if properties.is_empty() {
         // A sheet that does not compile breaks the build, though it has nothing for this element.
         let broken = styles.doubts.iter().filter(|it| it.diagnostic.code == Code::CompileFailed);

@@ -150,3 +150,12 @@ fn a_raw_string_keeps_its_backslashes() {
     let answer = run(&project, &["resolve", "Note.jsx:1"]).json();
     assert_eq!(answer["element"]["classes"], json!([r"a\_b"]), "{answer}");
 }
+
+#[test]
+fn the_cause_of_a_change_under_a_condition_is_the_variable() {
+    let sheet = ":root { --gap: 4px }\n.note:hover { margin-top: var(--gap) }";
+    let project = Scratch::new(&[("index.html", PAGE), ("app.css", sheet)]);
+    let files = json!({"app.css": sheet.replace("4px", "8px")});
+    let check = serve(&project, &[]).call("check_styles", json!({"files": files}));
+    assert_eq!(check["restyled"][0]["changes"][0]["cause"]["line"], 1, "{check}");
+}

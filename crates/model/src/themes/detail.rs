@@ -29,7 +29,7 @@ pub fn get_token(context: &Context, args: &GetToken) -> Result<TokenDetail, Erro
     let item = model.item(token);
     let mut detail = TokenDetail {
         name: item.name,
-        value: item.value,
+        value: token.value.clone(),
         var_name: token.var_name.clone().or_else(|| name.starts_with("--").then(|| name.into())),
         unit: token.value.as_deref().and_then(unit_of).map(str::to_owned),
         derived_from: token.references.first().cloned(),

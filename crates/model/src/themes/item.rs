@@ -7,6 +7,9 @@ use stylescope_theme::Token;
 use super::category::category_of;
 use super::model::TokenModel;
 
+/// How much of a list of Sass maps is shown.
+const LISTED_BYTES: usize = 200;
+
 /// A token in a list.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
@@ -31,6 +34,16 @@ pub struct TokenItem {
     pub source: Location,
 }
 
+/// A list of maps, which is no map and so has no entries, can fill a page. `get_token` has it whole.
+fn listed_value(name: &str, value: &str) -> String {
+    let is_long = name.starts_with('$') && value.starts_with('(') && value.len() > LISTED_BYTES;
+    if is_long {
+        format!("{}…", &value[..value.floor_char_boundary(LISTED_BYTES)])
+    } else {
+        value.to_owned()
+    }
+}
+
 /// The note that says where tokens are sought.
 pub fn no_tokens() -> Diagnostic {
     Diagnostic::of(
@@ -48,7 +61,7 @@ impl TokenModel {
         let is_variable = token.name.starts_with("--");
         TokenItem {
             name: token.name.clone(),
-            value: token.value.clone(),
+            value: token.value.as_deref().map(|value| listed_value(&token.name, value)),
             kind: token.kind.clone(),
             category: category_of(&token.name, token.kind.as_deref()),
             required: is_variable.then(|| self.contracts().is_required(&token.name)).flatten(),

@@ -60,7 +60,8 @@ struct Side<'e, 'c> {
 /// A value that a longhand has under some condition.
 struct Alternative {
     value: String,
-    source: Location,
+    /// Its declaration, and the variables behind that.
+    behind: Vec<(String, Location)>,
     width: Option<f64>,
 }
 
@@ -101,6 +102,13 @@ pub fn differences(
 struct Pair<'s, 'e, 'c> {
     sides: &'s [Side<'e, 'c>; 2],
     elements: [usize; 2],
+}
+
+/// The line of the first of some declarations that the `others` lack.
+fn first_only(own: &[(String, Location)], others: &[(String, Location)]) -> Option<Location> {
+    own.iter()
+        .find(|(text, _)| others.iter().all(|(other, _)| other != text))
+        .map(|(_, line)| line.clone())
 }
 
 fn named(names: &'static [&'static str]) -> impl Iterator<Item = Property> {
@@ -239,10 +247,11 @@ impl Pair<'_, '_, '_> {
         let under = |when: &String| {
             let own =
                 [&old, &new].map(|side| side.get(when).map_or(&values[0], |it| &it.value).clone());
-            let Alternative { source, width, .. } = new.get(when).or(old.get(when))?;
+            let Alternative { behind, width, .. } = new.get(when).or(old.get(when))?;
+            let earlier = old.get(when).map_or(&[][..], |it| &it.behind);
+            let cause = first_only(behind, earlier).or_else(|| Some(behind.first()?.1.clone()));
             let width = width.filter(|_| OWN_BASES.contains(&longhand.name()));
-            (own[0] != own[1])
-                .then(|| difference(own, Some(when.clone()), width, Some(source.clone())))
+            (own[0] != own[1]).then(|| difference(own, Some(when.clone()), width, cause))
         };
         conditions.filter_map(under).collect()
     }
@@ -266,11 +275,7 @@ impl Pair<'_, '_, '_> {
 
     fn own_cause(&self, longhand: Property) -> Option<Location> {
         let [old, new] = self.each(|side, element| side.behind(element, longhand));
-        let first_only = |own: &[(String, Location)], others: &[(String, Location)]| {
-            own.iter()
-                .find(|(text, _)| others.iter().all(|(other, _)| other != text))
-                .map(|(_, line)| line.clone())
-        };
+
         first_only(&new, &old).or_else(|| first_only(&old, &new))
     }
 }
@@ -333,14 +338,15 @@ impl Side<'_, '_> {
     /// The winner, and the variables behind it.
     fn behind(&self, element: usize, longhand: Property) -> Vec<(String, Location)> {
         let (evaluation, page) = (self.evaluation, &self.evaluation.page);
-        let Some(winner) =
-            page.winner(&evaluation.ranked(element, &Name::Standard(longhand))).copied()
-        else {
-            return Vec::new();
-        };
-        let all = [winner]
+        let ranked = evaluation.ranked(element, &Name::Standard(longhand));
+        page.winner(&ranked).map(|winner| self.chain_of(winner)).unwrap_or_default()
+    }
+
+    fn chain_of(&self, candidate: &Candidate) -> Vec<(String, Location)> {
+        let (evaluation, page) = (self.evaluation, &self.evaluation.page);
+        let all = [*candidate]
             .into_iter()
-            .chain(evaluation.references(&winner).into_iter().filter_map(|it| it.definition));
+            .chain(evaluation.references(candidate).into_iter().filter_map(|it| it.definition));
         all.map(|it| {
             (
                 format!("{}:{}", page.declaration(&it).name(), page.declaration(&it).value()),
@@ -366,9 +372,9 @@ impl Side<'_, '_> {
             });
             let value =
                 self.computer.of_text(element, longhand, text).unwrap_or_else(|| text.to_owned());
-            all.entry(excerpt(&when)).or_insert(Alternative {
+            all.entry(excerpt(&when)).or_insert_with(|| Alternative {
                 value,
-                source: self.line(candidate),
+                behind: self.chain_of(candidate),
                 width,
             });
         };
