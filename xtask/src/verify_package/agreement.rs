@@ -113,8 +113,13 @@ pub(super) fn check_elements(binary: &Path) -> Result {
     let lint: Value = serde_json::from_slice(&command("lint").output()?.stdout)?;
     expect("the first finding", &lint["findings"][0]["code"], &"undefined_variable".into())?;
 
-    let edit = json!({"file_path": app.path("tides.css"), "old_string": "var(--gap); }", "new_string": "var(--gpa); }"});
-    let event = json!({"hook_event_name": "PostToolUse", "tool_name": "Edit", "cwd": app.root(), "tool_input": edit});
+    let event = json!({
+        "hook_event_name": "PostToolUse",
+        "tool_name": "Write",
+        "cwd": app.root(),
+        "tool_input": {"file_path": app.path("tides.css")},
+        "tool_response": {"originalFile": app.read("tides.css").replace("--gpa", "--gap")},
+    });
     let mut input = tempfile::tempfile()?;
     serde_json::to_writer(&input, &event)?;
     input.rewind()?;
