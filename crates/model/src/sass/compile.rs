@@ -61,7 +61,7 @@ pub fn check_sass(context: &Context, input: &Input, prelude: Prelude) -> Arc<Com
     compile_cached(context, &CHECKED, input, prelude, Purpose::Check)
 }
 
-/// As [`check_sass`](Self::check_sass), by an embedded engine alone, whose errors may be its own.
+/// As [`check_sass`], by an embedded engine alone, whose errors may be its own.
 pub fn check_sass_quickly(context: &Context, input: &Input, prelude: Prelude) -> Arc<Compilation> {
     static QUICK: Compilations = Cache::new(16);
     compile_cached(context, &QUICK, input, prelude, Purpose::QuickCheck)

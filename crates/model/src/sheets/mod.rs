@@ -1,7 +1,7 @@
 //! The sheets as the build makes them.
 //!
-//! A sheet is first CSS [`text`], which Sass, Less or Stylus may have to compile. The build's other
-//! [`tools`] may then change it, and the result is [`parsed`]. [`load`] links those into a cascade.
+//! A sheet is first CSS `text`, which Sass, Less or Stylus may have to compile. The build's other
+//! `tools` may then change it, and the result is `parsed`. `load` links those into a cascade.
 
 mod candidates;
 mod custom_media;

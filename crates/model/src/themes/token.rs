@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use stylescope_project::{Diagnostic, Location};
 use stylescope_theme::Definition;
 
-/// The arguments of [`Snapshot::get_token`].
+/// The arguments of `Snapshot::get_token`.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
