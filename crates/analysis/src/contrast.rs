@@ -16,7 +16,7 @@ use stylescope_theme::contrast::Level;
 
 use crate::edits::caveat;
 
-/// The arguments of [`Snapshot::check_contrast`].
+/// The arguments of [`Snapshot::check_contrast`](crate::Snapshot::check_contrast).
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]

@@ -14,7 +14,7 @@ use crate::styles::{Answered, Asked};
 /// The largest side of a viewport, in px.
 const LARGEST_VIEWPORT: f64 = 10_000.0;
 
-/// The arguments of [`Snapshot::live_resolve`].
+/// The arguments of [`Snapshot::live_resolve`](crate::Snapshot::live_resolve).
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]

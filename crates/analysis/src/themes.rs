@@ -12,7 +12,7 @@ use stylescope_project::Diagnostic;
 use crate::listing::Listing;
 use crate::search::SearchQuery;
 
-/// The arguments of [`Snapshot::list_themes`].
+/// The arguments of [`Snapshot::list_themes`](crate::Snapshot::list_themes).
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -21,7 +21,7 @@ pub struct ListThemes {
     pub origin: Option<String>,
 }
 
-/// The arguments of [`Snapshot::get_theme`].
+/// The arguments of [`Snapshot::get_theme`](crate::Snapshot::get_theme).
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -35,7 +35,7 @@ pub struct GetTheme {
     pub candidate: Candidate,
 }
 
-/// The arguments of [`Snapshot::search_themes`].
+/// The arguments of [`Snapshot::search_themes`](crate::Snapshot::search_themes).
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]

@@ -22,7 +22,7 @@ use crate::tokens::TokenFilter;
 /// The most names that a note gives.
 const NAMED: usize = 6;
 
-/// The arguments of [`Snapshot::search_tokens`].
+/// The arguments of [`Snapshot::search_tokens`](crate::Snapshot::search_tokens).
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]

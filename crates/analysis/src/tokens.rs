@@ -13,7 +13,7 @@ use stylescope_theme::Token;
 
 use crate::listing::Listing;
 
-/// The arguments of [`Snapshot::list_tokens`].
+/// The arguments of [`Snapshot::list_tokens`](crate::Snapshot::list_tokens).
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]

@@ -12,7 +12,7 @@ use stylescope_model::{Context, Error};
 use stylescope_project::Diagnostic;
 use stylescope_project::doubt::Doubts;
 
-/// The arguments of [`Snapshot::find_usages`].
+/// The arguments of [`Snapshot::find_usages`](crate::Snapshot::find_usages).
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]

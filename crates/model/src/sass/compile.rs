@@ -55,7 +55,7 @@ pub(crate) fn compile_sass_bare(context: &Context, input: &Input) -> Arc<Compila
     compile_cached(context, &BARE, input, Prelude::Without, Purpose::Output)
 }
 
-/// As [`compile_sass`](Self::compile_sass), but CSS means that the project's dart-sass would compile it.
+/// As [`compile_sass`], but CSS means that the project's dart-sass would compile it.
 pub fn check_sass(context: &Context, input: &Input, prelude: Prelude) -> Arc<Compilation> {
     static CHECKED: Compilations = Cache::new(16);
     compile_cached(context, &CHECKED, input, prelude, Purpose::Check)
