@@ -79,7 +79,7 @@ fn elements(binary: &Path, project: &Scratch) -> Result {
     })?;
     let live = asking(
         "live_resolve",
-        json!({"selector": format!(".part{PART}"), "url": site.url("")}),
+        json!({"selector": format!(".part{PART}"), "url": site.url("index.html")}),
         PART,
     );
     let [live] = medians(5, |_| Ok([live.time(&mut serve(binary, project))?]))?;
@@ -104,7 +104,7 @@ fn repository() -> Result<Scratch> {
     project.write(".gitignore", "node_modules\ndist\n");
     project.copy(&npm::install(&PACKAGES).join("node_modules"), "node_modules");
     for step in [
-        "init",
+        "init --quiet",
         "add .",
         "-c user.name=Bench -c user.email=bench@example.invalid commit --message First",
     ] {

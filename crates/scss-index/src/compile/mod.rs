@@ -203,14 +203,18 @@ impl<'a> Turns<'a> {
         compiler: &dyn Compiler,
         mut qualifier: Option<Qualifier>,
     ) -> Result<(Output, Loader<'a>), RunError> {
-        let mut loader = self.loader.clone();
+        let (mut loader, is_second_run) = (self.loader.clone(), qualifier.is_some());
         let mut prepare = |sheet: Sheet, loader: &Loader| {
             let mut rewritten =
                 || qualifier.as_mut()?.rewrite(loader.path_of(sheet.id)?, sheet.text.as_ref()?);
             Sheet { text: rewritten().or(sheet.text), ..sheet }
         };
         let run = Run { view: self.view, options: self.options, deadline: self.deadline };
-        let entry = prepare(loader.entry(), &loader);
+        let mut entry = prepare(loader.entry(), &loader);
+        // The cache between runs tells jobs by their input, and the second run must not replace the first.
+        if is_second_run {
+            entry.text = entry.text.map(|text| format!("{text}\n").into());
+        }
         let output = compiler.compile(&run, &entry, &mut |request| {
             let sheet = loader.load(&request)?;
             Some(prepare(sheet, &loader))
