@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use indexmap::IndexSet;
 use stylescope_model::Context;
 use stylescope_model::sass::compile_sass;
 use stylescope_model::sheets::styles_of;
@@ -24,8 +25,10 @@ pub(crate) fn load_stylesheet(
     let styles = styles_of(context, &[path]);
     // A browser or a bundler loads the sheet in spite of these.
     let harmless = [Code::LateImport, Code::NotModelled, Code::RemoteImport, Code::SyntaxError];
-    match styles.diagnostics.iter().find(|it| !Code::is_among(&it.code, &harmless)) {
-        Some(first) => Err(first.clone()),
-        None => Ok(styles.sources.iter().map(|file| context.view.display(file)).collect()),
+    if let Some(first) = styles.diagnostics.iter().find(|it| !Code::is_among(&it.code, &harmless)) {
+        Err(first.clone())
+    } else {
+        let sources: IndexSet<_> = styles.sources().collect();
+        Ok(sources.into_iter().map(|file| context.view.display(file)).collect())
     }
 }

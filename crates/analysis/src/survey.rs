@@ -87,7 +87,11 @@ fn survey_sheets(context: &Context, diagnostics: &mut Vec<Diagnostic>) -> Result
     diagnostics.extend(styles.diagnostics.iter().chain(styles.cascade.diagnostics()).cloned());
     let entry = styles.entry.iter().map(|entry| format!("loaded by {entry}"));
     let advice = "Start in the project's folder or pass `--root DIR`. A package's sheets are named with `files`.";
-    let mut area = Area::new("sheets", abridged(&styles.files).into_iter().chain(entry), advice);
+    let mut area = Area::new(
+        "sheets",
+        abridged(&styles.names().collect::<Vec<_>>()).into_iter().chain(entry),
+        advice,
+    );
     area.advice = area.advice.or_else(|| styles.application.note.clone());
     Ok(area)
 }

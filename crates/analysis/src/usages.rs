@@ -61,7 +61,7 @@ pub(crate) fn find_usages(context: &Context, args: &FindUsages) -> Result<Usages
         return Err(search.not_found());
     }
 
-    let total = all.len();
+    let (total, population) = (all.len(), search.population(&all));
     let files = all.chunk_by(|a, b| a.file == b.file).count();
     let doubts = Doubts::default().with(search.diagnostics.iter().cloned());
     let incomplete = doubts.verdict(total > 0).is_incomplete();
@@ -91,7 +91,7 @@ pub(crate) fn find_usages(context: &Context, args: &FindUsages) -> Result<Usages
         summary,
         total,
         incomplete,
-        population: search.population(),
+        population,
         definitions,
         next_offset: Some(start.saturating_add(items.len())).filter(|&next| next < total),
         items,

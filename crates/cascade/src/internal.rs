@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
+pub use crate::cascade::Stretch;
 pub use crate::query::QueryBuilder;
 pub use crate::question::gate::{doubts_on, may_set};
 pub use crate::question::prose::{count, some};
 pub use crate::question::report::part_of;
-pub use crate::sheet::excerpt;
+pub use crate::sheet::{Digest, excerpt};
 pub use crate::style::MinimalStyles;
 use crate::{Cascade, Diagnostic};
 

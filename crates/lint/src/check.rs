@@ -45,6 +45,20 @@ pub fn check(
     edit: Option<&Edit>,
     request: &Request<'_>,
 ) -> Result<Report, Error> {
+    check_with(context, edit, request, Checked::confine)
+}
+
+/// The same, by looking through every sheet. It is the oracle of the tests.
+pub fn check_every_sheet(context: &Context, edit: &Edit) -> Result<Report, Error> {
+    check_with(context, Some(edit), &Request::default(), |_, _| {})
+}
+
+fn check_with<'a>(
+    context: &'a Context,
+    edit: Option<&'a Edit>,
+    request: &Request<'_>,
+    narrow: fn(&mut Checked<'a>, &mut Checked<'a>),
+) -> Result<Report, Error> {
     let levels = Levels::of(context, request)?;
     let wanted: Vec<&Rule> = RULES
         .iter()
@@ -54,10 +68,11 @@ pub fn check(
     let (after, mut findings, restyling): (_, Vec<Finding>, _) = if let Some(edit) = edit {
         let [mut before, mut after] = Checked::around(edit, request.entry)?;
         let restyling = compare(&mut before, &mut after, false)?;
+        narrow(&mut before, &mut after);
         let findings = wanted.iter().flat_map(|rule| brought(rule, &before, &after)).collect();
         (after, findings, Some(restyling))
     } else {
-        let checked = Checked::of_sheets(context, request.entry)?.with_elements()?;
+        let checked = Checked::with_elements(context, request.entry)?;
         let findings = wanted.iter().flat_map(|rule| (rule.check)(&checked)).collect();
         (checked, findings, None)
     };
@@ -286,8 +301,9 @@ fn doubts_over(
         .flat_map(|site| &site.document)
         .flat_map(|it| it.rendering.doubts.clone());
     let view = &checked.context.view;
-    let is_loaded =
-        |file: &PathBuf| checked.sites.iter().any(|site| site.styles().sources.contains(file));
+    let is_loaded = |file: &PathBuf| {
+        checked.sites.iter().any(|site| site.styles().sources().any(|it| it.as_os_str() == file))
+    };
     let unloaded = edit.iter().flat_map(|it| &it.files).filter(|file| {
         FileKind::of(file).is_stylesheet()
             && view.is_file(file)

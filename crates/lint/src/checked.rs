@@ -16,10 +16,12 @@ use stylescope_cascade::{Cascade, Declaration, Rule, Sheet};
 use stylescope_model::compare::Edit;
 use stylescope_model::elements::{Document, WholeApplication, whole_applications};
 use stylescope_model::sheets::Styles;
+use stylescope_model::themes::{TokenModel, token_model};
 use stylescope_model::{Context, Error};
 use stylescope_project::doubt::{Doubt, Reach};
 use stylescope_project::{FileKind, Location, paths};
 
+use crate::confined::confined_sheets;
 use crate::mentions::Mentions;
 use crate::tally::{Tally, text_of};
 
@@ -32,6 +34,10 @@ pub(crate) struct Checked<'a> {
     pub(crate) sites: Vec<Site>,
     /// The files of an edit. Without one, everything is checked.
     pub(crate) changed: Option<&'a [PathBuf]>,
+    /// The sheets that an edit changes, if it is confined to them. The others then have no new fault of their own.
+    confined: Option<Vec<Arc<Sheet>>>,
+    /// A version that has the same tokens, and may have them ready.
+    with_same_tokens: &'a Context,
     /// One sheet that is checked in place of the project's.
     pub(crate) snippet: Option<&'a Sheet>,
     mentions: OnceCell<Mentions>,
@@ -64,9 +70,21 @@ pub(crate) struct Written<'s> {
 
 impl<'a> Checked<'a> {
     pub(crate) fn of_sheets(context: &'a Context, entry: Option<&str>) -> Result<Self, Error> {
-        let site = |whole| Site {
+        Self::read(context, entry, false)
+    }
+
+    pub(crate) fn with_elements(context: &'a Context, entry: Option<&str>) -> Result<Self, Error> {
+        Self::read(context, entry, true)
+    }
+
+    fn read(
+        context: &'a Context,
+        entry: Option<&str>,
+        needs_elements: bool,
+    ) -> Result<Self, Error> {
+        let site = |whole: WholeApplication| Site {
+            document: whole.document.clone(),
             whole,
-            document: None,
             reached: None,
             tallies: OnceCell::new(),
             by_file: RefCell::default(),
@@ -74,7 +92,10 @@ impl<'a> Checked<'a> {
             global_classes: OnceCell::new(),
         };
         Ok(Self {
-            sites: whole_applications(context, entry)?.into_iter().map(site).collect(),
+            sites: whole_applications(context, entry, needs_elements)?
+                .into_iter()
+                .map(site)
+                .collect(),
             ..Self::of_nothing(context)
         })
     }
@@ -83,20 +104,33 @@ impl<'a> Checked<'a> {
     pub(crate) fn around(edit: &'a Edit, entry: Option<&str>) -> Result<[Self; 2], Error> {
         // The two versions are read side by side. Where only sheets differ, they share one rendering.
         let has_own_elements = edit.files.iter().any(|file| !FileKind::of(file).is_stylesheet());
-        let read_before = || {
-            let sheets = Checked::of_sheets(&edit.before, entry);
-            drop(sheets.map(|it| has_own_elements.then(|| it.with_elements())));
-        };
+        let read_before = || drop(Checked::read(&edit.before, entry, has_own_elements));
         let after = thread::scope(|scope| {
             // What a thread that cannot start would have done is done below.
             _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, read_before);
-            Self::of_sheets(&edit.after, entry)?.with_elements()
+            Self::with_elements(&edit.after, entry)
         })?;
         // An entry may be as new as the edit.
-        let before = Self::of_sheets(&edit.before, entry)
-            .and_then(Self::with_elements)
+        let before = Self::with_elements(&edit.before, entry)
             .unwrap_or_else(|_| Self::of_nothing(&edit.before));
         Ok([before, after].map(|checked| Self { changed: Some(&edit.files), ..checked }))
+    }
+
+    /// Leaves the sheets that an edit cannot have changed out of the checks of each sheet by itself.
+    pub(crate) fn confine(before: &mut Self, after: &mut Self) {
+        if let Some([old, new]) = confined_sheets([before, after]) {
+            (before.confined, after.confined) = (Some(old), Some(new));
+            after.with_same_tokens = before.context;
+        }
+    }
+
+    /// Whether an edit leaves the elements, the tokens, and all that one sheet uses of another as they were.
+    pub(crate) fn is_confined(&self) -> bool {
+        self.confined.is_some()
+    }
+
+    pub(crate) fn tokens(&self) -> Result<TokenModel, Error> {
+        token_model(self.with_same_tokens)
     }
 
     pub(crate) fn of_nothing(context: &'a Context) -> Self {
@@ -104,18 +138,13 @@ impl<'a> Checked<'a> {
             context,
             sites: Vec::new(),
             changed: None,
+            confined: None,
+            with_same_tokens: context,
             snippet: None,
             mentions: OnceCell::new(),
             selectors: OnceCell::new(),
             lines: RefCell::default(),
         }
-    }
-
-    pub(crate) fn with_elements(mut self) -> Result<Self, Error> {
-        for site in &mut self.sites {
-            site.document = site.whole.document(self.context)?;
-        }
-        Ok(self)
     }
 
     pub(crate) fn mentions(&self) -> &Mentions {
@@ -195,10 +224,17 @@ impl<'a> Checked<'a> {
         loaded.map(AsRef::as_ref).chain(self.snippet).collect()
     }
 
-    /// The rules that the project's people wrote.
+    /// Those that may have a new fault of their own.
+    pub(crate) fn checked_sheets(&self) -> Vec<&Sheet> {
+        self.confined
+            .as_ref()
+            .map_or_else(|| self.sheets(), |it| it.iter().map(AsRef::as_ref).collect())
+    }
+
+    /// The rules in those that the project's people wrote.
     pub(crate) fn own_rules(&self) -> impl Iterator<Item = (&Sheet, &Rule)> {
         let all = self
-            .sheets()
+            .checked_sheets()
             .into_iter()
             .flat_map(|sheet| sheet.rules().iter().map(move |rule| (sheet, rule)));
         all.filter(|(_, rule)| self.is_own(rule.source()))
@@ -207,7 +243,7 @@ impl<'a> Checked<'a> {
     /// The declarations that they wrote.
     pub(crate) fn own_declarations(&self) -> impl Iterator<Item = (&Sheet, &Rule, &Declaration)> {
         let rules = self
-            .sheets()
+            .checked_sheets()
             .into_iter()
             .flat_map(|sheet| sheet.rules().iter().map(move |rule| (sheet, rule)));
         rules
@@ -218,7 +254,11 @@ impl<'a> Checked<'a> {
     /// Those of one application, and a utility's at each line that has it.
     pub(crate) fn written_declarations<'s>(&'s self, site: &'s Site) -> Vec<Written<'s>> {
         let mut all = Vec::new();
-        for rule in site.cascade().rules().chain(self.snippet.iter().flat_map(|it| it.rules())) {
+        let is_checked = |sheet: &&Arc<Sheet>| {
+            self.confined.as_ref().is_none_or(|all| all.iter().any(|it| Arc::ptr_eq(it, sheet)))
+        };
+        let sheets = site.cascade().sheets().filter(is_checked).map(AsRef::as_ref);
+        for rule in sheets.chain(self.snippet).flat_map(Sheet::rules) {
             // Of the classes in a utility's selector, the others are parts of its own.
             let class = site
                 .styles()
@@ -300,7 +340,7 @@ impl Site {
         let mut seen = FxHashSet::default();
         self.document
             .iter()
-            .flat_map(|it| &it.nodes)
+            .flat_map(|it| it.nodes.iter())
             .filter(move |node| seen.insert(Arc::as_ptr(&node.notes)))
             .map(|node| &*node.notes)
     }

@@ -7,6 +7,7 @@
 
 mod check;
 mod checked;
+mod confined;
 mod finding;
 mod mentions;
 mod restyle;
@@ -14,6 +15,6 @@ pub mod rules;
 mod tally;
 mod value_parts;
 
-pub use check::{Report, Request, check, check_sheet, check_values};
+pub use check::{Report, Request, check, check_every_sheet, check_sheet, check_values};
 pub use finding::{Finding, Related, Severity};
 pub use restyle::{Restyling, restyle, restyle_every_element};

@@ -81,6 +81,9 @@ impl Checked<'_> {
             &mut tallies,
         );
         tallies.retain(|_, tally| !tally.shows);
+        if tallies.is_empty() {
+            return Vec::new();
+        }
         let (written, copies) = (written_classes(site), copies(site));
         tallies.retain(|_, tally| {
             tally.is_utility

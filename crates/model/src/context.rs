@@ -5,10 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use stylescope_project::cache::Cache;
+use stylescope_project::limits::MAX_BYTES;
 use stylescope_project::process::{Deadline, Node};
-use stylescope_project::{Control, Project, View};
+use stylescope_project::{Code, Control, Project, ReadErrorKind, View};
 
-use crate::Options;
+use crate::{Error, Options};
 
 /// A project at one moment. It reads each file once, so its answers agree with one another.
 #[derive(Debug, Clone)]
@@ -36,6 +37,17 @@ impl Context {
                 files.into_iter().map(|(path, text)| (path, text.as_ref().to_owned())),
             ),
         )
+    }
+
+    /// Fails for a caller's `text` that could not be saved at `path` and read.
+    pub(crate) fn check_unsaved(&self, path: &str, text: &str) -> Result<(), Error> {
+        match self.view.read(path) {
+            Err(error) if error.kind == ReadErrorKind::Outside => Err(error.into()),
+            _ if text.len() > MAX_BYTES => {
+                Err(Error::of(Code::TooLarge, format!("The text of `{path}` is too large.")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// What the host decided.

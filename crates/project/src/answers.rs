@@ -7,7 +7,11 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
+use crate::marks::{Mark, Marks};
 use crate::{Entry, Kind, ReadErrorKind, Text, lock};
+
+/// How many changes back it is known what has changed since.
+const MOST_EARLIER: usize = 16;
 
 /// A number that nothing else in this process has had.
 pub(crate) fn next_id() -> u64 {
@@ -19,6 +23,8 @@ pub(crate) fn next_id() -> u64 {
 #[derive(Debug)]
 pub(crate) struct Answers {
     pub(crate) id: u64,
+    /// The ids that it had, the latest first, each with what has been forgotten since.
+    earlier: Vec<(u64, Marks)>,
     pub(crate) texts: Seen<Result<Text, ReadErrorKind>>,
     pub(crate) kinds: Seen<Option<Kind>>,
     pub(crate) listings: Seen<Result<Arc<[Entry]>, ReadErrorKind>>,
@@ -28,29 +34,51 @@ pub(crate) struct Answers {
 impl Answers {
     pub(crate) fn new() -> Self {
         let (texts, kinds, listings, real_paths) = Default::default();
-        Self { id: next_id(), texts, kinds, listings, real_paths }
+        Self { id: next_id(), earlier: Vec::new(), texts, kinds, listings, real_paths }
     }
 
     /// Drops what was said of some `paths` and of all under them, and the listings of some `folders`.
+    /// With no folders, the paths are files that are still there.
     pub(crate) fn forget(&mut self, paths: &[PathBuf], folders: &[PathBuf]) {
-        let is_changed = |asked: &OsStr| paths.iter().any(|path| is_at_or_under(asked, path));
-        let dropped = self.texts.forget(is_changed)
-            + self.kinds.forget(is_changed)
-            + self.real_paths.forget(is_changed)
-            + self
-                .listings
-                .forget(|asked| is_changed(asked) || folders.iter().any(|it| it == asked));
-        if dropped > 0 {
+        let (mut dropped, are_files) = (Marks::default(), folders.is_empty());
+        let texts =
+            if are_files { self.texts.forget(paths) } else { self.texts.forget_under(paths) };
+        for (path, text) in texts {
+            dropped.add(text.map_or_else(|_| Mark::of_path(path), |text| text.mark));
+        }
+        if !are_files {
+            let kinds = self.kinds.forget_under(paths).into_iter().map(|(path, _)| path);
+            let real_paths = self.real_paths.forget_under(paths).into_iter().map(|(path, _)| path);
+            let listings = [self.listings.forget_under(paths), self.listings.forget(folders)];
+            for path in
+                kinds.chain(real_paths).chain(listings.into_iter().flatten().map(|(path, _)| path))
+            {
+                dropped.add(Mark::of_path(path));
+            }
+        }
+        if dropped != Marks::default() {
+            self.earlier.insert(0, (self.id, Marks::default()));
+            self.earlier.truncate(MOST_EARLIER);
+            for (_, since) in &mut self.earlier {
+                *since = since.and(&dropped);
+            }
             self.id = next_id();
         }
+    }
+
+    /// What has been forgotten since it had an `id`, if that is known.
+    pub(crate) fn changes_since(&self, id: u64) -> Option<Marks> {
+        let earlier = || self.earlier.iter().find(|(old, _)| *old == id).map(|(_, since)| *since);
+        (id == self.id).then(Marks::default).or_else(earlier)
     }
 }
 
 impl Clone for Answers {
-    /// The two may grow apart, so the copy has an `id` of its own.
+    /// The two may grow apart, so the copy has an `id` of its own, and no past.
     fn clone(&self) -> Self {
         Self {
             id: next_id(),
+            earlier: Vec::new(),
             texts: self.texts.clone(),
             kinds: self.kinds.clone(),
             listings: self.listings.clone(),
@@ -94,7 +122,14 @@ impl<T: Clone> Seen<T> {
         lock(&self.0).entry(path.as_os_str().into()).or_insert(answer).clone()
     }
 
-    fn forget(&self, is_changed: impl Fn(&OsStr) -> bool) -> usize {
-        lock(&self.0).extract_if(|path, _| is_changed(path)).count()
+    fn forget(&self, paths: &[PathBuf]) -> Vec<(Arc<OsStr>, T)> {
+        let mut seen = lock(&self.0);
+        paths.iter().filter_map(|path| seen.remove_entry(path.as_os_str())).collect()
+    }
+
+    fn forget_under(&self, paths: &[PathBuf]) -> Vec<(Arc<OsStr>, T)> {
+        lock(&self.0)
+            .extract_if(|asked, _| paths.iter().any(|it| is_at_or_under(asked, it)))
+            .collect()
     }
 }

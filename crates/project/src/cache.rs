@@ -2,23 +2,24 @@
 
 use std::any::Any;
 use std::fmt;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::recent::Recent;
 use crate::record::{Holds, Recheck, Record};
-use crate::{View, lock};
+use crate::{Text, View, lock};
 
 /// The least text that computations read between two sweeps.
 const LEAST_BYTES_BETWEEN_SWEEPS: usize = 256 << 10;
 /// Checking one kept value costs about as much as computing from this much text.
 const BYTES_PER_VALUE: usize = 256;
+const MOST_COUNTED: usize = 65_536;
 
 /// Names one kind of cached value. Declare it as a `static`; the values live in the view's project.
 ///
@@ -81,10 +82,10 @@ impl<K: Clone + Eq + Hash + Send + 'static, V: Send + Sync + 'static> Cache<K, V
         V: PartialEq,
     {
         let (value, record) = self.recorded(view, &key, |view| compute(view, &key));
-        let first = value.clone();
+        let (first, earlier) = (value.clone(), record.clone());
         let recheck = move |view: &View| {
             let (now, record) = self.recorded(&view.unrecorded(), &key, |view| compute(view, &key));
-            if now == first { record.holds_in(view) } else { Holds::No }
+            if now == first { record.holds_in_place_of(&earlier, view) } else { Holds::No }
         };
         view.depend_on(Arc::new(Record::rechecked(record, Recheck(Box::new(recheck)))));
         value
@@ -109,10 +110,11 @@ impl<K: Clone + Eq + Hash + Send + 'static, V: Send + Sync + 'static> Cache<K, V
     }
 
     fn current(&'static self, table: &Table<K, V>, view: &View, key: &K) -> Option<Recorded<V>> {
-        let overlaid = self.overlaid_table(view).and_then(|table| lock(&table.values).get(key));
-        overlaid
-            .or_else(|| lock(&table.values).get(key))
-            .filter(|(_, record)| record.holds_in(view) > Holds::No)
+        let from = |table: &Table<K, V>| {
+            let kept = lock(&table.values).get(key);
+            kept.filter(|(_, record)| record.holds_in(view) > Holds::No)
+        };
+        self.overlaid_table(view).and_then(|table| from(&table)).or_else(|| from(table))
     }
 
     fn renew(
@@ -170,8 +172,10 @@ pub(crate) struct Tables {
     #[cfg(feature = "process")]
     shared: Mutex<FxHashMap<std::any::TypeId, Arc<dyn Any + Send + Sync>>>,
     cleared_at: Mutex<Option<SystemTime>>,
-    /// The text that computations have read since the last sweep.
+    /// The new text that computations have read since the last sweep.
     bytes_read: AtomicUsize,
+    /// The hash of each path and text that has been counted there.
+    counted: Mutex<Recent<u64, ()>>,
 }
 
 type ByAddress = Mutex<FxHashMap<usize, Arc<dyn Store>>>;
@@ -185,8 +189,14 @@ trait Store: Any + Send + Sync {
 }
 
 impl Tables {
-    pub(crate) fn count_work(&self, bytes: usize) {
-        self.bytes_read.fetch_add(bytes, Ordering::Relaxed);
+    /// Notes that a computation has read a text. Reading one again leaves no more values behind.
+    pub(crate) fn count_work(&self, path: &Path, text: &Text) {
+        let (key, mut counted) =
+            (FxBuildHasher.hash_one((path.as_os_str(), text.fingerprint())), lock(&self.counted));
+        if counted.get(&key).is_none() {
+            counted.insert(key, (), MOST_COUNTED);
+            self.bytes_read.fetch_add(text.len(), Ordering::Relaxed);
+        }
     }
 
     /// Whether so much has been computed since the last sweep that another costs little beside it.

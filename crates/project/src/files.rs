@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::limits::MAX_MEGABYTES;
+use crate::marks::Mark;
 use crate::{AllowedPlaces, Code, Diagnostic, fingerprint};
 
 /// A source of files. Every path that it is given starts at a file-system root and has no `.` or `..`.
@@ -43,6 +44,12 @@ pub trait Files: Send + Sync {
         false
     }
 
+    /// The same for the entries of a folder, with what its links lead to.
+    #[doc(hidden)]
+    fn watch_entries(&self, folder: &Path) -> bool {
+        self.watch(folder)
+    }
+
     /// What has happened to the watched paths since this was last called.
     #[doc(hidden)]
     fn changes(&self) -> Changes {
@@ -73,7 +80,7 @@ pub enum Changes {
     At {
         /// What is at or under each of these.
         paths: Vec<PathBuf>,
-        /// The names in each of these.
+        /// The names in each of these. With none, the paths are files whose text or attributes changed.
         folders: Vec<PathBuf>,
     },
 }
@@ -84,6 +91,8 @@ pub struct Text {
     content: Arc<str>,
     fingerprint: u64,
     is_utf8: bool,
+    /// Stands for the real path of its file on disk, so that it is the same under each name.
+    pub(crate) mark: Mark,
 }
 
 impl Text {
@@ -99,7 +108,12 @@ impl Text {
         } else {
             text.into()
         };
-        Self { fingerprint: fingerprint(&(&text, is_utf8)), content: text, is_utf8 }
+        Self {
+            fingerprint: fingerprint(&(&text, is_utf8)),
+            content: text,
+            is_utf8,
+            mark: Mark::default(),
+        }
     }
 
     /// Whether the file was valid UTF-8, the only encoding that dart-sass reads.

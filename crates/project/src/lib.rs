@@ -48,7 +48,9 @@ pub mod limits;
 #[doc(hidden)]
 pub mod lines;
 mod location;
+mod marks;
 mod memory;
+mod overlay;
 #[doc(hidden)]
 pub mod package;
 #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! Paths as text, without asking the file system.
 
+use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
 
 /// Removes `.` and `..` from a path that starts at a file-system root.
@@ -17,7 +18,10 @@ pub fn normalize(path: &Path) -> PathBuf {
 
 /// The way from `folder` to `path`, with `/` on every platform.
 pub fn relative(path: &Path, folder: &Path) -> String {
-    let way = pathdiff::diff_paths(path, folder).unwrap_or_else(|| path.to_path_buf());
+    let way = match path.strip_prefix(folder) {
+        Ok(inside) => Cow::from(inside),
+        Err(_) => pathdiff::diff_paths(path, folder).map_or(path.into(), Cow::from),
+    };
     match way.to_string_lossy() {
         text if text.is_empty() => ".".to_owned(),
         text => text.replace(std::path::MAIN_SEPARATOR, "/"),

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use crate::answers::Answers;
 use crate::cache::Tables;
 use crate::files::Changes;
+use crate::overlay::Overlay;
 use crate::snapshot::Snapshot;
 use crate::{Control, Files, Policy, View, lock};
 
@@ -16,21 +17,23 @@ pub struct Project {
     /// What the watched paths answered to the last view.
     watched: Arc<Mutex<Option<Arc<Answers>>>>,
     pub(crate) tables: Arc<Tables>,
+    /// The earlier version that was last asked about. An agent compares each of its edits with the same one.
+    history: Arc<Mutex<Option<Arc<Overlay>>>>,
     pub(crate) policy: Arc<Policy>,
 }
 
 impl Project {
     /// A project over `files`. Nothing is read until a view asks.
     pub fn new(files: impl Files + 'static) -> Self {
-        let (watched, tables, policy) = Default::default();
-        Self { files: Arc::new(files), watched, tables, policy }
+        let (watched, tables, history, policy) = Default::default();
+        Self { files: Arc::new(files), watched, tables, history, policy }
     }
 
     /// This project under another policy, and with no values yet.
     #[must_use]
     #[doc(hidden)]
     pub fn with_policy(self, policy: Policy) -> Self {
-        Self { tables: Arc::default(), policy: Arc::new(policy), ..self }
+        Self { tables: Arc::default(), history: Arc::default(), policy: Arc::new(policy), ..self }
     }
 
     /// The files as they are from now on. Each is read at most once, so the view never changes.
@@ -42,7 +45,12 @@ impl Project {
     pub fn controlled_view(&self, control: Control) -> View {
         let view = |control| View::of(Snapshot::new(self.clone(), control, self.still_watched()));
         if self.tables.is_due_for_sweep() {
-            self.tables.sweep(&view(Control::default()));
+            let saved = view(Control::default());
+            self.tables.sweep(&saved);
+            let history = lock(&self.history).clone();
+            if let Some(history) = history {
+                history.tables.sweep(&saved.under(history.clone()));
+            }
             self.files.drop_outdated();
         }
         view(control)
@@ -51,10 +59,18 @@ impl Project {
     /// Drops every cached value, for changes that no file shows. Last good values stay.
     pub fn clear_caches(&self) {
         *lock(&self.watched) = None;
+        *lock(&self.history) = None;
         self.tables.clear();
     }
 
-    pub(crate) fn files(&self) -> &dyn Files {
+    /// Makes an `overlay` the project's history, with the values that were made from the last one.
+    pub(crate) fn as_history(&self, overlay: Overlay) -> Arc<Overlay> {
+        let mut last = lock(&self.history);
+        let tables = last.as_ref().map_or_else(Arc::default, |it| it.tables.clone());
+        last.insert(Arc::new(Overlay { is_history: true, tables, ..overlay })).clone()
+    }
+
+    pub(crate) fn files(&self) -> &(dyn Files + 'static) {
         &*self.files
     }
 

@@ -8,18 +8,34 @@ use std::time::Instant;
 
 use rustc_hash::FxHashSet;
 
+use crate::marks::{Mark, Marks};
 use crate::{Entry, Kind, ReadErrorKind, View};
 
 /// One question to the files, and the answer that it got.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Probe {
-    Read(PathBuf, Result<u64, ReadErrorKind>),
+    /// A text is told by its fingerprint, and has the mark of its real path.
+    Read(PathBuf, Result<(u64, Mark), ReadErrorKind>),
     Kind(PathBuf, Option<Kind>),
     List(PathBuf, Result<Arc<[Entry]>, ReadErrorKind>),
     RealPath(PathBuf, PathBuf),
     Stamp(PathBuf, Option<u64>),
     /// Holds until that moment, whatever the files do.
     Until(Instant),
+}
+
+impl Probe {
+    fn mark(&self) -> Mark {
+        match self {
+            Self::Read(_, Ok((_, mark))) => *mark,
+            Self::Read(path, _)
+            | Self::Kind(path, _)
+            | Self::List(path, _)
+            | Self::RealPath(path, _)
+            | Self::Stamp(path, _) => Mark::of_path(path),
+            Self::Until(_) => Mark::of_path(""),
+        }
+    }
 }
 
 /// How far what was recorded still holds. The whole holds as far as its weakest part.
@@ -50,13 +66,27 @@ impl fmt::Debug for Recheck {
     }
 }
 
+/// What a computation has asked so far.
+#[derive(Debug, Default)]
+pub(crate) struct Recording {
+    pub(crate) probes: FxHashSet<Probe>,
+    pub(crate) parts: Vec<Arc<Record>>,
+    /// Whether any answer came from an overlay.
+    pub(crate) is_overlaid: bool,
+}
+
 /// Everything that one computation asked, directly or through other cached values.
 #[derive(Debug, Default)]
 pub(crate) struct Record {
-    pub(crate) probes: FxHashSet<Probe>,
-    pub(crate) parts: Vec<Arc<Record>>,
+    probes: Vec<Probe>,
+    /// The mark of each probe.
+    probe_marks: Vec<Mark>,
+    /// Each with its marks, which are quicker to go through here.
+    parts: Vec<(Marks, Arc<Record>)>,
+    /// Those marks, and all of its parts'.
+    marks: Marks,
     /// What decides, where the probes and the parts do not hold.
-    pub(crate) recheck: Option<Recheck>,
+    recheck: Option<Recheck>,
     /// Whether any answer came from an overlay.
     pub(crate) is_overlaid: bool,
     /// The last view in which it held, so that a shared part is checked once a call.
@@ -66,11 +96,33 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    /// All that was asked of a `view`.
+    pub(crate) fn of(recording: Recording, view: &View) -> Self {
+        let Recording { probes, mut parts, is_overlaid } = recording;
+        parts.sort_by_key(Arc::as_ptr);
+        parts.dedup_by_key(|part| Arc::as_ptr(part));
+        let probes = Vec::from_iter(probes);
+        let probe_marks: Vec<Mark> = probes.iter().map(Probe::mark).collect();
+        let mut marks = parts.iter().fold(Marks::default(), |all, part| all.and(&part.marks));
+        for mark in &probe_marks {
+            marks.add(*mark);
+        }
+        let parts = parts.into_iter().map(|part| (part.marks, part)).collect();
+        let record = Self { probes, probe_marks, parts, marks, is_overlaid, ..Self::default() };
+        // That it holds is plain. What it gains here is to be checked only where something changes from now on.
+        if view.watched_id().and_then(|id| view.changes_since(id)).is_some() {
+            record.holds_in(view);
+        }
+        record.held_in_view.store(view.id(), Ordering::Relaxed);
+        record
+    }
+
     /// The record of a value that is as good as new while `recheck` says so.
     pub(crate) fn rechecked(first: Arc<Self>, recheck: Recheck) -> Self {
         Self {
             is_overlaid: first.is_overlaid,
-            parts: vec![first],
+            marks: first.marks,
+            parts: vec![(first.marks, first)],
             recheck: Some(recheck),
             ..Self::default()
         }
@@ -78,15 +130,21 @@ impl Record {
 
     /// How far `view` gives every answer that was recorded.
     pub(crate) fn holds_in(&self, view: &View) -> Holds {
-        if Some(self.held_while_watched.load(Ordering::Relaxed)) == view.watched_id() {
+        let held = self.held_while_watched.load(Ordering::Relaxed);
+        if Some(held) == view.watched_id() {
             return Holds::UntilChange;
         }
         if self.held_in_view.load(Ordering::Relaxed) == view.id() {
             return Holds::InThisView;
         }
-        let probes = self.probes.iter().map(|probe| view.repeats(probe));
+        // What held earlier is checked only where something has changed since. Under a recheck, the parts may not have held.
+        let changed = view.changes_since(held).filter(|_| self.recheck.is_none());
+        let probes = (self.probes.iter().zip(&self.probe_marks))
+            .filter(|(_, mark)| changed.is_none_or(|it| it.has(**mark)));
+        let parts = self.parts.iter().filter(|(marks, _)| changed.is_none_or(|it| it.meets(marks)));
         let holds = probes
-            .chain(self.parts.iter().map(|part| part.holds_in(view)))
+            .map(|(probe, _)| view.repeats(probe))
+            .chain(parts.map(|(_, part)| part.holds_in(view)))
             .try_fold(Holds::UntilChange, |all, one| (one > Holds::No).then(|| all.min(one)))
             .or_else(|| self.recheck.as_ref().map(|recheck| recheck.0(view)))
             .unwrap_or(Holds::No);
@@ -98,8 +156,9 @@ impl Record {
         holds
     }
 
-    /// Notes that it was made in `view`.
-    pub(crate) fn made_in(self, view: &View) -> Self {
-        Self { held_in_view: view.id().into(), ..self }
+    /// The same, for a record that stands in for an `earlier` one, whose users look only at changes to the earlier marks.
+    pub(crate) fn holds_in_place_of(&self, earlier: &Self, view: &View) -> Holds {
+        let is_covered = earlier.marks.and(&self.marks) == earlier.marks;
+        self.holds_in(view).min(Holds::of(true, is_covered))
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::answers::{Answers, Seen};
+use crate::marks::Marks;
 use crate::{Control, Entry, Files, Kind, Project, ReadErrorKind, Text};
 
 /// An answer, and whether a watcher will tell if it changes.
@@ -29,20 +30,31 @@ impl Snapshot {
         self.watched.as_deref().unwrap_or(&self.own).id
     }
 
+    /// All that may differ from the snapshots that had a watched `id`, if that is known.
+    pub(crate) fn changes_since(&self, id: u64) -> Option<Marks> {
+        self.watched.as_deref()?.changes_since(id)
+    }
+
     pub(crate) fn text(&self, path: &Path) -> Told<Result<Text, ReadErrorKind>> {
-        self.ask(path, |it| &it.texts, |files| files.read(path), is_lasting)
+        self.ask(path, |it| &it.texts, Files::watch, |files| files.read(path), is_lasting)
     }
 
     pub(crate) fn kind(&self, path: &Path) -> Told<Option<Kind>> {
-        self.ask(path, |it| &it.kinds, |files| files.kind(path), |_| true)
+        self.ask(path, |it| &it.kinds, Files::watch, |files| files.kind(path), |_| true)
     }
 
     pub(crate) fn entries(&self, folder: &Path) -> Told<Result<Arc<[Entry]>, ReadErrorKind>> {
-        self.ask(folder, |it| &it.listings, |files| files.list(folder), is_lasting)
+        self.ask(
+            folder,
+            |it| &it.listings,
+            Files::watch_entries,
+            |files| files.list(folder),
+            is_lasting,
+        )
     }
 
     pub(crate) fn real_path(&self, path: &Path) -> Told<PathBuf> {
-        self.ask(path, |it| &it.real_paths, |files| files.real_path(path), |_| true)
+        self.ask(path, |it| &it.real_paths, Files::watch, |files| files.real_path(path), |_| true)
     }
 
     pub(crate) fn stamp(&self, path: &Path) -> Option<u64> {
@@ -55,6 +67,7 @@ impl Snapshot {
         &self,
         path: &Path,
         seen: fn(&Answers) -> &Seen<T>,
+        watch: fn(&(dyn Files + 'static), &Path) -> bool,
         ask: impl FnOnce(&dyn Files) -> T,
         is_lasting: fn(&T) -> bool,
     ) -> Told<T> {
@@ -66,7 +79,7 @@ impl Snapshot {
             return (answer, true);
         }
         // The watch comes first, so that no edit falls between the two.
-        let watched = watched.filter(|_| self.project.files().watch(path));
+        let watched = watched.filter(|_| watch(self.project.files(), path));
         let answer = ask(self.project.files());
         match watched.filter(|_| is_lasting(&answer)) {
             Some(watched) => (watched.keep(path, answer), true),

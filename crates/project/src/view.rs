@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashSet;
-
 use crate::answers::next_id;
 use crate::cache::Tables;
-use crate::record::{Holds, Probe, Record};
+use crate::marks::Marks;
+use crate::overlay::Overlay;
+use crate::record::{Holds, Probe, Record, Recording};
 use crate::snapshot::{Snapshot, Told};
 use crate::{
     Control, Entry, Files, Kind, MemoryFiles, Policy, Project, ReadError, ReadErrorKind, Text,
@@ -21,14 +21,8 @@ use crate::{
 #[derive(Debug, Clone)]
 pub struct View {
     snapshot: Arc<Snapshot>,
-    overlay: Option<Arc<MemoryFiles>>,
-    /// The files that the overlay takes away.
-    removed: Option<Arc<FxHashSet<PathBuf>>>,
-    /// Whether the scripts of the overlay may be run.
-    runs_overlay: bool,
-    /// The values that were made from the overlay. They live as long as it does.
-    overlaid: Option<Arc<Tables>>,
-    recorder: Option<Arc<Mutex<Record>>>,
+    overlay: Option<Arc<Overlay>>,
+    recorder: Option<Arc<Mutex<Recording>>>,
     id: u64,
 }
 
@@ -40,15 +34,7 @@ impl From<MemoryFiles> for View {
 
 impl View {
     pub(crate) fn of(snapshot: Snapshot) -> Self {
-        Self {
-            snapshot: Arc::new(snapshot),
-            overlay: None,
-            removed: None,
-            runs_overlay: false,
-            overlaid: None,
-            recorder: None,
-            id: next_id(),
-        }
+        Self { snapshot: Arc::new(snapshot), overlay: None, recorder: None, id: next_id() }
     }
 
     /// The project's folder.
@@ -76,10 +62,13 @@ impl View {
         let path = self.absolute(path);
         let text = self.text_at(&path).0;
         if let (Ok(text), Some(_)) = (&text, &self.recorder) {
-            self.tables().count_work(text.len());
+            self.tables().count_work(&path, text);
         }
         self.record(&path, |path| {
-            Probe::Read(path, text.as_ref().map(Text::fingerprint).map_err(Clone::clone))
+            Probe::Read(
+                path,
+                text.as_ref().map(|it| (it.fingerprint(), it.mark)).map_err(Clone::clone),
+            )
         });
         text.map_err(|kind| ReadError { file: self.display(path), kind })
     }
@@ -133,39 +122,48 @@ impl View {
         &self,
         files: impl IntoIterator<Item = (P, T)>,
     ) -> Self {
-        let mut overlay = self.overlay.as_deref().cloned().unwrap_or_default();
+        let mut overlay = self.overlay_to_edit();
         for (path, text) in files {
-            let (path, text) = (self.absolute(path), text.into());
-            overlay.insert(self.snapshot.real_path(&path).0, text.clone());
-            overlay.insert(path, text);
+            overlay.insert(&self.snapshot, self.absolute(path), &text.into());
         }
-        let (overlay, overlaid) = (Some(Arc::new(overlay)), Some(Arc::default()));
-        Self { overlay, overlaid, runs_overlay: false, id: next_id(), ..self.clone() }
+        self.under(overlay.into())
     }
 
     /// This view with some files taken away, as a part of its overlay.
     #[must_use]
     pub fn without<P: AsRef<Path>>(&self, files: impl IntoIterator<Item = P>) -> Self {
-        let mut removed = self.removed.as_deref().cloned().unwrap_or_default();
-        removed.extend(files.into_iter().map(|path| self.absolute(path)));
-        Self { removed: Some(Arc::new(removed)), ..self.with_overlay::<P, Text>([]) }
+        let mut overlay = self.overlay_to_edit();
+        for path in files {
+            overlay.remove(&self.snapshot, self.absolute(path));
+        }
+        self.under(overlay.into())
     }
 
     /// This view, where the overlay is the project's own history and no caller's text, so that its scripts may be run.
+    /// What is made from it is kept for the next such view.
     #[must_use]
     #[doc(hidden)]
     pub fn of_history(&self) -> Self {
-        Self { runs_overlay: true, ..self.with_overlay::<&Path, Text>([]) }
+        self.under(self.snapshot.project.as_history(self.overlay_to_edit()))
+    }
+
+    fn overlay_to_edit(&self) -> Overlay {
+        let overlay = self.overlay.as_deref().cloned().unwrap_or_default();
+        Overlay { is_history: false, tables: Arc::default(), ..overlay }
+    }
+
+    pub(crate) fn under(&self, overlay: Arc<Overlay>) -> Self {
+        Self { overlay: Some(overlay), id: next_id(), ..self.clone() }
     }
 
     /// Whether a script that is unsaved is run as it is here. Otherwise the saved one is.
     #[doc(hidden)]
     pub fn runs_overlay(&self) -> bool {
-        self.runs_overlay
+        self.overlay.as_ref().is_some_and(|overlay| overlay.is_history)
     }
 
     fn is_removed(&self, path: &Path) -> bool {
-        self.removed.as_ref().is_some_and(|removed| removed.contains(path))
+        self.overlay.as_ref().is_some_and(|overlay| overlay.removed.contains(path))
     }
 
     /// Whether this view shows unsaved text.
@@ -176,7 +174,7 @@ impl View {
     /// Whether the text of a file is the overlay's.
     #[doc(hidden)]
     pub fn is_unsaved(&self, path: &Path) -> bool {
-        self.overlay.as_ref().is_some_and(|overlay| overlay.kind(path) == Some(Kind::File))
+        self.overlay.as_ref().is_some_and(|overlay| overlay.has_file(path))
     }
 
     /// What cancels the work on this view.
@@ -213,13 +211,19 @@ impl View {
         (!self.has_overlay()).then(|| self.snapshot.watched_id())
     }
 
+    /// All that may differ from the views that had a watched `id`, if that is known.
+    pub(crate) fn changes_since(&self, id: u64) -> Option<Marks> {
+        let saved = self.snapshot.changes_since(id)?;
+        Some(self.overlay.as_ref().map_or(saved, |overlay| saved.and(&overlay.marks)))
+    }
+
     /// This view, with nothing that is asked of it counting for the value that is being computed.
     pub(crate) fn unrecorded(&self) -> Self {
         Self { recorder: None, ..self.clone() }
     }
 
     pub(crate) fn overlaid_tables(&self) -> Option<&Tables> {
-        self.overlaid.as_deref()
+        Some(&self.overlay.as_ref()?.tables)
     }
 
     pub(crate) fn tables(&self) -> &Tables {
@@ -228,12 +232,10 @@ impl View {
 
     /// Runs `work`, and returns its result with all that it asked.
     pub(crate) fn recording<T>(&self, work: impl FnOnce(&Self) -> T) -> (T, Arc<Record>) {
-        let recorder = Arc::<Mutex<Record>>::default();
+        let recorder = Arc::<Mutex<Recording>>::default();
         let result = work(&Self { recorder: Some(recorder.clone()), ..self.clone() });
-        let mut record = std::mem::take(&mut *lock(&recorder));
-        record.parts.sort_by_key(Arc::as_ptr);
-        record.parts.dedup_by_key(|part| Arc::as_ptr(part));
-        (result, Arc::new(record.made_in(self)))
+        let recording = std::mem::take(&mut *lock(&recorder));
+        (result, Arc::new(Record::of(recording, self)))
     }
 
     /// Makes the value that is being computed depend on all that `part` asked.
@@ -253,7 +255,15 @@ impl View {
         match probe {
             Probe::Read(path, answer) => {
                 let (text, is_watched) = self.text_at(path);
-                compare((text.map(|text| text.fingerprint()), is_watched), answer)
+                match (text, answer) {
+                    (Ok(text), Ok((fingerprint, mark))) => Holds::of(
+                        text.fingerprint() == *fingerprint,
+                        is_watched && text.mark == *mark,
+                    ),
+                    (text, answer) => {
+                        Holds::of(text.as_ref().err() == answer.as_ref().err(), is_watched)
+                    }
+                }
             }
             Probe::Kind(path, answer) => compare(self.kind_at(path), answer),
             Probe::List(path, answer) => compare(self.entries_at(path), answer),
@@ -267,7 +277,7 @@ impl View {
         let Some(recorder) = &self.recorder else { return };
         let probe = probe(path.to_path_buf());
         let is_overlaid = self.has_overlay()
-            && Self { overlay: None, removed: None, ..self.clone() }.repeats(&probe) == Holds::No;
+            && Self { overlay: None, ..self.clone() }.repeats(&probe) == Holds::No;
         let mut record = lock(recorder);
         record.is_overlaid |= is_overlaid;
         record.probes.insert(probe);
@@ -286,10 +296,10 @@ impl View {
         }
         if let Some(overlay) = &self.overlay {
             // A file is overlaid under each name that leads to it.
-            let is_there = |name: &&Path| overlay.kind(name) == Some(Kind::File);
+            let is_there = |name: &&Path| overlay.has_file(name);
             if let Some(name) = [path, &self.snapshot.real_path(path).0].into_iter().find(is_there)
             {
-                return (overlay.read(name), false);
+                return (overlay.files.read(name), false);
             }
         }
         self.snapshot.text(path)
@@ -298,7 +308,9 @@ impl View {
     fn kind_at(&self, path: &Path) -> Told<Option<Kind>> {
         let (saved, is_watched) = self.snapshot.kind(path);
         (
-            saved.or_else(|| self.overlay.as_ref()?.kind(path)).filter(|_| !self.is_removed(path)),
+            saved
+                .or_else(|| self.overlay.as_ref()?.files.kind(path))
+                .filter(|_| !self.is_removed(path)),
             is_watched,
         )
     }
@@ -308,31 +320,9 @@ impl View {
             return (Err(ReadErrorKind::Cancelled), false);
         }
         let (saved, is_watched) = self.snapshot.entries(folder);
-        (self.overlaid_entries(folder, saved), is_watched)
-    }
-
-    fn overlaid_entries(
-        &self,
-        folder: &Path,
-        mut saved: Result<Arc<[Entry]>, ReadErrorKind>,
-    ) -> Result<Arc<[Entry]>, ReadErrorKind> {
-        if let (Ok(entries), Some(_)) = (&mut saved, &self.removed) {
-            *entries = entries
-                .iter()
-                .filter(|it| !self.is_removed(&folder.join(&it.name)))
-                .cloned()
-                .collect();
+        match &self.overlay {
+            Some(overlay) => (overlay.entries(folder, saved), is_watched),
+            None => (saved, is_watched),
         }
-        let Some(Ok(unsaved)) = self.overlay.as_ref().map(|overlay| overlay.list(folder)) else {
-            return saved;
-        };
-        let mut entries = match saved {
-            Err(ReadErrorKind::NotFound) => return Ok(unsaved),
-            saved => saved?.to_vec(),
-        };
-        entries.extend_from_slice(&unsaved);
-        entries.sort_by(|a, b| a.name.cmp(&b.name));
-        entries.dedup_by(|a, b| a.name == b.name);
-        Ok(entries.into())
     }
 }

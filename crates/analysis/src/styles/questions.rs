@@ -83,8 +83,12 @@ pub(crate) fn resolve_styles(
             .flat_map(|it| it.winner.iter().chain(&it.overridden).chain(&it.conditional))
             .collect();
         let cited: FxHashSet<&str> = entries.iter().map(|entry| &*entry.source.file).collect();
-        answered.query.files_analyzed =
-            styles.files.iter().filter(|file| cited.contains(file.as_str())).cloned().collect();
+        answered.query.files_analyzed = styles
+            .files
+            .iter()
+            .filter(|file| cited.contains(file.as_ref()))
+            .map(ToString::to_string)
+            .collect();
         answered.query.files_total = Some(styles.files.len());
     }
     Ok(answered)
@@ -142,7 +146,7 @@ pub(crate) fn with_cascade<T>(
     read: impl FnOnce(&Cascade, &[String]) -> T,
 ) -> Result<T, Error> {
     let styles = required_styles(context, &Selection::from(sheets))?;
-    Ok(read(&styles.cascade, &styles.files))
+    Ok(read(&styles.cascade, &styles.names().collect::<Vec<_>>()))
 }
 
 /// Ends a summary with how the sheets were chosen, and with a caveat if a doubt reaches the answer.
@@ -158,7 +162,7 @@ fn answered<T, A: Clone>(styles: &Styles, answer: T, arguments: &A) -> Answered<
         query: Asked {
             arguments: arguments.clone(),
             application,
-            files_analyzed: styles.files.iter().take(MOST_LISTED_SHEETS).cloned().collect(),
+            files_analyzed: styles.names().take(MOST_LISTED_SHEETS).collect(),
             files_total: Some(styles.files.len()).filter(|total| *total > MOST_LISTED_SHEETS),
         },
     }

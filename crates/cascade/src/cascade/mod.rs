@@ -4,34 +4,37 @@ mod guess;
 mod index;
 mod layers;
 mod registry;
+mod stretch;
 
 use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use stylescope_project::{Code, Diagnostic, FileKind};
 
 pub(crate) use guess::Guess;
 pub use guess::Places;
 pub(crate) use index::IndexedSelector;
 pub(crate) use layers::{LayerId, Ranks};
+pub use stretch::Stretch;
 
 use crate::element::Element;
 use crate::property::Property;
-use crate::selector::{ScopeKind, Selector, Simple};
+use crate::selector::{Selector, Simple};
 use crate::sheet::{Declaration, Group, Rule, Sheet};
 use crate::theme::Themes;
-use index::Index;
+use index::WholeIndex;
 use layers::Layers;
 use registry::Registry;
 
 /// The author sheets of a page, ready for questions.
 #[derive(Debug)]
 pub struct Cascade {
-    links: Vec<Link>,
+    stretches: Vec<Arc<Stretch>>,
+    whole: WholeIndex,
     pub(crate) placed: Vec<PlacedSheet>,
     pub(crate) layers: Layers,
-    pub(crate) index: Index,
     pub(crate) registry: Registry,
     /// Whether just one sheet is scoped, so that every element is taken to be its component's.
     pub(crate) has_one_owner: bool,
@@ -39,8 +42,6 @@ pub struct Cascade {
     pub(crate) page: PageRoots,
     pub(crate) themes: OnceLock<Themes>,
     by_name: OnceLock<FxHashMap<Name, Vec<Position>>>,
-    /// The places of the sheets of each CSS Module.
-    modules: OnceLock<FxHashMap<String, Vec<usize>>>,
 }
 
 /// The `<html>` and the `<body>` of a page.
@@ -103,31 +104,35 @@ pub(crate) enum Name {
 impl Cascade {
     /// Puts sheets in order: the later wins.
     pub fn new(sheets: impl IntoIterator<Item = impl Into<Link>>) -> Self {
+        Self::of_stretches(vec![Stretch::new(sheets)])
+    }
+
+    /// The same, for sheets that come in stretches.
+    #[doc(hidden)]
+    pub fn of_stretches(stretches: Vec<Arc<Stretch>>) -> Self {
         let mut cascade = Self {
-            links: Vec::new(),
-            placed: Vec::new(),
+            stretches: Vec::new(),
+            whole: WholeIndex::default(),
+            placed: Vec::with_capacity(stretches.iter().map(|it| it.sheets.len()).sum()),
             layers: Layers::default(),
-            index: Index::default(),
             registry: Registry::default(),
             has_one_owner: false,
             diagnostics: Vec::new(),
             page: PageRoots::default(),
             themes: OnceLock::new(),
             by_name: OnceLock::new(),
-            modules: OnceLock::new(),
         };
-        for link in sheets.into_iter().map(Into::into) {
+        for link in stretches.iter().flat_map(|it| it.links()) {
             let guess = link.guess.map(|run| Guess { run, places: link.places.clone() });
             let outer = link.condition.iter().map(|condition| Group::loading(condition)).collect();
-            cascade.place(&link, outer, LayerId::UNLAYERED, guess.as_ref());
-            cascade.links.push(link);
+            cascade.place(link, outer, LayerId::UNLAYERED, guess.as_ref());
         }
         Diagnostic::dedup(&mut cascade.diagnostics);
         cascade.layers.finish();
-        cascade.index = Index::new(&cascade.placed);
-        let owners: FxHashSet<&str> =
-            cascade.sheets().filter_map(|sheet| Some(sheet.scoping()?.owner.as_str())).collect();
-        cascade.has_one_owner = owners.len() == 1;
+        let sheets = stretches.iter().flat_map(|it| &it.sheets);
+        let mut owners = sheets.filter_map(|sheet| Some(&sheet.scoping()?.owner));
+        cascade.has_one_owner = owners.next().is_some_and(|first| owners.all(|it| it == first));
+        cascade.stretches = stretches;
         cascade
     }
 
@@ -178,8 +183,15 @@ impl Cascade {
 
     /// What it was made from.
     #[doc(hidden)]
-    pub fn links(&self) -> &[Link] {
-        &self.links
+    pub fn links(&self) -> impl Iterator<Item = &Link> {
+        self.stretches.iter().flat_map(|it| it.links())
+    }
+
+    /// Each stretch, with the place of its first sheet.
+    fn stretches(&self) -> impl Iterator<Item = (usize, &Stretch)> {
+        self.stretches.iter().scan(0, |next, stretch| {
+            Some((std::mem::replace(next, *next + stretch.sheets.len()), &**stretch))
+        })
     }
 
     /// The sheets in order. An imported one comes before its importer.
@@ -209,22 +221,16 @@ impl Cascade {
     /// The classes of the CSS Module with an `owner`.
     #[doc(hidden)]
     pub fn local_classes(&self, owner: &str) -> Vec<String> {
-        let modules = self.modules.get_or_init(|| {
-            let mut modules: FxHashMap<String, Vec<usize>> = FxHashMap::default();
-            for (at, sheet) in self.sheets().enumerate() {
-                if let Some(scoping) = sheet.scoping().filter(|it| it.kind == ScopeKind::Module) {
-                    modules.entry(scoping.owner.clone()).or_default().push(at);
-                }
-            }
-            modules
-        });
-        modules
-            .get(owner)
-            .into_iter()
-            .flatten()
-            .flat_map(|at| self.placed[*at].sheet.local_classes())
-            .cloned()
-            .collect()
+        let sheets = self.stretches.iter().flat_map(|it| it.module(owner));
+        sheets.flat_map(|sheet| sheet.local_classes()).cloned().collect()
+    }
+
+    /// A number that stands for its global classes and those of each CSS Module.
+    #[doc(hidden)]
+    pub fn classes_fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.sheets().for_each(|sheet| hasher.write_u64(sheet.digest().classes));
+        hasher.finish()
     }
 
     /// What was left out of the sheets.
@@ -245,11 +251,19 @@ impl Cascade {
         &self.page
     }
 
-    /// Other sheets in the same page.
+    /// The same sheets in the same page.
     #[must_use]
     #[doc(hidden)]
-    pub fn with_links(&self, links: impl IntoIterator<Item = Link>) -> Self {
-        Self::new(links).on_page(self.page.clone())
+    pub fn copy(&self) -> Self {
+        self.followed_by([])
+    }
+
+    /// These sheets and then some more, in the same page.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn followed_by(&self, links: impl IntoIterator<Item = Link>) -> Self {
+        let stretches = self.stretches.iter().cloned().chain([Stretch::new(links)]);
+        Self::of_stretches(stretches.collect()).on_page(self.page.clone())
     }
 
     /// The cascade as it would be if one of its own declarations had another value.
@@ -262,30 +276,16 @@ impl Cascade {
             .find(|position| std::ptr::eq(self.declaration(**position), declaration))
         {
             Some(&position) => self.with_declaration(position, declaration.with_value(value)),
-            None => self.with_links(self.links.clone()),
+            None => self.copy(),
         }
     }
 
     /// Replaces a declaration, or adds one just past the end of a rule. Positions stay as they are.
     pub(crate) fn with_declaration(&self, position: Position, declaration: Declaration) -> Self {
-        fn replace(link: &mut Link, old: &Arc<Sheet>, new: &Arc<Sheet>) {
-            if Arc::ptr_eq(&link.sheet, old) {
-                link.sheet = new.clone();
-            }
-            link.imports.iter_mut().flatten().for_each(|link| replace(link, old, new));
-        }
         let old = &self.placed[position.sheet].sheet;
-        let mut sheet = Sheet::clone(old);
-        let declarations = &mut sheet.rules[position.rule].declarations;
-        match declarations.get_mut(position.index) {
-            Some(replaced) => *replaced = declaration,
-            None => declarations.push(declaration),
-        }
-        let (new, mut links) = (Arc::new(sheet), self.links.clone());
-        for link in &mut links {
-            replace(link, old, &new);
-        }
-        self.with_links(links)
+        let new = Arc::new(old.with_declaration(position.rule, position.index, declaration));
+        let stretches = self.stretches.iter().map(|it| it.replacing(old, &new));
+        Self::of_stretches(stretches.collect()).on_page(self.page.clone())
     }
 
     pub(crate) fn rule(&self, sheet: usize, rule: usize) -> &Rule {
@@ -311,7 +311,7 @@ impl Cascade {
 
     /// Every member of every selector list, in order.
     pub(crate) fn postings(&self) -> impl Iterator<Item = IndexedSelector> {
-        index::postings(&self.placed).map(|(posting, _)| posting)
+        index::postings(self.sheets()).map(|(posting, _)| posting)
     }
 
     /// The declarations by the property that they name, each in order. A sheet that is loaded twice counts once.
@@ -319,20 +319,16 @@ impl Cascade {
         self.by_name.get_or_init(|| {
             let mut by_name: FxHashMap<Name, Vec<Position>> = FxHashMap::default();
             let last: FxHashMap<_, usize> = self.sheets().map(Arc::as_ptr).zip(0..).collect();
-            for (sheet, placed) in self
-                .placed
-                .iter()
-                .enumerate()
-                .filter(|(index, placed)| last[&Arc::as_ptr(&placed.sheet)] == *index)
-            {
-                for (rule, Rule { declarations, .. }) in placed.sheet.rules.iter().enumerate() {
-                    for (index, name) in declarations
-                        .iter()
-                        .enumerate()
-                        .filter_map(|(index, each)| Some((index, Name::of(each)?)))
-                    {
-                        by_name.entry(name).or_default().push(Position { sheet, rule, index });
-                    }
+            let is_last: Vec<bool> =
+                self.sheets().zip(0..).map(|(it, at)| last[&Arc::as_ptr(it)] == at).collect();
+            for (first, stretch) in self.stretches() {
+                for (name, positions) in stretch.by_name() {
+                    let placed =
+                        positions.iter().map(|it| Position { sheet: first + it.sheet, ..*it });
+                    by_name
+                        .entry(name.clone())
+                        .or_default()
+                        .extend(placed.filter(|it| is_last[it.sheet]));
                 }
             }
             by_name
@@ -381,6 +377,11 @@ impl Cascade {
 impl PlacedSheet {
     fn layer_of(&self, mention: Option<usize>) -> LayerId {
         mention.map_or(self.layer, |mention| self.layers[mention])
+    }
+
+    /// The layers that its rules can be in.
+    pub(crate) fn layers(&self) -> impl Iterator<Item = LayerId> {
+        self.layers.iter().copied().chain([self.layer])
     }
 
     pub(crate) fn groups(&self) -> impl Iterator<Item = &Group> + Clone {

@@ -170,3 +170,72 @@ pub(crate) fn tree_around(document: &[Rendered], subjects: &[usize]) -> Tree {
         is_still: false,
     }
 }
+
+/// Numbers the elements of a document, so that two have the same number only if selectors see the same from both.
+#[derive(Debug)]
+pub struct Likeness<'d> {
+    document: &'d [Rendered],
+    numbers: FxHashMap<Vec<usize>, usize>,
+    /// The number of each element's place, for which its descendants do not count.
+    places: FxHashMap<usize, usize>,
+}
+
+impl<'d> Likeness<'d> {
+    /// For the elements of a `document`.
+    pub fn new(document: &'d [Rendered]) -> Self {
+        Self { document, numbers: FxHashMap::default(), places: FxHashMap::default() }
+    }
+
+    /// The number of an element.
+    pub fn of(&mut self, subject: usize) -> usize {
+        let mut marks = vec![self.place_of(subject)];
+        for at in (subject..self.document[subject].end).take(NEAR_DESCENDANTS) {
+            marks.extend(self.marks_of(at));
+            marks.push(self.document[at].end - at);
+        }
+        self.number(marks)
+    }
+
+    fn place_of(&mut self, subject: usize) -> usize {
+        let (document, above) = (self.document, |it: &Rendered| it.slot.or(it.parent));
+        let lineage = std::iter::successors(Some(subject), |&at| above(&document[at]));
+        let unnumbered: Vec<usize> =
+            lineage.take_while(|at| !self.places.contains_key(at)).collect();
+        for &at in unnumbered.iter().rev() {
+            let mut marks = vec![above(&document[at]).map_or(usize::MAX, |it| self.places[&it])];
+            for side in [|it: &Rendered| it.previous.node, |it: &Rendered| it.next.node] {
+                let siblings = std::iter::successors(Some(at), |&at| side(&document[at]));
+                marks.extend(siblings.take(NEAR_SIBLINGS + 1).flat_map(|at| self.marks_of(at)));
+                marks.push(0);
+            }
+            let number = self.number(marks);
+            self.places.insert(at, number);
+        }
+        self.places[&subject]
+    }
+
+    /// Stands for an element by itself.
+    fn marks_of(&self, at: usize) -> [usize; 4] {
+        let node = &self.document[at];
+        let facts = [
+            node.previous.is_adjacent,
+            node.next.is_adjacent,
+            node.is_optional,
+            node.has_text,
+            node.has_unknown_children,
+            node.slot.is_some(),
+            node.end > at + 1,
+        ];
+        [
+            Arc::as_ptr(&node.element).addr(),
+            Arc::as_ptr(&node.notes).addr(),
+            if node.loads.is_empty() { 0 } else { Arc::as_ptr(&node.loads).addr() },
+            facts.into_iter().fold(0, |all, fact| all * 2 + usize::from(fact)),
+        ]
+    }
+
+    fn number(&mut self, marks: Vec<usize>) -> usize {
+        let next = self.numbers.len();
+        *self.numbers.entry(marks).or_insert(next)
+    }
+}

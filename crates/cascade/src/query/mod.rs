@@ -188,7 +188,7 @@ impl Query {
         let styles = std::mem::take(&mut self.page_styles).into_iter();
         let own: Vec<Link> =
             styles.filter(|style| !is_loaded(&style.css)).map(|style| style.link).collect();
-        (!own.is_empty()).then(|| cascade.with_links(cascade.links().iter().cloned().chain(own)))
+        (!own.is_empty()).then(|| cascade.followed_by(own))
     }
 
     /// Whether its markup has a `<style>`.

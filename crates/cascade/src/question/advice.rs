@@ -165,9 +165,11 @@ _ if winners.is_empty() => { "Only conditional rules apply: say more of the elem
 
 /// A tag that stands alone and has the name of a class may be that class, less its dot.
 fn missing_dots(reporter: &Reporter<'_, '_>) -> impl Iterator<Item = String> {
-    let index = &reporter.evaluation.page.cascade.index;
+    let cascade = reporter.evaluation.page.cascade;
     reporter.selector.compounds.iter().filter_map(|compound| match &compound.simples[..] {
-        [Simple::Tag(name)] | [Simple::Tag(name), Simple::State(_)] if index.has_class(name) => {
+        [Simple::Tag(name)] | [Simple::Tag(name), Simple::State(_)]
+            if cascade.has_subject_class(name) =>
+        {
             Some(format!("`{name}` is read as a tag. For the class, write `.{name}`."))
         }
         _ => None,
@@ -181,13 +183,12 @@ fn unknown_classes(reporter: &Reporter<'_, '_>) -> impl Iterator<Item = String> 
         reporter.selector.subject().iter().filter_map(|simple| {
             if let Simple::Class(name, _) = simple { Some(name) } else { None }
         });
-    classes.filter(|name| !cascade.index.has_class(name)).take(FEW).map(|name| {
-        let near: Vec<String> =
-            suggest::nearest(name, cascade.index.classes().map(|(name, _)| name))
-                .iter()
-                .take(FEW)
-                .map(|near| format!(".{near}"))
-                .collect();
+    classes.filter(|name| !cascade.has_subject_class(name)).take(FEW).map(|name| {
+        let near: Vec<String> = suggest::nearest(name, cascade.subject_classes().into_keys())
+            .iter()
+            .take(FEW)
+            .map(|near| format!(".{near}"))
+            .collect();
         format!("No rule styles `.{name}` itself.{}", suggest::did_you_mean(&near))
     })
 }

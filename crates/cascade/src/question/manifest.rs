@@ -288,7 +288,7 @@ impl Cascade {
                 declarations: count,
             },
         );
-        let mut classes: Vec<(&str, usize)> = self.index.classes().collect();
+        let mut classes: Vec<(&str, usize)> = self.subject_classes().into_iter().collect();
         classes.sort_by_key(|(_, count)| Reverse(*count));
         Contested {
             selectors: selectors.collect(),

@@ -39,7 +39,7 @@ pub(super) fn find(
         _ => false,
     };
 
-    let postings = cascade.index.family_of(element, page.owners);
+    let postings = cascade.family_of(element, page.owners);
     let mut related = IndexSet::new();
     for posting in postings {
         let selector = cascade.selector(posting);

@@ -2,15 +2,17 @@
 
 mod at_rule;
 mod declaration;
+mod digest;
 mod group;
 mod parse;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use stylescope_project::{Diagnostic, Location};
 
 pub use declaration::Declaration;
+pub use digest::Digest;
 pub(crate) use group::{Group, GroupKind, Scope, hold_for_the_page, media_of, open_media};
 pub use parse::excerpt;
 
@@ -31,6 +33,9 @@ pub struct Sheet {
     local_classes: Vec<String>,
     diagnostics: Vec<Diagnostic>,
     faults: Vec<Diagnostic>,
+    digest: OnceLock<Digest>,
+    /// Whether it sets no token and, alone, names no theme.
+    pub(crate) is_themeless: OnceLock<bool>,
 }
 
 /// How to read a sheet.
@@ -162,6 +167,29 @@ impl Sheet {
     #[doc(hidden)]
     pub fn registered(&self) -> impl Iterator<Item = &str> {
         self.registrations.iter().map(|it| &*it.name)
+    }
+
+    /// What it has, at a glance.
+    #[doc(hidden)]
+    pub fn digest(&self) -> Digest {
+        *self.digest.get_or_init(|| Digest::of(self))
+    }
+
+    /// Replaces the declaration at an `index` of a `rule`, or adds one just past its end.
+    pub(crate) fn with_declaration(
+        &self,
+        rule: usize,
+        index: usize,
+        declaration: Declaration,
+    ) -> Self {
+        let mut sheet =
+            Self { digest: OnceLock::new(), is_themeless: OnceLock::new(), ..self.clone() };
+        let declarations = &mut sheet.rules[rule].declarations;
+        match declarations.get_mut(index) {
+            Some(replaced) => *replaced = declaration,
+            None => declarations.push(declaration),
+        }
+        sheet
     }
 
     /// What was left out.

@@ -217,7 +217,7 @@ impl<'c> Page<'c> {
 
     /// The selectors that can match a node, in order.
     pub(super) fn selectors_for(&self, node: usize) -> Vec<IndexedSelector> {
-        self.cascade.index.selectors_for(&self.tree.nodes[node].element, self.owners)
+        self.cascade.selectors_for(&self.tree.nodes[node].element, self.owners)
     }
 
     /// The hits of the selectors that a filter keeps.

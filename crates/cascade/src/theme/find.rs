@@ -22,23 +22,20 @@ const OF_REGIONS: [&str; 8] = [
 ];
 
 pub(super) fn themes_in(placed: &[PlacedSheet]) -> Themes {
-    let mut seen = FxHashSet::default();
-    let sheets = placed
-        .iter()
-        .filter(|it| !it.outer.is_empty() || seen.insert(std::sync::Arc::as_ptr(&it.sheet)));
-    let rules: Vec<(&PlacedSheet, &Rule)> =
-        sheets.flat_map(|it| it.sheet.rules.iter().map(move |rule| (it, rule))).collect();
-    let unusual = unusual_marks(&rules);
-    let mut finder = Finder { unusual, ..Finder::default() };
-    for (placed, rule) in &rules {
-        finder.read(placed, rule);
-    }
-    let mut themes = finder.finish();
-    for (_, rule) in &rules {
-        themes.follows_preference |=
-            rule.declarations().iter().any(|it| it.value().contains("light-dark("));
-    }
-    themes
+    // The other sheets matter only to the marks that are themes by what their rules do.
+    let finder = Finder::over(placed.iter().filter(|it| !is_themeless(it)));
+    if finder.unusual.is_empty() { finder } else { Finder::over(placed) }.finish()
+}
+
+fn is_themeless(placed: &PlacedSheet) -> bool {
+    let alone = || {
+        !placed.sheet.rules.iter().flat_map(Rule::declarations).any(is_token) && {
+            let finder = Finder::over([placed]);
+            finder.unusual.is_empty() && finder.themes.is_empty() && !finder.follows_preference
+        }
+    };
+    placed.groups().all(|it| scheme_of(it).is_none())
+        && *placed.sheet.is_themeless.get_or_init(alone)
 }
 
 /// The selectors of a rule, with a lone `:is()` or `:where()` opened.
@@ -148,6 +145,22 @@ struct Finder<'s> {
 }
 
 impl<'s> Finder<'s> {
+    fn over(sheets: impl IntoIterator<Item = &'s PlacedSheet>) -> Self {
+        let mut seen = FxHashSet::default();
+        let sheets = sheets
+            .into_iter()
+            .filter(|it| !it.outer.is_empty() || seen.insert(std::sync::Arc::as_ptr(&it.sheet)));
+        let rules: Vec<(&PlacedSheet, &Rule)> =
+            sheets.flat_map(|it| it.sheet.rules.iter().map(move |rule| (it, rule))).collect();
+        let mut finder = Self { unusual: unusual_marks(&rules), ..Self::default() };
+        for (placed, rule) in &rules {
+            finder.read(placed, rule);
+            finder.follows_preference |=
+                rule.declarations().iter().any(|it| it.value().contains("light-dark("));
+        }
+        finder
+    }
+
     fn read(&mut self, placed: &'s PlacedSheet, rule: &'s Rule) {
         let schemes: Vec<usize> = (rule.groups().chain(placed.groups()).filter_map(scheme_of))
             .map(|name| self.theme_named(name, rule))

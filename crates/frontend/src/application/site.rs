@@ -33,6 +33,7 @@ pub struct Site {
     has_one_sheet: bool,
     /// The files whose templates give an element each class.
     writers: OnceLock<FxHashMap<String, Vec<ModuleId>>>,
+    every_page: OnceLock<Visits>,
 }
 
 /// The sheets that some pages load, or that some files hold.
@@ -92,6 +93,7 @@ impl Site {
             has_one_sheet: ConfigScript::all_in(view, &entry.folder).iter().any(is_unsplit),
             graph: Arc::new(graph),
             writers: OnceLock::new(),
+            every_page: OnceLock::new(),
         }
     }
 
@@ -129,7 +131,7 @@ impl Site {
 
     /// All that its build has, as if one page loaded it.
     pub fn every_page(&self) -> Visits {
-        self.graph.every_page()
+        self.every_page.get_or_init(|| self.graph.every_page()).clone()
     }
 
     /// The visits that show an element of one of `components`. With none, the element is taken to be

@@ -156,11 +156,14 @@ impl Rendering {
         all.iter().zip(&trails).map(|((node, _), trail)| (*node, name(trail))).collect()
     }
 
-    /// The files of the project's own that have a tag which is rendered, sorted.
-    pub fn template_files(&self) -> Vec<&Path> {
-        let files: std::collections::BTreeSet<&Path> =
-            self.placements.keys().map(|(file, _)| self.files[*file].as_path()).collect();
-        files.into_iter().collect()
+    /// The files that have a tag which is rendered as an element that `is_wanted`.
+    pub fn template_files(&self, is_wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = &Path> {
+        let mut is_found = vec![false; self.files.len()];
+        self.placements.iter().filter_map(move |((file, _), places)| {
+            let is_new = !is_found[*file] && places.iter().any(|(node, _)| is_wanted(*node));
+            is_found[*file] |= is_new;
+            is_new.then(|| self.files[*file].as_path())
+        })
     }
 
     /// Whether the `style` of an element, or a made sheet, is known to set a custom property at a line.

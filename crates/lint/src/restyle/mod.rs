@@ -11,6 +11,7 @@ use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use stylescope_cascade::condition::Environment;
+use stylescope_cascade::document::Likeness;
 use stylescope_cascade::property::Property;
 use stylescope_cascade::survey::{Difference, differences, may_match};
 use stylescope_model::Error;
@@ -73,13 +74,20 @@ pub(crate) fn compare(
         };
         let sites = [&before.sites[old], &after.sites[new]];
         let [Some(one), Some(other)] = sites.map(|it| it.document.as_deref()) else { continue };
-        let comparison = Comparison {
-            checked: [before, after],
-            sites,
-            documents: [one, other],
-            pairing: Pairing::of([before, after], [one, other]),
+        let (checked, documents) = ([&*before, &*after], [one, other]);
+        let reach_by = |earlier: &[Option<usize>]| {
+            Reach::of(sites.map(Site::cascade), documents.map(|it| &*it.nodes), earlier)
         };
-        let [earlier, later] = comparison.add_to(&mut restyling, is_exhaustive)?;
+        let (pairing, reach) = if Arc::ptr_eq(&one.nodes, &other.nodes) && !is_exhaustive {
+            let reach = reach_by(&(0..one.nodes.len()).map(Some).collect::<Vec<_>>());
+            (Pairing::of_one(after, other, &reach.nodes), reach)
+        } else {
+            let pairing = Pairing::of(checked, documents);
+            let reach = reach_by(&pairing.earlier);
+            (pairing, reach)
+        };
+        let comparison = Comparison { checked, sites, documents, pairing };
+        let [earlier, later] = comparison.add_to(&mut restyling, &reach, is_exhaustive)?;
         (before.sites[old].reached, after.sites[new].reached) = (Some(earlier), Some(later));
     }
     restyling.unknown = after
@@ -112,25 +120,17 @@ impl Comparison<'_> {
     fn add_to(
         &self,
         restyling: &mut Restyling,
+        reach: &Reach<'_>,
         is_exhaustive: bool,
     ) -> Result<[Vec<usize>; 2], Error> {
         let (nodes, earlier) = (&self.documents[1].nodes, &self.pairing.earlier);
-        let reach = Reach::of(
-            self.sites.map(Site::cascade),
-            self.documents.map(|it| &it.nodes[..]),
-            earlier,
-        );
+
         let reached: Vec<usize> =
             (0..nodes.len()).filter(|node| is_exhaustive || reach.nodes[*node]).collect();
         let (mut is_named, mut is_listed) = (vec![false; nodes.len()], vec![false; nodes.len()]);
         let is_frame = |tag: &Tag| {
             matches!(tag.at.name.as_str(), "html" | "body")
-                || (FileKind::of(&tag.at.file) == FileKind::Html
-                    && self
-                        .pairing
-                        .tags
-                        .iter()
-                        .any(|it| FileKind::of(&it.at.file) != FileKind::Html))
+                || (FileKind::of(&tag.at.file) == FileKind::Html && self.pairing.has_components)
         };
         for tag in &self.pairing.tags {
             let is_frame = is_frame(tag);
@@ -138,11 +138,20 @@ impl Comparison<'_> {
                 (is_named[node], is_listed[node]) = (true, is_listed[node] || !is_frame);
             }
         }
-        let found = self.differences(
-            reached.iter().copied().filter(|node| is_named[*node]),
-            &is_listed,
-            reach.longhands.as_ref().filter(|_| !is_exhaustive),
-        )?;
+
+        let named = reached.iter().copied().filter(|node| is_named[*node]);
+        let found = if is_exhaustive {
+            self.differences(named, &is_listed, None)?
+        } else {
+            let models = self.models(named, &is_listed);
+            let distinct =
+                models.iter().filter(|(node, model)| node == model).map(|(node, _)| *node);
+            let found = self.differences(distinct, &is_listed, reach.longhands.as_ref())?;
+            models
+                .iter()
+                .filter_map(|(node, model)| Some((*node, found.get(model)?.clone())))
+                .collect()
+        };
         let edited: Vec<_> = reach
             .rules
             .iter()
@@ -182,6 +191,30 @@ impl Comparison<'_> {
         ])
     }
 
+    /// Each of some `nodes`, and the first that is like it both before and after. A layout has the same elements on each page.
+    fn models(
+        &self,
+        nodes: impl Iterator<Item = usize>,
+        is_listed: &[bool],
+    ) -> Vec<(usize, usize)> {
+        let [mut before, mut after] = self.documents.map(|it| Likeness::new(&it.nodes));
+        let mut first = FxHashMap::default();
+        let with_model = |node: usize| {
+            let earlier = self.pairing.earlier[node]?;
+            let kind = (before.of(earlier), after.of(node), self.unlisted_above(node, is_listed));
+            Some((node, *first.entry(kind).or_insert(node)))
+        };
+        nodes.filter_map(with_model).collect()
+    }
+
+    /// How many of an element's nearest ancestors no answer can name.
+    fn unlisted_above(&self, node: usize, is_listed: &[bool]) -> usize {
+        let all = &self.documents[1].nodes;
+        std::iter::successors(all[node].parent, |it| all[*it].parent)
+            .take_while(|it| !is_listed[*it])
+            .count()
+    }
+
     fn differences(
         &self,
         nodes: impl Iterator<Item = usize>,
@@ -203,16 +236,10 @@ impl Comparison<'_> {
         let pool = ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(|error| {
             Error::of(Code::InternalError, format!("No thread could be started: {error}."))
         })?;
-        let (mut found, all) = (Found::default(), &self.documents[1].nodes);
+        let mut found = Found::default();
         for (styles, nodes) in groups.values() {
-            let unlisted: Vec<usize> = nodes[1]
-                .iter()
-                .map(|node| {
-                    std::iter::successors(all[*node].parent, |it| all[*it].parent)
-                        .take_while(|it| !is_listed[*it])
-                        .count()
-                })
-                .collect();
+            let unlisted: Vec<usize> =
+                nodes[1].iter().map(|node| self.unlisted_above(*node, is_listed)).collect();
             let known = themes_of(&styles[0].cascade);
             let themes = themes_of(&styles[1].cascade).into_iter().filter(|it| known.contains(it));
             let mut pending: Vec<(Environment, Option<String>)> = themes

@@ -9,7 +9,8 @@ use stylescope_cascade::document::Rendered;
 use stylescope_cascade::property::Property;
 use stylescope_cascade::survey::{classes_in, may_match, rule_prints, subject_classes};
 use stylescope_cascade::value::references;
-use stylescope_cascade::{Cascade, Class, Declaration, Element, Rule, Selector};
+use stylescope_cascade::{Cascade, Declaration, Rule, Selector, Sheet};
+use stylescope_model::elements::Nodes;
 
 /// What a selector has if it depends on an element's siblings or descendants.
 const RELATIONS: [&str; 7] = ["+", "~", ":has(", ":nth-", "-child", "-of-type", ":empty"];
@@ -36,103 +37,62 @@ pub(super) struct Reach<'c> {
 impl<'c> Reach<'c> {
     pub(super) fn of(
         cascades: [&'c Cascade; 2],
-        documents: [&[Rendered]; 2],
+        documents: [&Nodes; 2],
         earlier: &[Option<usize>],
     ) -> Self {
         let ((rules, is_rest_changed), nodes) = (changed_rules(cascades), documents[1]);
         if is_rest_changed {
             return Self { rules, nodes: vec![true; nodes.len()], longhands: None };
         }
-        let (variables, inherits) = (
-            changed_variables(&rules, cascades[1]),
-            cascades[1]
-                .rules()
-                .flat_map(Rule::declarations)
-                .filter(|it| it.value() == "inherit")
-                .map(Declaration::name)
-                .collect(),
-        );
+        let variables = changed_variables(&rules, cascades[1]);
         let reads_one = |text: &str| {
             !variables.is_empty()
                 && text.contains("var(")
                 && references(text).iter().any(|name| variables.contains(name))
         };
-        let readers = cascades[1].rules().map(|rule| {
-            (
-                rule,
-                depth_of(rule.declarations().iter().filter(|it| reads_one(it.value())), &inherits),
-            )
-        });
-        let mut touched: Vec<(&Rule, Depth)> = rules
-            .iter()
-            .map(|rule| (*rule, depth_of(rule.declarations().iter(), &inherits)))
-            .chain(readers)
-            .collect();
-        touched.retain(|(_, depth)| *depth > Depth::Nowhere);
+        let edited =
+            rules.iter().flat_map(|rule| rule.declarations().iter().map(move |it| (*rule, it)));
+        let all = declarations_in(cascades[1].sheets().filter(|_| !variables.is_empty()));
+        let touched: Vec<_> = edited.chain(all.filter(|(_, it)| reads_one(it.value()))).collect();
 
-        let by_class = ByClass::new(&touched);
-        let (mut depths, mut verdicts) = (vec![Depth::Nowhere; nodes.len()], FxHashMap::default());
+        let mut depths = vec![Depth::Nowhere; nodes.len()];
         depths.iter_mut().take(2).for_each(|depth| *depth = depth_by_themes(cascades, &touched));
-        let (mut related, mut has_same_elements) = (None, documents[0].len() == nodes.len());
-        for (at, node) in nodes.iter().enumerate() {
-            let before = earlier[at].map(|it| &documents[0][it]);
-            let (by_rules, is_same) = *verdicts
-                .entry((
-                    Arc::as_ptr(&node.notes),
-                    Arc::as_ptr(&node.element),
-                    before.map(|it| Arc::as_ptr(&it.notes)),
-                ))
-                .or_insert_with(|| {
-                    let matching = by_class.that_may_match(&node.element);
-                    let inline = node
-                        .notes
-                        .inline
-                        .iter()
-                        .any(|(text, _)| reads_one(text))
-                        .then_some(Depth::All);
-                    (
-                        matching.chain(inline).max().unwrap_or_default(),
-                        before.is_some_and(|before| is_alike(before, node)),
-                    )
-                });
-            let was = |relative: Option<usize>| relative.map(|it| earlier[it]);
-            let is_in_place = before.is_some_and(|it| {
-                was(node.parent) == it.parent.map(Some)
-                    && was(node.previous.node) == it.previous.node.map(Some)
-                    && was(node.next.node) == it.next.node.map(Some)
-            });
-            let has_lost_children = earlier[at].zip(before).is_some_and(|(old, it)| {
-                (it.end == old + 1) != (node.end == at + 1) || it.has_text != node.has_text
-            });
-            depths[at] = depths[at].max(by_rules);
-            has_same_elements &= !node
-                .notes
-                .inline
-                .iter()
-                .any(|(text, _)| reads_one(text) || text.contains("inherit"));
-            if !is_same || !is_in_place || has_lost_children {
-                has_same_elements = false;
-                depths[at] = Depth::All;
-                let selectors: &Vec<(&Selector, Depth)> =
-                    related.get_or_insert_with(|| relational(cascades[1], &inherits));
-                mark_relatives(
-                    nodes,
-                    at,
-                    before.filter(|_| is_in_place && !has_lost_children),
-                    selectors,
-                    &mut depths,
-                );
+        mark_matched(nodes, &touched, &mut depths);
+        let has_other_elements = !std::ptr::eq(documents[0], nodes)
+            && mark_changed(documents, earlier, cascades[1], &mut depths);
+
+        let inheriting = declarations_in(cascades[1].sheets().filter(|it| it.digest().has_inherit));
+        let inheriting: Vec<_> =
+            inheriting.filter(|(_, it)| it.value().contains("inherit")).collect();
+        let families: FxHashSet<&str> = touched.iter().map(|(_, it)| family_of(it)).collect();
+        let is_heir = |(_, it): &&(&Rule, &Declaration)| {
+            has_other_elements
+                || families.contains(family_of(it))
+                || families.contains("all")
+                || it.name() == "all"
+        };
+        let mut as_heirs = vec![Depth::Nowhere; nodes.len()];
+        let heirs: Vec<_> = inheriting.iter().filter(is_heir).copied().collect();
+        mark_matched(nodes, &heirs, &mut as_heirs);
+
+        let mut has_inline_followers = false;
+        for &at in nodes.with_style() {
+            for (text, _) in &nodes[at].notes.inline {
+                let list = if reads_one(text) {
+                    &mut depths
+                } else if text.contains("inherit") {
+                    &mut as_heirs
+                } else {
+                    continue;
+                };
+                (list[at], has_inline_followers) = (Depth::All, true);
             }
         }
-        pass_down(nodes, &mut depths);
-        let edited = rules.iter().flat_map(|rule| rule.declarations());
-        let following = cascades[1]
-            .rules()
-            .flat_map(Rule::declarations)
-            .filter(|it| reads_one(it.value()) || it.value().contains("inherit"));
-        let properties = edited.chain(following).filter_map(|it| Property::from_name(it.name()));
-        let longhands =
-            has_same_elements.then(|| properties.flat_map(Property::longhands).copied().collect());
+        pass_down(nodes, &as_heirs, &mut depths);
+        let properties =
+            touched.iter().chain(&inheriting).filter_map(|(_, it)| Property::from_name(it.name()));
+        let longhands = (!has_other_elements && !has_inline_followers)
+            .then(|| properties.flat_map(Property::longhands).copied().collect());
         Self {
             rules,
             longhands,
@@ -141,9 +101,28 @@ impl<'c> Reach<'c> {
     }
 }
 
+fn declarations_in<'c>(
+    sheets: impl Iterator<Item = &'c Arc<Sheet>>,
+) -> impl Iterator<Item = (&'c Rule, &'c Declaration)> {
+    let rules = sheets.flat_map(|sheet| sheet.rules());
+    rules.flat_map(|rule| rule.declarations().iter().map(move |it| (rule, it)))
+}
+
+/// A word that a property shares with its shorthands, its logical twins and those that its computed value follows.
+fn family_of(declaration: &Declaration) -> &str {
+    match declaration.name().split('-').next().unwrap_or_default() {
+        "top" | "right" | "bottom" | "left" => "inset",
+        "width" | "height" | "inline" | "block" => "size",
+        "row" | "column" | "columns" => "gap",
+        "align" | "justify" => "place",
+        "position" | "float" => "display",
+        word => word,
+    }
+}
+
 /// The rules that differ between two cascades, and whether anything else does.
 fn changed_rules(cascades: [&Cascade; 2]) -> (Vec<&Rule>, bool) {
-    let [(old, old_rest), (new, new_rest)] = cascades.map(rule_prints);
+    let [(old, old_rest), (new, new_rest)] = rule_prints(cascades);
     let prints = [&old, &new].map(|side| side.iter().map(|(print, _)| *print).collect::<Vec<_>>());
     let steps = capture_diff_slices(Algorithm::Patience, &prints[0], &prints[1])
         .into_iter()
@@ -154,48 +133,78 @@ fn changed_rules(cascades: [&Cascade; 2]) -> (Vec<&Rule>, bool) {
     (rules.collect(), old_rest != new_rest)
 }
 
-/// The selectors of some rules, each under a class that its element needs, if it needs one.
-struct ByClass<'c>(FxHashMap<Option<Class>, Vec<(&'c Selector, Depth)>>);
-
-impl<'c> ByClass<'c> {
-    fn new(rules: &[(&'c Rule, Depth)]) -> Self {
-        let mut filed: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for (rule, depth) in rules {
-            for selector in rule.selectors() {
-                filed.entry(subject_classes(selector).pop()).or_default().push((selector, *depth));
+/// Marks the elements that some `declarations` may apply to.
+fn mark_matched(nodes: &Nodes, declarations: &[(&Rule, &Declaration)], depths: &mut [Depth]) {
+    for (rule, depth) in by_rule(declarations) {
+        for selector in rule.selectors() {
+            let mut mark = |at: usize| {
+                if depth > depths[at] && may_match(selector, &nodes[at].element) {
+                    depths[at] = depth;
+                }
+            };
+            match subject_classes(selector).pop() {
+                Some(class) => nodes.with_class(&class).iter().copied().for_each(&mut mark),
+                None => (0..nodes.len()).for_each(&mut mark),
             }
         }
-        Self(filed)
-    }
-
-    fn that_may_match(&self, element: &Element) -> impl Iterator<Item = Depth> {
-        let keys = element
-            .classes
-            .iter()
-            .chain(&element.unsettled_classes)
-            .cloned()
-            .map(Some)
-            .chain([None]);
-        let selectors = keys.filter_map(|key| self.0.get(&key)).flatten();
-        selectors.filter(move |(selector, _)| may_match(selector, element)).map(|(_, depth)| *depth)
     }
 }
 
+/// Marks the elements that are not what or where they were, and those that may match otherwise for it. Says whether there are any.
+fn mark_changed(
+    [old_nodes, nodes]: [&Nodes; 2],
+    earlier: &[Option<usize>],
+    cascade: &Cascade,
+    depths: &mut [Depth],
+) -> bool {
+    let (mut selectors, mut verdicts) = (None, FxHashMap::default());
+    for (at, node) in nodes.iter().enumerate() {
+        let before = earlier[at].map(|it| &old_nodes[it]);
+        let is_same = before.is_some_and(|before| {
+            let pair = (Arc::as_ptr(&before.notes), Arc::as_ptr(&node.notes));
+            *verdicts.entry(pair).or_insert_with(|| is_alike(before, node))
+        });
+        let was = |relative: Option<usize>| relative.map(|it| earlier[it]);
+        let is_in_place = before.is_some_and(|it| {
+            was(node.parent) == it.parent.map(Some)
+                && was(node.previous.node) == it.previous.node.map(Some)
+                && was(node.next.node) == it.next.node.map(Some)
+        });
+        let has_lost_children = earlier[at].zip(before).is_some_and(|(old, it)| {
+            (it.end == old + 1) != (node.end == at + 1) || it.has_text != node.has_text
+        });
+        if !is_same || !is_in_place || has_lost_children {
+            depths[at] = Depth::All;
+            let before = before.filter(|_| is_in_place && !has_lost_children);
+            mark_relatives(
+                nodes,
+                at,
+                before,
+                selectors.get_or_insert_with(|| relational(cascade)),
+                depths,
+            );
+        }
+    }
+    selectors.is_some() || old_nodes.len() != nodes.len()
+}
+
 /// How far some rules reach below the root and the body, on which a theme puts its mark.
-fn depth_by_themes(cascades: [&Cascade; 2], touched: &[(&Rule, Depth)]) -> Depth {
+fn depth_by_themes(cascades: [&Cascade; 2], touched: &[(&Rule, &Declaration)]) -> Depth {
     let is_of_theme = |selector: &Selector| {
         !selector.to_string().contains(' ')
             && cascades.iter().any(|it| !it.themes_of(selector).is_empty())
     };
-    let depths = touched.iter().filter(|(rule, _)| rule.selectors().iter().any(is_of_theme));
-    depths.map(|(_, depth)| *depth).max().unwrap_or_default()
+    let depths = by_rule(touched).filter(|(rule, _)| rule.selectors().iter().any(is_of_theme));
+    depths.map(|(_, depth)| depth).max().unwrap_or_default()
 }
 
-fn pass_down(nodes: &[Rendered], depths: &mut [Depth]) {
+/// `as_heirs` has how far a change goes that an element takes from its parent by `inherit`.
+fn pass_down(nodes: &[Rendered], as_heirs: &[Depth], depths: &mut [Depth]) {
     for (at, node) in nodes.iter().enumerate() {
         let from_parent = match node.slot.or(node.parent).map(|parent| depths[parent]) {
             Some(Depth::All) => Depth::All,
-            Some(Depth::Children) => Depth::Itself,
+            Some(Depth::Children) => as_heirs[at].max(Depth::Itself),
+            Some(Depth::Itself) => as_heirs[at],
             _ => Depth::Nowhere,
         };
         depths[at] = depths[at].max(from_parent);
@@ -213,17 +222,22 @@ fn is_alike(one: &Rendered, other: &Rendered) -> bool {
             .eq(new.classes.iter().map(|it| (&it.class, &it.when)))
 }
 
-/// `inherits` has the properties that some rule takes from a parent.
-fn depth_of<'d>(
-    declarations: impl Iterator<Item = &'d Declaration>,
-    inherits: &FxHashSet<&str>,
-) -> Depth {
+/// The rules of some declarations, each with the greatest depth of those.
+fn by_rule<'c>(
+    declarations: &[(&'c Rule, &Declaration)],
+) -> impl Iterator<Item = (&'c Rule, Depth)> {
+    let runs = declarations.chunk_by(|(one, _), (other, _)| std::ptr::eq(*one, *other));
+    let depths = runs.map(|run| (run[0].0, depth_of(run.iter().map(|(_, it)| *it))));
+    depths.filter(|(_, depth)| *depth > Depth::Nowhere)
+}
+
+fn depth_of<'d>(declarations: impl Iterator<Item = &'d Declaration>) -> Depth {
     let depth = |declaration: &Declaration| {
         let Some(property) = Property::from_name(declaration.name()) else { return Depth::Nowhere };
-        let mut names = property.longhands().iter().chain([&property]);
-        let is_related = |name: &&str| name.split('-').next() == property.name().split('-').next();
         match property.name() {
-            _ if names.any(|it| it.is_inherited()) || inherits.iter().any(is_related) => Depth::All,
+            _ if property.longhands().iter().chain([&property]).any(|it| it.is_inherited()) => {
+                Depth::All
+            }
             "display" => Depth::Children,
             _ => Depth::Itself,
         }
@@ -260,10 +274,11 @@ fn changed_variables(rules: &[&Rule], cascade: &Cascade) -> FxHashSet<String> {
         .filter(|(_, count)| **count == 1 || !is_one_edit)
         .map(|(key, _)| key.0.to_owned())
         .collect();
-    let aliases = cascade
-        .rules()
+    let setters = cascade.sheets().filter(|it| !changed.is_empty() && it.digest().sets_variables);
+    let aliases = setters
+        .flat_map(|it| it.rules())
         .flat_map(Rule::declarations)
-        .filter(|it| !changed.is_empty() && it.is_custom() && it.value().contains("var("));
+        .filter(|it| it.is_custom() && it.value().contains("var("));
     let aliases: Vec<(&str, Vec<String>)> =
         aliases.map(|it| (it.name(), references(it.value()))).collect();
     loop {
@@ -281,7 +296,7 @@ fn changed_variables(rules: &[&Rule], cascade: &Cascade) -> FxHashSet<String> {
     }
 }
 
-fn relational<'c>(cascade: &'c Cascade, inherits: &FxHashSet<&str>) -> Vec<(&'c Selector, Depth)> {
+fn relational(cascade: &Cascade) -> Vec<(&Selector, Depth)> {
     let is_relational = |selector: &&Selector| {
         let text = selector.to_string();
         RELATIONS.iter().any(|it| text.contains(it))
@@ -290,7 +305,7 @@ fn relational<'c>(cascade: &'c Cascade, inherits: &FxHashSet<&str>) -> Vec<(&'c 
         if rule.declarations().iter().any(Declaration::is_custom) {
             Depth::All
         } else {
-            depth_of(rule.declarations().iter(), inherits)
+            depth_of(rule.declarations().iter())
         }
     };
     cascade

@@ -7,6 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 use stylescope_frontend::TagAt;
 use stylescope_model::elements::Document;
+use stylescope_project::FileKind;
 
 use crate::checked::Checked;
 
@@ -27,17 +28,22 @@ pub(super) struct Pairing {
     pub(super) earlier: Vec<Option<usize>>,
     /// An earlier element of each tag that has new ones, which shows what was already wrong with them.
     pub(super) models: Vec<usize>,
+    /// Whether the project writes elements in something other than HTML.
+    pub(super) has_components: bool,
     pub(super) added: usize,
     pub(super) removed: usize,
 }
 
 impl Pairing {
     pub(super) fn of(checked: [&Checked<'_>; 2], documents: [&Document; 2]) -> Self {
-        let mut files = documents.map(|it| it.rendering.template_files()).concat();
+        let mut files: Vec<&Path> =
+            documents.iter().flat_map(|it| it.rendering.template_files(|_| true)).collect();
         files.sort_unstable();
         files.dedup();
-        let (mut pairing, mut owners) =
-            (Self::default(), documents.map(|it| vec![0_usize; it.nodes.len()]));
+        let (mut pairing, mut owners) = (
+            Self { has_components: has_components(checked[1], documents[1]), ..Self::default() },
+            documents.map(|it| vec![0_usize; it.nodes.len()]),
+        );
         let mut pairs = Vec::new();
         for file in files
             .into_iter()
@@ -66,6 +72,29 @@ impl Pairing {
             pairing.tags.push(Tag { at: after, is_edited, nodes });
         }
         pairing
+    }
+
+    /// The same where both versions have one `document`, with only the tags of the `reached` elements and their ancestors.
+    pub(super) fn of_one(checked: &Checked<'_>, document: &Document, reached: &[bool]) -> Self {
+        let mut is_wanted = reached.to_vec();
+        for (at, node) in document.nodes.iter().enumerate().rev() {
+            if let Some(parent) = node.parent.filter(|_| is_wanted[at]) {
+                is_wanted[parent] = true;
+            }
+        }
+        let (view, rendering) = (&checked.context.view, &document.rendering);
+        let files = rendering.template_files(|node| is_wanted[node]);
+        let tags = files
+            .filter(|file| checked.is_own_file(&view.display(file)))
+            .flat_map(|file| TagAt::all_in(view, file));
+        let tag =
+            |at: TagAt| Tag { nodes: rendering.nodes_of(&at).collect(), at, is_edited: false };
+        Self {
+            tags: tags.map(tag).collect(),
+            earlier: (0..reached.len()).map(Some).collect(),
+            has_components: has_components(checked, document),
+            ..Self::default()
+        }
     }
 
     /// The tags that both versions of a file have, each with whether its text differs.
@@ -132,6 +161,13 @@ impl Pairing {
             })
             .collect()
     }
+}
+
+fn has_components(checked: &Checked<'_>, document: &Document) -> bool {
+    document.rendering.template_files(|_| true).any(|file| {
+        FileKind::of(file) != FileKind::Html
+            && checked.is_own_file(&checked.context.view.display(file))
+    })
 }
 
 /// The text from each tag's `<` to the next one's, without its white space.

@@ -31,11 +31,11 @@ export default () => <p className={fill.red}>Hello</p>;"#,
 
 fn check(checked: &Checked<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for site in checked
-        .sites
-        .iter()
-        .filter(|site| site.styles().utilities.are_generated() && !checked.has_unread_css())
-    {
+    for site in checked.sites.iter().filter(|site| {
+        site.styles().utilities.are_generated()
+            && !checked.has_unread_css()
+            && !checked.is_confined()
+    }) {
         let (known, offered, written) =
             (site.global_classes(), site.whole.offered(), site.own_classes());
         let unseen = written

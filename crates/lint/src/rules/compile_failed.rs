@@ -32,7 +32,7 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
                 && stylescope_project::doubt::Doubt::of(it).is_some())
     });
     let unclosed = checked
-        .sheets()
+        .checked_sheets()
         .into_iter()
         .flat_map(stylescope_cascade::Sheet::faults)
         .filter(|it| it.cause() == Some(Code::SyntaxError));
@@ -51,7 +51,9 @@ fn of_tokens(checked: &Checked<'_>) -> Vec<Diagnostic> {
     let may_hold_tokens = |file: &std::path::PathBuf| {
         FileKind::of(file).is_stylesheet() || FileKind::of(file).is_data()
     };
-    if checked.changed.is_some_and(|files| !files.iter().any(may_hold_tokens)) {
+    if checked.is_confined()
+        || checked.changed.is_some_and(|files| !files.iter().any(may_hold_tokens))
+    {
         return Vec::new();
     }
     let targets = validate_theme(checked.context, &Candidate::default())

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 use stylescope_cascade::value::references;
 use stylescope_model::library::deprecated_uses;
-use stylescope_model::themes::{Family, token_model};
-use stylescope_project::{Code, Location};
+use stylescope_model::themes::Family;
+use stylescope_project::{Code, FileKind, Location};
 
 use super::Rule;
 use crate::checked::Checked;
@@ -36,7 +36,13 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(checked: &Checked<'_>) -> Vec<Finding> {
-    let members = deprecated_uses(checked.context).unwrap_or_default();
+    let has_same_sass = checked.is_confined()
+        && checked.changed.into_iter().flatten().all(|it| !FileKind::of(it).is_sass());
+    let members = if has_same_sass {
+        Vec::new()
+    } else {
+        deprecated_uses(checked.context).unwrap_or_default()
+    };
     members
         .iter()
         .map(|it| finding(&it.source, &it.name, &it.reason))
@@ -49,7 +55,7 @@ fn finding(source: &Location, name: &str, reason: &str) -> Finding {
 }
 
 fn of_tokens(checked: &Checked<'_>) -> Vec<Finding> {
-    let Ok(model) = token_model(checked.context) else { return Vec::new() };
+    let Ok(model) = checked.tokens() else { return Vec::new() };
     let values = model.values_or_default(None);
     let tokens = || values.in_families(&[Family::Json]);
     let names = tokens().filter_map(|token| Some((token, token.deprecated.as_deref()?)));

@@ -43,7 +43,7 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
     let mut findings: Vec<Finding> =
         checked.own_declarations().filter(is_dropped).map(|(.., it)| at_once(it)).collect();
     let malformed = checked
-        .sheets()
+        .checked_sheets()
         .into_iter()
         .flat_map(Sheet::faults)
         .filter(|it| it.cause() == Some(Code::DroppedDeclaration));
@@ -140,8 +140,9 @@ fn local_variables(cascade: &Cascade) -> FxHashSet<&str> {
                 .iter()
                 .all(|it| it.contains("prefers-color-scheme") || it.starts_with("@supports"))
     };
-    let custom =
-        cascade.rules().filter(|rule| rule.declarations().iter().any(Declaration::is_custom));
+    let setters =
+        cascade.sheets().filter(|it| it.digest().sets_variables).flat_map(|it| it.rules());
+    let custom = setters.filter(|rule| rule.declarations().iter().any(Declaration::is_custom));
     custom
         .filter(|rule| !is_of_page(rule))
         .flat_map(|rule| {
@@ -215,28 +216,36 @@ fn after_variables(checked: &Checked<'_>, site: &Site) -> Vec<Finding> {
             findings.push(rejected(&written.source, &written.text, text, theme.as_deref()));
         }
     }
-    let Some(document) = site.document.as_ref().filter(|_| !of_elements.is_empty()) else {
+    // A declaration of a sheet that is not checked may now win on an element.
+    let has_others = checked.is_confined() && !local.is_empty();
+    let is_wanted = |it: &Declaration| {
+        let reads_local =
+            || value::references(it.value()).iter().any(|it| local.contains(it.as_str()));
+        of_elements.contains(it.source())
+            || (has_others
+                && it.value().contains("var(")
+                && !it.is_custom()
+                && reads_local()
+                && checked.is_own(it.source()))
+    };
+    let Some(document) = site.document.as_ref().filter(|_| has_others || !of_elements.is_empty())
+    else {
         return findings;
     };
     for (styles, nodes) in site.by_styles(checked.context, &site.sample()) {
         for theme in &themes {
             let query =
                 document.query(checked.context, &styles, &nodes, in_theme(theme.as_deref()));
-            _ = fates(
-                &styles.cascade,
-                &query,
-                &|it| of_elements.contains(it.source()),
-                &mut |applied| {
-                    if let Fate::Rejected(text) = &applied.fate {
-                        findings.push(rejected(
-                            applied.declaration.source(),
-                            &text_of(applied.declaration),
-                            text,
-                            theme.as_deref(),
-                        ));
-                    }
-                },
-            );
+            _ = fates(&styles.cascade, &query, &is_wanted, &mut |applied| {
+                if let Fate::Rejected(text) = &applied.fate {
+                    findings.push(rejected(
+                        applied.declaration.source(),
+                        &text_of(applied.declaration),
+                        text,
+                        theme.as_deref(),
+                    ));
+                }
+            });
         }
     }
     findings

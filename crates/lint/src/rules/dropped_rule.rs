@@ -23,7 +23,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(checked: &Checked<'_>) -> Vec<Finding> {
-    let faults = checked.sheets().into_iter().flat_map(Sheet::faults);
+    let faults = checked.checked_sheets().into_iter().flat_map(Sheet::faults);
     let dropped = faults.filter(|it| {
         it.code == Code::SyntaxError && it.cause().is_none_or(|cause| cause == Code::DroppedRule)
     });

@@ -1,7 +1,7 @@
 //! `hard_coded_color`.
 
 use stylescope_cascade::color::{Color, Scheme};
-use stylescope_model::themes::{Family, token_model};
+use stylescope_model::themes::Family;
 use stylescope_project::{Code, FileKind};
 
 use super::Rule;
@@ -27,7 +27,7 @@ pub(super) const RULE: Rule = Rule {
 const MOST_SUGGESTIONS: usize = 3;
 
 fn check(checked: &Checked<'_>) -> Vec<Finding> {
-    let Ok(model) = token_model(checked.context) else { return Vec::new() };
+    let Ok(model) = checked.tokens() else { return Vec::new() };
     let values = model.values_or_default(None);
     let own = values
         .in_families(&[Family::Css, Family::Sass])

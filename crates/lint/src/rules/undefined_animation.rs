@@ -1,5 +1,7 @@
 //! `undefined_animation`.
 
+use std::cell::LazyCell;
+
 use stylescope_cascade::property::Property;
 use stylescope_cascade::survey::classes_in;
 use stylescope_cascade::value::{self, WideKeyword};
@@ -33,7 +35,8 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
     if checked.has_unread_css() {
         return Vec::new();
     }
-    let (sheets, libraries, mut findings) = (checked.sheets(), Libraries::of(checked), Vec::new());
+    let (sheets, libraries, mut findings) =
+        (LazyCell::new(|| checked.sheets()), Libraries::of(checked), Vec::new());
     for (sheet, rule, declaration) in checked
         .own_declarations()
         .filter(|(.., it)| matches!(it.name(), "animation" | "animation-name"))

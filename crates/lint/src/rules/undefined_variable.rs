@@ -30,15 +30,17 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
     if checked.sites.is_empty() || checked.has_unread_css() || checked.has_unread_packages() {
         return Vec::new();
     }
-    let sheets = checked.sheets();
-    let declared = sheets
+    let loaded = checked.sites.iter().flat_map(|site| site.cascade().sheets()).map(AsRef::as_ref);
+    let setters: Vec<&Sheet> =
+        loaded.chain(checked.snippet).filter(|it| it.digest().sets_variables).collect();
+    let declared = setters
         .iter()
         .flat_map(|sheet| sheet.rules())
         .flat_map(stylescope_cascade::Rule::declarations)
         .filter(|it| it.is_custom())
         .map(Declaration::name);
     let set: FxHashSet<&str> =
-        declared.chain(sheets.iter().copied().flat_map(Sheet::registered)).collect();
+        declared.chain(setters.iter().copied().flat_map(Sheet::registered)).collect();
     let (libraries, mut verdicts, mut findings) =
         (Libraries::of(checked), FxHashMap::default(), Vec::new());
     let all = checked.sites.iter().flat_map(|site| checked.written_declarations(site));
@@ -60,7 +62,7 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
             if is_unset
                 && !is_published(&checked.context.view, &written.source.file)
                 && !(written.declaration.is_custom()
-                    && is_optional(&sheets, written.declaration.name()))
+                    && is_optional(&checked.sheets(), written.declaration.name()))
             {
                 let finding = Finding::new(
                     RULE.code,

@@ -28,6 +28,7 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
     checked
         .sites
         .iter()
+        .filter(|_| !checked.is_confined())
         .flat_map(|site| [missing_members(checked, site), slips(checked, site)].concat())
         .collect()
 }

@@ -33,7 +33,8 @@ pub(super) const RULE: Rule = Rule {
 const PHASES: [&str; 5] = ["-enter", "-leave", "-exit", "-appear", "-move"];
 
 fn check(checked: &Checked<'_>) -> Vec<Finding> {
-    if checked.has_unread_packages()
+    if checked.is_confined()
+        || checked.has_unread_packages()
         || checked
             .sites
             .iter()

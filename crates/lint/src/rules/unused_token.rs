@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use stylescope_cascade::value::references;
-use stylescope_model::themes::{Family, token_model};
+use stylescope_model::themes::Family;
 use stylescope_project::Code;
 
 use super::Rule;
@@ -27,11 +27,10 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(checked: &Checked<'_>) -> Vec<Finding> {
-    let Some(model) = token_model(checked.context).ok().filter(|_| {
-        !checked.has_unread_css()
-            && !checked.has_unread_packages()
-            && checked.sites.iter().all(|site| site.document.is_some())
-    }) else {
+    let is_known = !checked.has_unread_css()
+        && !checked.has_unread_packages()
+        && checked.sites.iter().all(|site| site.document.is_some());
+    let Some(Ok(model)) = (is_known && !checked.is_confined()).then(|| checked.tokens()) else {
         return Vec::new();
     };
     let (values, libraries, sheets) =

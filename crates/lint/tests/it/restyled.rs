@@ -88,6 +88,8 @@ const DECLARATIONS: &[&str] = &[
     "font-size: 2em",
     "margin: 1em",
     "margin-top: inherit",
+    "inset: inherit",
+    "display: inherit",
     "display: flex",
     "display: inline",
     "top: 1px !important",
@@ -126,6 +128,8 @@ export default () => <main className="{three}">
     <span className="{six}" />
     <Box />
   </div>
+  {{[1, 2].map((key) => <div key={{key}}><Box /></div>)}}
+
 </main>;
 "#,
         rules.join("\n")

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use stylescope_project::limits::MAX_BYTES;
-use stylescope_project::{Code, Diagnostic, ReadErrorKind, paths};
+use stylescope_project::{Diagnostic, paths};
 
 use super::history::{EarlierTexts, Revision};
 use super::unfollowed::{may_be_unfollowed, unfollowed_changes};
@@ -78,16 +77,7 @@ impl Edit {
     /// What would happen if some `files` had these texts. None of them is run.
     pub fn candidate(context: &Context, files: &IndexMap<String, String>) -> Result<Self, Error> {
         for (path, text) in files {
-            match context.view.read(path) {
-                Err(error) if error.kind == ReadErrorKind::Outside => return Err(error.into()),
-                _ if text.len() > MAX_BYTES => {
-                    return Err(Error::of(
-                        Code::TooLarge,
-                        format!("The text of `{path}` is too large."),
-                    ));
-                }
-                _ => {}
-            }
+            context.check_unsaved(path, text)?;
         }
         let after = context.with_files(files);
         let texts = files.iter().map(|(path, text)| (path.clone(), Some(text.clone()))).collect();

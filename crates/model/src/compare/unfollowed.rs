@@ -25,7 +25,7 @@ pub(super) fn unfollowed_changes(
     let view = &after.context().view;
     let pages = models.map(|model| page_styles(model.context(), None).ok());
     let sources: BTreeSet<&Path> =
-        pages.iter().flatten().flat_map(|page| page.sources.iter().map(AsRef::as_ref)).collect();
+        pages.iter().flatten().flat_map(|page| page.sources().map(AsRef::as_ref)).collect();
     let packages = style_packages(after, &sources);
     let doubt = |(file, text): (&String, &Option<String>)| {
         let path = view.absolute(file);

@@ -21,6 +21,8 @@ use crate::{Context, Error};
 pub struct WholeApplication {
     /// Where it starts.
     pub entry: Option<Entry>,
+    /// Its elements, if they were asked for and it is more than some sheets.
+    pub document: Option<Arc<Document>>,
     /// All its sheets, as if one page loaded them.
     pub styles: Arc<Styles>,
     choice: Choice,
@@ -32,6 +34,7 @@ pub struct WholeApplication {
 pub fn whole_applications(
     context: &Context,
     entry: Option<&str>,
+    needs_elements: bool,
 ) -> Result<Vec<WholeApplication>, Error> {
     let mut entries = match entry {
         Some(entry) => vec![Entry::at(&context.view, &named_file(context, "entry", entry)?)],
@@ -42,6 +45,7 @@ pub fn whole_applications(
         let choice = Selection::default().choice(context)?;
         return Ok(vec![WholeApplication {
             entry: None,
+            document: None,
             styles: chosen_styles(context, choice.clone())?,
             choice,
             is_uniform: true,
@@ -50,6 +54,9 @@ pub fn whole_applications(
     let whole = |mut entry: Entry| {
         entry.route = None;
         let site = site_of(context, &entry, &[]);
+        let document = needs_elements
+            .then(|| Origin::at(entry.clone()).document(context, None))
+            .transpose()?;
         let visits = |visits| Choice::Visits(entry.clone().into(), Vec::new(), visits);
         let (choice, first) = (
             visits(site.every_page()),
@@ -58,7 +65,7 @@ pub fn whole_applications(
         let styles = chosen_styles(context, choice.clone())?;
         let is_uniform = first.sheets.len() == styles.application.sheets.len()
             && first.sheets.iter().all(|it| it.condition.is_none());
-        Ok(WholeApplication { entry: Some(entry), styles, choice, is_uniform })
+        Ok(WholeApplication { entry: Some(entry), document, styles, choice, is_uniform })
     };
     entries.into_iter().map(whole).collect()
 }
@@ -88,11 +95,6 @@ fn every_entry(context: &Context) -> Vec<Entry> {
 }
 
 impl WholeApplication {
-    /// Its elements, unless it is only some sheets.
-    pub fn document(&self, context: &Context) -> Result<Option<Arc<Document>>, Error> {
-        self.entry.clone().map(|entry| Origin::at(entry).document(context, None)).transpose()
-    }
-
     /// The sheets of the pages that show the elements of a `file`.
     pub fn styles_in(&self, context: &Context, file: &Path) -> Result<Arc<Styles>, Error> {
         let Some(entry) = self.entry.as_ref().filter(|_| !self.is_uniform) else {

@@ -63,7 +63,7 @@ pub fn place_element(
         query.has_styles() || question.html.as_ref().is_some_and(|html| html.contains("style="));
     let load = if has_own_styles { load_styles } else { required_styles };
     let styles = load(context, &selection.clone().with_classes_of(&query))?;
-    let pages = || styles.sources.iter().filter(|path| FileKind::of(path).is_markup());
+    let pages = || styles.sources().filter(|path| FileKind::of(path).is_markup());
     let is_loaded = |css: &str| {
         pages().any(|page| context.view.read(page).is_ok_and(|text| text.contains(css.trim())))
     };

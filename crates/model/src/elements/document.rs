@@ -1,7 +1,9 @@
 //! The elements of the whole application, ready for the cascade.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::thread;
 
 use stylescope_cascade::document::Rendered;
 use stylescope_frontend::{Entry, Focus, Rendering, Scopes, SheetClasses};
@@ -9,8 +11,9 @@ use stylescope_project::cache::Cache;
 use stylescope_project::package::Package;
 
 use super::merge::clash_table;
+use super::nodes::Nodes;
 use crate::application::{Choice, site_of};
-use crate::sheets::{Scene, Styles, styles_in_scene};
+use crate::sheets::{STACK_BYTES, Scene, Styles, styles_in_scene};
 use crate::{Context, Error};
 
 /// Every element of a site, at each place where it is rendered.
@@ -18,8 +21,8 @@ use crate::{Context, Error};
 pub struct Document {
     /// What the templates say.
     pub rendering: Arc<Rendering>,
-    /// The elements, in document order.
-    pub nodes: Vec<Rendered>,
+    /// The elements, in document order. An edit to sheets that leaves their class names alone leaves the very same.
+    pub nodes: Arc<Nodes>,
     /// All the sheets of the site.
     pub styles: Arc<Styles>,
     scene: Scene,
@@ -58,7 +61,9 @@ impl Origin {
         focus: Option<Focus>,
     ) -> Result<Arc<Document>, Error> {
         type Key = (Origin, Option<Focus>);
+        type Classes = (u64, (Vec<u64>, BTreeSet<String>));
 
+        static NODES: Cache<(Key, Classes), Nodes> = Cache::new(4);
         static DOCUMENTS: Cache<Key, Result<Arc<Document>, Error>> = Cache::new(8);
         let key = (self.clone(), focus);
         let document = context.cached(&DOCUMENTS, &key, |context| {
@@ -75,14 +80,23 @@ impl Origin {
                 extra: self.extra.clone(),
                 focus: key.1.clone(),
             };
-            let (styles, rendering) =
-                (styles_in_scene(context, Some(scene.clone()), sheets)?, scene.rendering(context));
-            Ok(Arc::new(Document {
-                scene,
-                nodes: self.nodes(context, &rendering, &styles),
-                rendering,
-                styles,
-            }))
+            // The tools of the sheets take as long as the scripts, and neither needs the other unless those make sheets.
+            let styles = thread::scope(|scope| {
+                let render = || drop(scene.rendering(context));
+                // What a thread that cannot start would have done is done below.
+                _ = (!scene.makes_styles(context)).then(|| {
+                    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, render)
+                });
+                styles_in_scene(context, Some(scene.clone()), sheets.clone())
+            })?;
+            let rendering = scene.rendering(context);
+            let classes = (styles.cascade.classes_fingerprint(), styles.utilities.fingerprint());
+            let nodes = context.cached(&NODES, &(key.clone(), classes), |context| {
+                // Of the sheets, the elements depend on the application and on what the key stands for.
+                _ = sheets.application(context);
+                Nodes::new(self.nodes(context, &scene.rendering(context), &styles))
+            });
+            Ok(Arc::new(Document { rendering, nodes, styles, scene }))
         });
         (*document).clone()
     }

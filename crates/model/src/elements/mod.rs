@@ -8,6 +8,7 @@ mod document;
 mod edit;
 mod in_file;
 mod merge;
+mod nodes;
 mod placed;
 mod question;
 
@@ -16,5 +17,6 @@ pub use self::asked::{place_element, place_where_rendered};
 pub use self::at::is_at;
 pub use self::document::Document;
 pub use self::edit::preview_edit;
+pub use self::nodes::Nodes;
 pub use self::placed::PlacedElement;
 pub use self::question::ElementQuestion;

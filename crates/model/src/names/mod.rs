@@ -1,5 +1,6 @@
 //! Where classes, variables, tokens and members are defined and used.
 
+mod found_lines;
 mod packages;
 mod search;
 

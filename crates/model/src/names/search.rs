@@ -1,7 +1,7 @@
 //! Gathering the lines that have a name: from the files' text, the compiled sheets, the Sass index
 //! and the tokens.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,6 +15,7 @@ use stylescope_project::doubt::{Doubt, Reach};
 use stylescope_project::lines::Lines;
 use stylescope_project::{Code, Diagnostic, FileKind, Location, discovery, paths, suggest};
 
+use super::found_lines::FoundLines;
 use super::packages::{package_scripts, unseen_writers};
 use crate::library::{catalogue, member_usages};
 use crate::sheets::{Selection, Styles, load_styles};
@@ -62,8 +63,7 @@ pub struct UsageSearch<'a> {
     name: &'a str,
     files: Arc<Found>,
     styles: Option<Arc<Styles>>,
-    /// By whether it defines the name, whether the file is installed, the file and the line.
-    found: BTreeMap<(bool, bool, PathBuf, u32), Confidence>,
+    found: FoundLines,
     /// The Tailwind utilities whose CSS depends on the name.
     pub utilities: BTreeSet<String>,
     /// The sources that could not be searched in full.
@@ -95,27 +95,17 @@ impl<'a> UsageSearch<'a> {
         Ok(search)
     }
 
-    fn add(&mut self, path: &Path, line: u32, is_definition: bool, confidence: Confidence) {
-        let is_installed = paths::is_installed(Path::new(&self.context.view.display(path)));
-        let known = self
-            .found
-            .entry((is_definition, is_installed, path.into(), line))
-            .or_insert(confidence);
-        *known = confidence.max(*known);
-    }
-
     fn scan(&mut self, name: Name<'_>) {
         let view = &self.context.view;
         // The application may reach workspace packages beside the root.
-        let reached =
-            self.styles.iter().flat_map(|it| it.sources.iter().chain(&it.application.sources));
+        let reached = self.styles.iter().flat_map(|it| it.sources().chain(&it.application.sources));
         let beside =
             reached.filter(|path| !path.starts_with(view.root()) && !paths::is_installed(path));
         let files: Vec<PathBuf> = self.files.files.iter().chain(beside).cloned().collect();
         let results: Vec<_> = files.par_iter().map(|path| name.find_in(view, path)).collect();
         for (path, usages) in files.iter().zip(results) {
             for usage in usages.lines {
-                self.add(path, usage.line, usage.is_definition, usage.confidence);
+                self.found.add(path, usage.line, usage.is_definition, usage.confidence);
             }
             self.diagnostics.extend(usages.diagnostics);
         }
@@ -138,9 +128,8 @@ impl<'a> UsageSearch<'a> {
     /// Adds a line of the compiled sheets, unless the text showed what it is.
     fn add_compiled(&mut self, source: &Location, is_definition: bool) {
         let path = self.context.view.absolute(&*source.file);
-        let is_known = self.found.contains_key(&(!is_definition, false, path.clone(), source.line));
-        if !is_known {
-            self.add(&path, source.line, is_definition, Confidence::Certain);
+        if !self.found.has(&path, source.line, !is_definition) {
+            self.found.add(&path, source.line, is_definition, Confidence::Certain);
         }
     }
 
@@ -154,11 +143,9 @@ impl<'a> UsageSearch<'a> {
         let styles = self.application_styles()?;
         self.scan(Name::Class(class));
         // Nested rules repeat their parent's class, and a list's rule starts on its first line.
-        let written: FxHashSet<PathBuf> = (self.found.iter())
-            .filter(|(_, confidence)| **confidence == Confidence::Certain)
-            .map(|((_, _, path, _), _)| path.clone())
-            .collect();
         let view = &self.context.view;
+        let written: FxHashSet<String> =
+            self.found.certain_files().map(|path| view.display(path)).collect();
         // A mixin's `&::after` gets the class from the rule that includes it.
         let repeats_parent = |source: &Location| {
             let text = view
@@ -171,24 +158,23 @@ impl<'a> UsageSearch<'a> {
                     && !["#{", "@{", "&-", "&_"].iter().any(|part| line.contains(part))
             })
         };
-        for rule in styles.cascade.rules() {
-            let role = role_of_class(rule, class);
-            if let Some(is_subject) = role.filter(|_| {
-                !written.contains(&view.absolute(&*rule.source().file))
-                    && !repeats_parent(rule.source())
-            }) {
+        for rule in styles.cascade.rules().filter(|it| !written.contains(&*it.source().file)) {
+            if let Some(is_subject) =
+                role_of_class(rule, class).filter(|_| !repeats_parent(rule.source()))
+            {
                 self.add_compiled(rule.source(), is_subject);
             }
         }
         let scripts = package_scripts(self.context);
         for script in scripts.iter() {
             for line in script.lines_writing(view, class) {
-                self.add(&script.path, line, false, Confidence::Possible);
+                self.found.add(&script.path, line, false, Confidence::Possible);
             }
         }
-        if self.found.keys().all(|(is_definition, ..)| *is_definition) {
-            let definitions: Vec<&Path> =
-                self.found.keys().map(|(_, _, path, _)| path.as_path()).collect();
+        if self.found.by_file(false).next().is_none() {
+            let mut definitions: Vec<&Path> =
+                self.found.by_file(true).map(|(path, _)| path).collect();
+            definitions.sort_unstable();
             let doubts = unseen_writers(self.context, &styles, class, &definitions);
             self.diagnostics.extend(doubts);
         }
@@ -217,8 +203,10 @@ impl<'a> UsageSearch<'a> {
             self.utilities = utilities;
         }
         let view = &self.context.view;
-        let mut defining = self.found.keys().filter(|(is_definition, ..)| *is_definition);
-        if defining.any(|(_, _, path, _)| view.read(path).is_ok_and(|text| text.contains("@theme")))
+        if self
+            .found
+            .by_file(true)
+            .any(|(path, _)| view.read(path).is_ok_and(|text| text.contains("@theme")))
         {
             for end in theme_ends(property) {
                 self.scan(Name::UtilityEnd(end));
@@ -233,7 +221,7 @@ impl<'a> UsageSearch<'a> {
             for site in sites {
                 let confidence =
                     if site.is_certain { Confidence::Certain } else { Confidence::Likely };
-                self.add(&site.path, site.line, is_definition, confidence);
+                self.found.add(&site.path, site.line, is_definition, confidence);
             }
         }
         self.diagnostics.extend(usages.diagnostics);
@@ -250,7 +238,7 @@ impl<'a> UsageSearch<'a> {
             return Ok(());
         };
         for source in token.definitions.iter().map(|it| &it.source).chain([&token.source]) {
-            self.add(
+            self.found.add(
                 &self.context.view.absolute(&*source.file),
                 source.line,
                 true,
@@ -259,7 +247,7 @@ impl<'a> UsageSearch<'a> {
         }
         self.scan(Name::Token(self.name));
         for read in theme_reads(self.context, self.name) {
-            self.add(
+            self.found.add(
                 &self.context.view.absolute(&*read.file),
                 read.line,
                 false,
@@ -280,39 +268,41 @@ impl<'a> UsageSearch<'a> {
 
     /// The lines that are `definitions`, or else the uses. The project's own come first.
     pub fn lines(&self, definitions: bool) -> Vec<Usage> {
-        let view = &self.context.view;
-        let found: Vec<_> = self
-            .found
-            .iter()
-            .filter(|((is_definition, ..), _)| *is_definition == definitions)
-            .collect();
-        let word = self.name.trim_start_matches('.');
-        let mut usages = Vec::new();
-        for group in found.chunk_by(|(a, _), (b, _)| a.2 == b.2) {
-            let path = &group[0].0.2;
+        let (view, word) = (&self.context.view, self.name.trim_start_matches('.'));
+        let in_file = |(path, found): (&Path, Vec<(u32, Confidence)>)| {
             let text = view.read(path).map(|text| text.shared()).unwrap_or_default();
             let (lines, file) = (Lines::new(&text), view.display(path));
-            usages.extend(group.iter().map(|((.., line), confidence)| {
-                let whole = lines
-                    .start_of(*line)
-                    .and_then(|start| text[start..].split(['\n', '\r']).next());
+            let usage = |(line, confidence): (u32, Confidence)| {
+                let whole =
+                    lines.start_of(line).and_then(|start| text[start..].split(['\n', '\r']).next());
                 let whole = whole.unwrap_or_default().trim();
                 let mut words = [word].into_iter().chain(self.utilities.iter().map(String::as_str));
                 let text = around(whole, words.find_map(|word| whole.find(word))).to_owned();
-                Usage { file: file.clone(), line: *line, text, confidence: **confidence }
-            }));
-        }
-        usages
+                Usage { file: file.clone(), line, text, confidence }
+            };
+            found.into_iter().map(usage).collect::<Vec<_>>()
+        };
+        let mut files: Vec<Vec<Usage>> = self
+            .found
+            .by_file(definitions)
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .map(in_file)
+            .collect();
+        // With the least of all letters between them, the parts of a path compare one by one.
+        files.sort_by_cached_key(|it| {
+            (paths::is_installed(it[0].file.as_ref()), it[0].file.replace('/', "\0"))
+        });
+        files.into_iter().flatten().collect()
     }
 
-    /// What was searched, in words.
-    pub fn population(&self) -> String {
-        let uses = || self.found.keys().filter(|(is_definition, ..)| !is_definition);
-        let installed = uses().filter(|(_, is_installed, ..)| *is_installed).count();
+    /// What was searched for some `uses`, in words.
+    pub fn population(&self, uses: &[Usage]) -> String {
+        let installed = uses.iter().filter(|it| paths::is_installed(it.file.as_ref())).count();
         format!(
             "lines that use `{}` in the sheets, scripts and templates that git does not ignore, and in the application's sheets: {} from the project, {installed} from its dependencies",
             self.name,
-            uses().count() - installed
+            uses.len() - installed
         )
     }
 

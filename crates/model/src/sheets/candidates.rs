@@ -9,6 +9,7 @@ use stylescope_frontend::{Application, Language, Sheet as Wanted};
 use stylescope_project::Diagnostic;
 use stylescope_project::cache::Cache;
 
+use super::stretches::Chosen;
 use super::text::with_runner;
 use super::tool_input::{ToolInput, explained, tool_inputs};
 use crate::Context;
@@ -78,8 +79,8 @@ pub(super) fn unseen_classes(
     let offered_to = |context: &Context| {
         context.cached(&OFFERED, choice, |context| {
             let Ok(application) = choice.application(context) else { return Vec::new() };
-            let generating =
-                tool_inputs(context, &application).into_iter().filter(|it| it.input.has_utilities);
+            let inputs = tool_inputs(context, &Chosen::new(choice, application.clone()));
+            let generating = inputs.into_iter().filter(|it| it.input.has_utilities);
             generating
                 .filter_map(|input| candidates_for(context, &application, &input).ok())
                 .collect()

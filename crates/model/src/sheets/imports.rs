@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use indexmap::IndexSet;
 use stylescope_cascade::{Import, Link, Scoping};
 use stylescope_frontend::toolchain::{ImportRule, Toolchain};
 use stylescope_frontend::{PlacedSheet, Sheet as Wanted, is_font_sheet};
@@ -21,32 +21,38 @@ use crate::settings::resolver_for;
 const MOST_IMPORTS: usize = 4096;
 
 /// What one sheet and its imports bring.
-#[derive(Default)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct LoadedSheet {
-    /// The chain of imports that is being followed.
-    open: Vec<PathBuf>,
-    imports: usize,
-    /// The sheets that a bundler will not import again here, where it drops repeats.
-    imported: Option<FxHashSet<ScopedFile>>,
-    media: CustomMedia,
-    texts: Vec<Arc<str>>,
-    pub(super) files: Vec<String>,
+    pub(super) files: Vec<Arc<str>>,
     pub(super) sources: Vec<PathBuf>,
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
-type ScopedFile = (PathBuf, Option<Scoping>);
+/// A sheet whose imports are being followed.
+#[derive(Default)]
+struct Loading {
+    /// The chain of imports that leads here.
+    open: Vec<PathBuf>,
+    imports: usize,
+    /// The sheets that a bundler will not import again here, where it drops repeats.
+    imported: Option<IndexSet<ScopedFile>>,
+    media: CustomMedia,
+    texts: Vec<Arc<str>>,
+    sheet: LoadedSheet,
+}
+
+pub(super) type ScopedFile = (PathBuf, Option<Scoping>);
 
 /// Links the sheets of one page, in order.
 pub(super) struct Linker<'a> {
-    context: &'a Context,
+    pub(super) context: &'a Context,
     /// What the sheets so far are sure to have imported, where the bundler does that once for the page.
-    on_page: FxHashSet<ScopedFile>,
+    pub(super) on_page: IndexSet<ScopedFile>,
 }
 
 impl<'a> Linker<'a> {
-    pub(super) fn new(context: &'a Context) -> Self {
-        Self { context, on_page: FxHashSet::default() }
+    pub(super) fn new(context: &'a Context, on_page: &[ScopedFile]) -> Self {
+        Self { context, on_page: on_page.iter().cloned().collect() }
     }
 
     /// A sheet with its imports: as the tools have `built` it, or else as it is written.
@@ -60,9 +66,10 @@ impl<'a> Linker<'a> {
         let rule = if wanted.is_bundled { toolchain.imports } else { ImportRule::Always };
         let link_under = |media: CustomMedia| {
             let imported = (rule != ImportRule::Always).then(|| self.on_page.clone());
-            let mut load = LoadedSheet { imported, media, ..LoadedSheet::default() };
+            let mut load = Loading { imported, media, ..Loading::default() };
             let link = if let Some(built) = built {
-                load.files = built.inlined.iter().map(|path| context.view.display(path)).collect();
+                load.sheet.files =
+                    built.inlined.iter().map(|path| context.view.display(path).into()).collect();
                 link_with_imports(
                     context,
                     wanted,
@@ -91,7 +98,7 @@ impl<'a> Linker<'a> {
         }
         (link.media, link.condition) = (placed.media.clone(), placed.condition.clone());
         (link.guess, link.places) = (placed.guess, placed.places.clone());
-        (link, load)
+        (link, load.sheet)
     }
 }
 
@@ -99,16 +106,16 @@ fn link_with_imports(
     context: &Context,
     wanted: &Wanted,
     parsed: &ParsedSheet,
-    load: &mut LoadedSheet,
+    load: &mut Loading,
 ) -> Link {
-    load.diagnostics.extend_from_slice(&parsed.text.diagnostics);
-    load.sources.extend_from_slice(&parsed.text.sources);
+    load.sheet.diagnostics.extend_from_slice(&parsed.text.diagnostics);
+    load.sheet.sources.extend_from_slice(&parsed.text.sources);
     load.texts.push(parsed.text.css.clone());
     let mut link = Link::from(parsed.sheet.clone());
     load.open.push(wanted.path.clone());
     for import in parsed.sheet.imports() {
         let imported = imported_sheet(context, wanted, import, load).unwrap_or_else(|diagnostic| {
-            load.diagnostics.push(diagnostic.at(&import.source));
+            load.sheet.diagnostics.push(diagnostic.at(&import.source));
             None
         });
         // Under a condition or in a layer, a sheet is another one to a bundler.
@@ -120,7 +127,7 @@ fn link_with_imports(
     }
     load.open.pop();
     if !parsed.text.sources.is_empty() {
-        load.files.push(parsed.sheet.name().to_owned());
+        load.sheet.files.push(parsed.sheet.name().into());
     }
     link
 }
@@ -130,7 +137,7 @@ fn imported_sheet(
     context: &Context,
     importer: &Wanted,
     import: &Import,
-    load: &mut LoadedSheet,
+    load: &mut Loading,
 ) -> Result<Option<Wanted>, Diagnostic> {
     load.imports += 1;
     if load.open.len() > MAX_DEPTH {

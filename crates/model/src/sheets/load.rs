@@ -1,23 +1,20 @@
 //! Loading an application's sheets into one cascade.
 
-use std::cmp::Reverse;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stylescope_cascade::{Cascade, Link};
-use stylescope_frontend::{Application, PlacedSheet, Rendering, Sheet as Wanted};
+use stylescope_cascade::Cascade;
+use stylescope_frontend::{Application, Rendering, Sheet as Wanted};
 use stylescope_project::Diagnostic;
 use stylescope_project::doubt::Doubt;
 
 use super::candidates::{Request, Unseen, candidates_for};
-use super::custom_media::CustomMedia;
-use super::imports::{Linker, LoadedSheet};
+use super::linked::linked_sheets;
 use super::made::among;
-use super::parsed::{parsed_sheet, work_ahead};
+use super::stretches::Chosen;
 use super::styles::Styles;
-use super::tool_input::tool_inputs;
+use super::tool_input::{ToolInput, tool_inputs};
 use super::tools::{Built, built_sheets, generated_sheet};
 use super::utilities::Utilities;
 use crate::{Context, doubts};
@@ -31,48 +28,34 @@ pub(super) enum Tools<'a> {
 
 pub(super) fn load_sheets(
     context: &Context,
-    application: Arc<Application>,
+    chosen: &Chosen<'_>,
     tools: Tools<'_>,
     rendering: Option<&Rendering>,
 ) -> Styles {
+    let application = chosen.application.clone();
     let (made, made_doubts) =
         rendering.map(|it| (&it.sheets[..], &it.sheet_doubts[..])).unwrap_or_default();
     let (built, extra, mut diagnostics) = match tools {
         Tools::Skip => Default::default(),
         Tools::Run { unseen, has_whole_theme } => {
             let request = Request { extra: unseen.new.clone(), has_whole_theme };
+            let inputs = tool_inputs(context, chosen);
             (
-                built_sheets(context, &application, &request),
+                built_sheets(context, &application, &inputs, &request),
                 request.extra,
-                on_classes(context, &application, unseen),
+                on_classes(context, &application, &inputs, unseen),
             )
         }
     };
-    let plain: Vec<&Wanted> = application
-        .sheets
-        .iter()
-        .map(|it| &it.sheet)
-        .filter(|it| !built.contains_key(it))
-        .collect();
-    work_ahead(context, &plain, &|wanted| {
-        parsed_sheet(context, wanted, &CustomMedia::default());
-    });
-    let mut linker = Linker::new(context);
-    let placed = application.sheets.iter().take_while(|_| !context.view.control().is_cancelled());
-    let mut loads: Vec<_> = placed
-        .map(|placed| {
-            (
-                placed,
-                linker.link(placed, built.get(&placed.sheet).and_then(|it| it.as_deref().ok())),
-            )
-        })
-        .collect();
-    if application.entry.is_none() {
-        drop_imported(&mut loads);
-    }
-    let all = || loads.iter().map(|(_, (_, load))| load);
+    let linked = linked_sheets(context, chosen, &built, made);
+    let all = || linked.iter().flat_map(|it| &it.loads);
     let on_page: IndexMap<&Wanted, &Built> =
-        loads.iter().filter_map(|(placed, _)| built.get_key_value(&placed.sheet)).collect();
+        linked.iter().flat_map(|it| &it.built).map(|(wanted, built)| (wanted, built)).collect();
+    let made_names: Vec<Arc<str>> = made.iter().map(|it| it.link.sheet.name().into()).collect();
+    let mut seen =
+        FxHashSet::with_capacity_and_hasher(application.sheets.len(), rustc_hash::FxBuildHasher);
+    let files = all().flat_map(|load| &load.files).chain(&made_names);
+    let files = files.filter(|name| seen.insert(*name)).cloned().collect();
     diagnostics.splice(
         ..0,
         application.diagnostics.iter().cloned().chain(failures(on_page.values().copied())),
@@ -92,43 +75,33 @@ pub(super) fn load_sheets(
             .entry
             .as_ref()
             .map(|entry| format!("{} ({})", context.view.display(&entry.path), entry.build)),
-        files: all()
-            .flat_map(|load| &load.files)
-            .map(String::as_str)
-            .chain(made.iter().map(|it| it.link.sheet.name()))
-            .collect::<IndexSet<_>>()
-            .into_iter()
-            .map(str::to_owned)
-            .collect(),
-        sources: all()
-            .flat_map(|load| &load.sources)
-            .collect::<IndexSet<_>>()
-            .into_iter()
-            .cloned()
-            .collect(),
+        files,
         utilities: Utilities::new(
             generated.filter(|(_, built)| built.candidates.is_some()).collect(),
             extra,
         ),
-        cascade: Cascade::new(among(
-            made,
-            loads.into_iter().map(|(placed, (link, _))| (link, placed.is_late)),
-        ))
-        .on_page(application.page.clone()),
+        cascade: Cascade::of_stretches(among(made, linked.iter().map(|it| it.stretch.clone())))
+            .on_page(application.page.clone()),
         doubts: doubts(context).with(diagnostics.iter().cloned().chain(writes)),
         diagnostics,
         application,
+        linked,
     }
 }
 
 /// The templates that the generators could not read, and the utilities that they miss.
-fn on_classes(context: &Context, application: &Application, unseen: &Unseen) -> Vec<Diagnostic> {
+fn on_classes(
+    context: &Context,
+    application: &Application,
+    inputs: &[Arc<ToolInput>],
+    unseen: &Unseen,
+) -> Vec<Diagnostic> {
     let request = Request {
         extra: unseen.missed.iter().map(|(class, _)| class.clone()).collect(),
         has_whole_theme: false,
     };
     let mut diagnostics = Vec::new();
-    for input in tool_inputs(context, application).iter().filter(|it| it.input.has_utilities) {
+    for input in inputs.iter().filter(|it| it.input.has_utilities) {
         diagnostics.extend(
             candidates_for(context, application, input)
                 .iter()
@@ -175,21 +148,4 @@ fn failures<'a>(built: impl Iterator<Item = &'a Built>) -> Vec<Diagnostic> {
         }
     }
     failures
-}
-
-/// Among sheets that were found by looking, one that another loads has its place there, and not a second one.
-fn drop_imported(loads: &mut Vec<(&PlacedSheet, (Link, LoadedSheet))>) {
-    let mut widest_first: Vec<usize> = (0..loads.len()).collect();
-    widest_first.sort_by_key(|&index| Reverse(loads[index].1.1.sources.len()));
-    let mut loaded: FxHashSet<&PathBuf> = FxHashSet::default();
-    let mut is_kept = vec![true; loads.len()];
-    for index in widest_first {
-        let (PlacedSheet { sheet, guess, .. }, (_, load)) = &loads[index];
-        is_kept[index] = guess.is_none() || !loaded.contains(&sheet.path);
-        if is_kept[index] && sheet.scope.is_none() {
-            loaded.extend(load.sources.iter().filter(|source| **source != sheet.path));
-        }
-    }
-    let mut is_kept = is_kept.into_iter();
-    loads.retain(|_| is_kept.next().unwrap_or(true));
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use stylescope_cascade::Link;
+use stylescope_cascade::internal::Stretch;
 use stylescope_frontend::{Entry, Focus, MadeSheet, Rendering};
 use stylescope_project::cache::Cache;
 
@@ -41,17 +41,24 @@ impl Scene {
     }
 }
 
-/// The links of some files, each with whether it may arrive late, among those of the `made` sheets.
-pub(super) fn among(made: &[MadeSheet], files: impl Iterator<Item = (Link, bool)>) -> Vec<Link> {
-    let is_anywhere = made.iter().any(|it| it.is_first.is_none());
-    let files = files.map(|(mut link, is_late)| {
-        link.guess = link.guess.or((is_late || is_anywhere).then_some(LATE));
-        link
-    });
+/// Whether a made sheet may be before the files or after them.
+pub(super) fn has_no_place(made: &MadeSheet) -> bool {
+    made.is_first.is_none()
+}
+
+/// The guess of a file's link, if it may arrive after the made sheets.
+pub(super) fn late_guess(is_late: bool) -> Option<u32> {
+    is_late.then_some(LATE)
+}
+
+/// The stretches of some `files`, among the `made` sheets.
+pub(super) fn among(
+    made: &[MadeSheet],
+    files: impl Iterator<Item = Arc<Stretch>>,
+) -> Vec<Arc<Stretch>> {
     let side = |is_first: bool| {
-        made.iter()
-            .filter(move |it| (it.is_first == Some(true)) == is_first)
-            .map(|it| it.link.clone())
+        let sheets = made.iter().filter(|it| (it.is_first == Some(true)) == is_first);
+        Some(Stretch::new(sheets.map(|it| it.link.clone()))).filter(|it| !it.links().is_empty())
     };
-    side(true).chain(files).chain(side(false)).collect()
+    side(true).into_iter().chain(files).chain(side(false)).collect()
 }

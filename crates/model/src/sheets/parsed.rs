@@ -12,7 +12,7 @@ use super::text::{SheetText, sheet_text};
 use crate::Context;
 
 const MOST_THREADS: usize = 4;
-const STACK_BYTES: usize = 16 << 20;
+pub(crate) const STACK_BYTES: usize = 16 << 20;
 
 /// A sheet, and the text that it was parsed from.
 #[derive(Debug, Clone)]

@@ -11,6 +11,7 @@ use stylescope_project::cache::Cache;
 use super::candidates::{Unseen, unseen_classes};
 use super::load::{Tools, load_sheets};
 use super::made::Scene;
+use super::stretches::Chosen;
 use super::styles::Styles;
 use crate::application::{Choice, Subject, sheets_of};
 use crate::named_files::named_sheet;
@@ -109,12 +110,8 @@ fn styles_with(
         let (scene, (choice, unseen, has_whole_theme)) = &key;
         let rendering = scene.as_ref().map(|it| it.rendering(context));
         let tools = Tools::Run { unseen, has_whole_theme: *has_whole_theme };
-        Ok(Arc::new(load_sheets(
-            context,
-            choice.application(context)?,
-            tools,
-            rendering.as_deref(),
-        )))
+        let chosen = Chosen::new(choice, choice.application(context)?);
+        Ok(Arc::new(load_sheets(context, &chosen, tools, rendering.as_deref())))
     });
     (*styles).clone()
 }
@@ -123,7 +120,9 @@ fn styles_with(
 pub fn styles_of(context: &Context, files: &[PathBuf]) -> Arc<Styles> {
     static STYLES: Cache<Vec<PathBuf>, Styles> = Cache::new(256);
     context.cached(&STYLES, &files.to_vec(), |context| {
-        load_sheets(context, Arc::new(sheets_of(context, files, false)), Tools::Skip, None)
+        let (choice, application) =
+            (Choice::Files(files.to_vec()), sheets_of(context, files, false));
+        load_sheets(context, &Chosen::new(&choice, Arc::new(application)), Tools::Skip, None)
     })
 }
 

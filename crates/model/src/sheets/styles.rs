@@ -8,6 +8,7 @@ use stylescope_frontend::Application;
 use stylescope_project::doubt::{Doubts, Reach, UnreadRule};
 use stylescope_project::{Code, Diagnostic};
 
+use super::linked::Linked;
 use super::utilities::Utilities;
 use crate::Error;
 
@@ -21,18 +22,27 @@ pub struct Styles {
     /// The application's entry and what builds it: `index.html (Vite)`.
     pub entry: Option<String>,
     /// The sheets that were loaded, in order.
-    pub files: Vec<String>,
-    /// Those files, and those that they were compiled from.
-    pub sources: Vec<PathBuf>,
+    pub files: Vec<Arc<str>>,
     /// What could not be loaded. The cascade has its own, on what could not be parsed.
     pub diagnostics: Vec<Diagnostic>,
     /// Those diagnostics and the variables that scripts set, less what the user accepts.
     pub doubts: Doubts,
     /// What Tailwind or UnoCSS generated into them.
     pub utilities: Utilities,
+    pub(super) linked: Vec<Arc<Linked>>,
 }
 
 impl Styles {
+    /// The files of the sheets, and those that they were compiled from. One may come twice.
+    pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        self.linked.iter().flat_map(|it| &it.loads).flat_map(|load| &load.sources)
+    }
+
+    /// The names of its sheets, in order.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.files.iter().map(ToString::to_string)
+    }
+
     /// What a summary should say about how these sheets were chosen and made.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         self.application.note.clone().into_iter().chain(self.utilities.note())

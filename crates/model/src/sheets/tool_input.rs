@@ -12,6 +12,7 @@ use stylescope_project::Diagnostic;
 use stylescope_project::cache::Cache;
 
 use super::parsed::work_ahead;
+use super::stretches::{Chosen, ChosenStretch, StretchCache};
 use super::text::{sheet_text, with_runner, within_own_rules};
 use crate::Context;
 use crate::settings::resolver_for;
@@ -59,8 +60,8 @@ fn tool_input(context: &Context, wanted: &Wanted, has_uno: bool) -> Option<Arc<T
     (*input).clone()
 }
 
-/// Those of `sheets` that a tool has a part in. Among sheets that were found by looking, one may be a part of another.
-pub(super) fn inputs_among<'a>(
+/// Those of `sheets` that a tool has a part in.
+fn inputs_among<'a>(
     context: &Context,
     application: &Application,
     sheets: impl Iterator<Item = &'a Wanted>,
@@ -68,8 +69,14 @@ pub(super) fn inputs_among<'a>(
     let has_uno = application.sheets_of_build().any(|sheet| sheet.language == Language::Uno);
     let sheets = Vec::from_iter(sheets.collect::<IndexSet<_>>());
     work_ahead(context, &sheets, &|wanted| drop(tool_input(context, wanted, has_uno)));
-    let mut inputs: Vec<_> =
-        sheets.into_iter().filter_map(|wanted| tool_input(context, wanted, has_uno)).collect();
+    sheets.into_iter().filter_map(|wanted| tool_input(context, wanted, has_uno)).collect()
+}
+
+/// Among sheets that were found by looking, one may be a part of another.
+fn without_inlined(
+    application: &Application,
+    mut inputs: Vec<Arc<ToolInput>>,
+) -> Vec<Arc<ToolInput>> {
     if application.entry.is_none() && application.sheets.iter().any(|placed| placed.guess.is_some())
     {
         let inlined: FxHashSet<PathBuf> =
@@ -79,9 +86,28 @@ pub(super) fn inputs_among<'a>(
     inputs
 }
 
-/// The sheets of an application that a tool has a part in.
-pub(super) fn tool_inputs(context: &Context, application: &Application) -> Vec<Arc<ToolInput>> {
-    inputs_among(context, application, application.sheets.iter().map(|placed| &placed.sheet))
+fn inputs_of_stretch(
+    context: &Context,
+    chosen: &Chosen<'_>,
+    stretch: ChosenStretch<'_>,
+) -> Arc<Vec<Arc<ToolInput>>> {
+    static INPUTS: StretchCache<(), Vec<Arc<ToolInput>>> = Cache::new(1024);
+    stretch.cached(context, &INPUTS, (), |context| {
+        inputs_among(context, &chosen.application, stretch.sheets.iter().map(|it| &it.sheet))
+    })
+}
+
+/// The chosen sheets that a tool has a part in.
+pub(super) fn tool_inputs(context: &Context, chosen: &Chosen<'_>) -> Vec<Arc<ToolInput>> {
+    let all: Vec<_> = chosen.stretches().map(|it| inputs_of_stretch(context, chosen, it)).collect();
+    let mut seen = FxHashSet::default();
+    let distinct = all.iter().flat_map(|it| it.iter()).filter(|it| seen.insert(&it.wanted));
+    without_inlined(&chosen.application, distinct.cloned().collect())
+}
+
+/// The same among the sheets of every page of an application's build.
+pub(super) fn inputs_of_build(context: &Context, application: &Application) -> Vec<Arc<ToolInput>> {
+    without_inlined(application, inputs_among(context, application, application.sheets_of_build()))
 }
 
 /// A tool's failure at the line that was written, and with no more reach than the tool has.

@@ -16,7 +16,7 @@ use super::candidates::{Request, candidates_for};
 use super::custom_media::CustomMedia;
 use super::parsed::ParsedSheet;
 use super::text::{Origins, SheetText, sheet_text, with_runner};
-use super::tool_input::{ToolInput, explained, inputs_among, tool_inputs};
+use super::tool_input::{ToolInput, explained, inputs_of_build};
 use crate::Context;
 
 /// What the tools made of a sheet.
@@ -43,24 +43,21 @@ impl BuiltSheet {
     }
 }
 
-/// What the tools make of each sheet of an application that they have a part in.
+/// What the tools make of the `inputs` of an application.
 pub(super) fn built_sheets(
     context: &Context,
     application: &Application,
+    inputs: &[Arc<ToolInput>],
     request: &Request,
 ) -> FxHashMap<Wanted, Built> {
     let (generating, others): (Vec<_>, Vec<_>) =
-        tool_inputs(context, application).into_iter().partition(|it| it.input.has_utilities);
+        inputs.iter().cloned().partition(|it| it.input.has_utilities);
     let generated = generating
         .iter()
         .map(|input| (input.wanted.clone(), generated_sheet(context, application, input, request)));
     let mut built: FxHashMap<Wanted, Built> = generated.collect();
     // No class changes the others, and one run serves every page of their build.
-    let of_build = if others.is_empty() {
-        others
-    } else {
-        inputs_among(context, application, application.sheets_of_build())
-    };
+    let of_build = if others.is_empty() { others } else { inputs_of_build(context, application) };
     let mut batches: IndexMap<Arc<Path>, Vec<Arc<ToolInput>>> = IndexMap::new();
     for input in of_build.into_iter().filter(|it| !it.input.has_utilities) {
         batches.entry(input.wanted.built_in.clone()).or_default().push(input);

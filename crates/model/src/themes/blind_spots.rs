@@ -70,7 +70,7 @@ impl TokenModel {
         let path = context.view.absolute(file);
         let message = if FileKind::of(&path).is_stylesheet() {
             let page = page_styles(context, self.entry.as_deref()).ok()?;
-            let is_read = page.sources.contains(&path) || !page.diagnostics.is_empty();
+            let is_read = page.sources().any(|it| *it == path) || !page.diagnostics.is_empty();
             (!is_read).then(|| match &page.entry {
                 Some(entry) => format!("`{entry}` does not load `{file}`, so its rules are not compared. If another page does, pass that as `entry`."),
                 None => format!("No page loads `{file}`, so its rules are not compared."),

@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use stylescope_project::limits::{MAX_BYTES, Syntax, check_depth};
-use stylescope_project::{Code, Diagnostic, FileKind, MemoryFiles, ReadErrorKind, View};
+use stylescope_project::limits::{Syntax, check_depth};
+use stylescope_project::{Code, Diagnostic, FileKind, MemoryFiles, View};
 use stylescope_theme::internal::custom_value;
 use stylescope_theme::{Problem, TokenSet};
 
@@ -84,16 +84,7 @@ fn with_file_texts(
             );
             return Err(Error::of(Code::UnsupportedCandidate, message));
         }
-        match base.context().view.read(path) {
-            Err(error) if error.kind == ReadErrorKind::Outside => return Err(error.into()),
-            _ if text.len() > MAX_BYTES => {
-                return Err(Error::of(
-                    Code::TooLarge,
-                    format!("The text of `{path}` is too large."),
-                ));
-            }
-            _ => {}
-        }
+        base.context().check_unsaved(path, text)?;
     }
     token_model_for(&base.context().with_files(files), base.entry.as_deref())
 }

@@ -91,7 +91,7 @@ pub(super) fn unloaded_sheets(context: &Context, page: &Styles) -> Vec<PathBuf> 
     if page.entry.is_some() {
         files.extend(own_entries(context, view.root()));
     }
-    let loaded: FxHashSet<&PathBuf> = page.sources.iter().collect();
+    let loaded: FxHashSet<&PathBuf> = page.sources().collect();
     files.retain(|path| !loaded.contains(path));
     files
 }
@@ -103,8 +103,8 @@ fn links_of(context: &Context, styles: &Styles, part: &mut TokenSources) -> Vec<
     part.errors.extend(diagnostics.clone().filter(|it| is_failure(it)).map(as_problem));
     part.diagnostics.extend(diagnostics.cloned());
 
-    let loaded: FxHashSet<&str> = styles.files.iter().map(String::as_str).collect();
-    let mut links = styles.cascade.links().to_vec();
+    let loaded: FxHashSet<&str> = styles.files.iter().map(AsRef::as_ref).collect();
+    let mut links: Vec<Link> = styles.cascade.links().cloned().collect();
     for link in &mut links {
         let name = link.sheet.name().to_owned();
         if loaded.contains(&*name) {

@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod doubts;
+mod many_sheets;
 mod names;
 mod project;
 mod verdicts;

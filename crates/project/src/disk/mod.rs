@@ -22,6 +22,7 @@ use self::archives::{Archives, Member, without_virtual_part};
 use self::boundary::Boundary;
 use self::stamp::Stamped;
 use crate::limits::MAX_BYTES;
+use crate::marks::Mark;
 use crate::{AllowedPlaces, Entry, Files, Kind, ReadErrorKind, Text, home};
 
 /// A project's folder on disk.
@@ -34,10 +35,18 @@ pub struct Disk {
     top: PathBuf,
     boundary: Boundary,
     texts: Stamped<Text>,
-    listings: Stamped<Arc<[Entry]>>,
+    listings: Stamped<Listing>,
     archives: Archives,
     #[cfg(target_os = "linux")]
     watching: watching::Watching,
+}
+
+/// What a folder holds. What its links lead to can change while the folder does not.
+#[derive(Debug, Clone)]
+struct Listing {
+    /// The files and the folders, sorted by name.
+    entries: Arc<[Entry]>,
+    links: Arc<[String]>,
 }
 
 impl Disk {
@@ -123,10 +132,12 @@ impl Files for Disk {
                 .filter(|&size| size <= MAX_BYTES)
                 .ok_or(ReadErrorKind::TooLarge)?;
             let mut bytes = Vec::with_capacity(size + 1);
-            File::open(real)
+            File::open(&real)
                 .and_then(|file| file.take(MAX_BYTES as u64).read_to_end(&mut bytes))
                 .map_err(|error| cause(&error))?;
-            Ok((Text::decode(&bytes), size))
+            let mut text = Text::decode(&bytes);
+            text.mark = Mark::of_text(real);
+            Ok((text, size))
         })
     }
 
@@ -143,16 +154,16 @@ impl Files for Disk {
         if let Some(member) = self.member(folder) {
             return self.archives.list(&member);
         }
-        let metadata = self.inspect(folder, Kind::Folder)?;
-        self.listings.get(folder, &metadata, || {
-            let found =
-                fs::read_dir(self.boundary.check(folder)?).map_err(|error| cause(&error))?;
-            let mut entries: Vec<Entry> =
-                found.filter_map(|found| self.entry(&found.ok()?)).collect();
-            entries.sort_by(|a, b| a.name.cmp(&b.name));
-            let size = entries.len() * 64;
-            Ok((entries.into(), size))
-        })
+        let Listing { entries, links } = self.listing(folder)?;
+        if links.is_empty() {
+            return Ok(entries);
+        }
+        let linked = links.iter().filter_map(|name| {
+            Some(Entry { name: name.clone(), kind: self.kind(&folder.join(name))?, is_link: true })
+        });
+        let mut all: Vec<Entry> = entries.iter().cloned().chain(linked).collect();
+        all.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(all.into())
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {
@@ -172,6 +183,12 @@ impl Files for Disk {
             && self.watching.watch(path)
     }
 
+    fn watch_entries(&self, folder: &Path) -> bool {
+        let watches_links =
+            |listing: Listing| listing.links.iter().all(|name| self.watch(&folder.join(name)));
+        self.watch(folder) && self.listing(folder).map_or(true, watches_links)
+    }
+
     #[cfg(target_os = "linux")]
     fn changes(&self) -> crate::Changes {
         self.watching.changes()
@@ -188,18 +205,24 @@ impl Files for Disk {
 }
 
 impl Disk {
-    /// Leaves out what is neither a file nor a folder: pipes, devices and links to nothing.
-    fn entry(&self, found: &fs::DirEntry) -> Option<Entry> {
-        let file_type = found.file_type().ok()?;
-        let kind = match file_type {
-            _ if file_type.is_file() => Kind::File,
-            _ if file_type.is_dir() => Kind::Folder,
-            _ => self.kind(&found.path())?,
-        };
-        Some(Entry {
-            name: found.file_name().to_string_lossy().into_owned(),
-            kind,
-            is_link: file_type.is_symlink(),
+    /// Leaves out pipes and devices.
+    fn listing(&self, folder: &Path) -> Result<Listing, ReadErrorKind> {
+        let metadata = self.inspect(folder, Kind::Folder)?;
+        self.listings.get(folder, &metadata, || {
+            let (mut entries, mut links) = (Vec::new(), Vec::new());
+            let all = fs::read_dir(self.boundary.check(folder)?).map_err(|error| cause(&error))?;
+            for found in all.flatten() {
+                let name = found.file_name().to_string_lossy().into_owned();
+                match found.file_type() {
+                    Ok(kind) if kind.is_file() => entries.push(Entry::new(name, Kind::File)),
+                    Ok(kind) if kind.is_dir() => entries.push(Entry::new(name, Kind::Folder)),
+                    Ok(kind) if kind.is_symlink() => links.push(name),
+                    _ => {}
+                }
+            }
+            entries.sort_by(|a, b| a.name.cmp(&b.name));
+            let size = (entries.len() + links.len()) * 64;
+            Ok((Listing { entries: entries.into(), links: links.into() }, size))
         })
     }
 }

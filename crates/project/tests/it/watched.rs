@@ -24,9 +24,7 @@ fn everything(view: &View) -> Vec<String> {
     static ONE: Cache<&str, String> = Cache::new(16);
     static ALL: Cache<(), Vec<String>> = Cache::new(1);
     let one = |view: &View, name| {
-        let names = view.list(name).map(|all| {
-            all.iter().filter(|it| !it.is_link).map(|it| it.name.clone()).collect::<Vec<_>>()
-        });
+        let names = view.list(name);
         format!(
             "{name}: {:?}",
             (
@@ -63,9 +61,58 @@ proptest! {
             };
             let view = project.view();
             prop_assert_eq!(everything(&view), everything(&open(&scratch).view()));
-            in_use.extend((at % 3 == 0).then_some(view));
+            let unsaved = |view: &View| view.with_overlay([(NAMES[at % NAMES.len()], "unsaved")]).without([NAMES[at * 3 % NAMES.len()]]);
+            prop_assert_eq!(everything(&view), everything(&project.view()));
+            prop_assert_eq!(everything(&unsaved(&view).of_history()), everything(&unsaved(&open(&scratch).view())));
+            in_use.extend((at % 5 == 0).then_some(view));
         }
     }
+}
+
+#[test]
+fn a_steady_value_that_comes_to_read_another_file_follows_it() {
+    static TARGET: Cache<(), String> = Cache::new(1);
+    static OUTER: Cache<(), String> = Cache::new(1);
+    let scratch = Scratch::new(&[("pointer", "a"), ("a", "same"), ("b", "same")]);
+    let project = watching(&scratch);
+    let target =
+        |view: &View, (): &()| view.read(&*view.read("pointer").unwrap()).unwrap().to_string();
+    let ask = || {
+        let outer = |view: &View| TARGET.get_steady(view, (), target).to_string();
+        [(); 3].map(|()| OUTER.get(&project.view(), &(), outer).to_string())
+    };
+    ask();
+    scratch.write("pointer", "b");
+    assert_eq!(ask(), ["same"; 3]);
+    scratch.write("b", "new");
+    assert_eq!(ask(), ["new"; 3]);
+}
+
+#[test]
+fn what_is_made_from_history_is_made_once() {
+    static TEXTS: Cache<(), String> = Cache::new(1);
+    let scratch = Scratch::new(&[("a", "saved")]);
+    let project = watching(&scratch);
+    let earlier = |text: &str| {
+        let view = project.view().with_overlay([("a", text)]).of_history();
+        TEXTS.get(&view, &(), |view| view.read("a").unwrap().to_string())
+    };
+    let first = earlier("old");
+    scratch.write("a", "edited");
+    assert!(std::sync::Arc::ptr_eq(&first, &earlier("old")));
+    assert_eq!(*earlier("older"), "older");
+}
+
+#[test]
+fn a_link_is_listed_once_its_file_is_there() {
+    let scratch = Scratch::new(&[("a/b", ""), ("b/b", "")]);
+    std::os::unix::fs::symlink(scratch.path("b/a"), scratch.path("a/a")).unwrap();
+    // A folder that has only just changed is listed again in any case.
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    let project = watching(&scratch);
+    (0..3).for_each(|_| assert_eq!(project.view().list("a").unwrap().len(), 1));
+    scratch.write("b/a", "built");
+    assert_eq!(project.view().list("a").unwrap().len(), 2);
 }
 
 #[test]

@@ -45,7 +45,7 @@ impl Sheets {
     /// These sheets, and then one more.
     #[must_use]
     pub fn followed_by(&self, last: &Link) -> Self {
-        let cascade = self.cascade.with_links(self.cascade.links().iter().chain([last]).cloned());
+        let cascade = self.cascade.followed_by([last.clone()]);
         Self {
             wider: self.wider.as_ref().map(|wider| Box::new(wider.followed_by(last))),
             ..Self::new(cascade)
@@ -145,10 +145,7 @@ impl Sheets {
                 edited = Some(Self::new(cascade));
             }
         }
-        let cascade = edited.map_or_else(
-            || self.cascade.with_links(self.cascade.links().to_vec()),
-            |it| it.cascade,
-        );
+        let cascade = edited.map_or_else(|| self.cascade.copy(), |it| it.cascade);
         let wider = self.wider.as_ref().map(|wider| wider.with_values(values)).transpose()?;
         Ok(Self { wider: wider.map(Box::new), ..Self::new(cascade) })
     }

@@ -1,10 +1,12 @@
 //! What can be told of rules without matching them.
 
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::cascade::Cascade;
+use crate::cascade::{Cascade, PlacedSheet};
 use crate::condition::Environment;
 use crate::element::{Class, Element};
 use crate::selector::{Selector, Simple};
@@ -13,11 +15,27 @@ use crate::sheet::Rule;
 /// How deep the arguments of `:is()` are looked into.
 const MOST_LEVELS: usize = 3;
 
-/// Each rule in order, with a number that stands for all that it does. The last stands for what is no rule.
-pub fn rule_prints(cascade: &Cascade) -> (Vec<(u64, &Rule)>, u64) {
+/// Some rules in order, each with a number that stands for all that it does, and a number for what is no rule.
+type RulePrints<'c> = (Vec<(u64, &'c Rule)>, u64);
+
+/// The prints of two cascades, but for the sheets with which both start or end.
+pub fn rule_prints(cascades: [&Cascade; 2]) -> [RulePrints<'_>; 2] {
+    let ranks = cascades.map(|it| it.layers.ranks(&Environment::default()));
+    let is_same = |(one, other): &(&PlacedSheet, &PlacedSheet)| {
+        Arc::ptr_eq(&one.sheet, &other.sheet)
+            && one.groups().map(|it| &it.text).eq(other.groups().map(|it| &it.text))
+            && one.layers().map(|it| ranks[0].of(it)).eq(other.layers().map(|it| ranks[1].of(it)))
+    };
+    let [old, new] = cascades.map(|it| &it.placed[..]);
+    let start = old.iter().zip(new).take_while(is_same).count();
+    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(is_same).count();
+    cascades.map(|it| prints_of(it, start..it.placed.len() - end))
+}
+
+fn prints_of(cascade: &Cascade, sheets: Range<usize>) -> RulePrints<'_> {
     let (ranks, mut prints, mut others) =
         (cascade.layers.ranks(&Environment::default()), Vec::new(), FxBuildHasher.build_hasher());
-    for (sheet, placed) in cascade.placed.iter().enumerate() {
+    for (sheet, placed) in sheets.map(|at| (at, &cascade.placed[at])) {
         for (at, rule) in placed.sheet.rules.iter().enumerate() {
             let mut hasher = FxBuildHasher.build_hasher();
             (placed.sheet.scoping(), ranks.of(cascade.layer(sheet, at))).hash(&mut hasher);

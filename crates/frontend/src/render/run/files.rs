@@ -44,6 +44,7 @@ pub(in crate::render) struct Files<'a> {
     /// The models come first, in their order.
     all: IndexMap<PathBuf, File, FxBuildHasher>,
     imported: FxHashMap<(FileId, Name), Option<FileId>>,
+    resolved: FxHashMap<(FileId, Name), Option<PathBuf>>,
     pub(super) barrels: FxHashMap<FileId, Barrel>,
 }
 
@@ -69,6 +70,7 @@ impl<'a> Files<'a> {
             resolver,
             all: all.collect(),
             imported: FxHashMap::default(),
+            resolved: FxHashMap::default(),
             barrels: FxHashMap::default(),
         }
     }
@@ -98,8 +100,10 @@ impl<'a> Files<'a> {
         self.all.get_index(file).map_or(Path::new(""), |(path, _)| path)
     }
 
-    pub(super) fn resolve(&self, specifier: &str, from: FileId) -> Option<PathBuf> {
-        self.resolver.import(specifier, self.path(from))
+    pub(super) fn resolve(&mut self, specifier: &str, from: FileId) -> Option<PathBuf> {
+        let (resolver, (importer, _)) = (&self.resolver, self.all.get_index(from)?);
+        let known = self.resolved.entry((from, specifier.into()));
+        known.or_insert_with(|| resolver.import(specifier, importer)).clone()
     }
 
     pub(in crate::render) fn paths(&self) -> Vec<PathBuf> {

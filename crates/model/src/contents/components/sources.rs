@@ -45,7 +45,7 @@ impl Sources {
         let folders = packages.iter().map(folder).collect();
         let mut sources = Self { page: page.clone(), unloaded: IndexMap::new(), folders };
 
-        let loaded: FxHashSet<&PathBuf> = page.sources.iter().collect();
+        let loaded: FxHashSet<&PathBuf> = page.sources().collect();
         let mut add = |origin: &str, mut files: Vec<PathBuf>| {
             files.retain(|file| !loaded.contains(file));
             if !files.is_empty() {
