@@ -6,11 +6,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use stylescope_cascade::Confidence;
 use stylescope_model::config::config;
-use stylescope_model::names::{Usage, UsageSearch};
+use stylescope_model::names::{Usage, lines_of_name};
 use stylescope_model::plural::counted;
 use stylescope_model::{Context, Error};
-use stylescope_project::Diagnostic;
 use stylescope_project::doubt::Doubts;
+use stylescope_project::{Diagnostic, paths};
 
 /// The arguments of [`Snapshot::find_usages`](crate::Snapshot::find_usages).
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -55,13 +55,14 @@ pub(crate) fn find_usages(context: &Context, args: &FindUsages) -> Result<Usages
     config(context)?;
     let name = args.name.trim();
     context.view.control().set_activity(format!("searching for {name}"));
-    let search = UsageSearch::run(context, name)?;
-    let (definitions, all) = (search.lines(true), search.lines(false));
-    if definitions.is_empty() && all.is_empty() {
-        return Err(search.not_found());
-    }
-
-    let (total, population) = (all.len(), search.population(&all));
+    let search = lines_of_name(context, name)?;
+    let (definitions, all) = (search.definitions.clone(), &search.uses);
+    let (total, installed) =
+        (all.len(), all.iter().filter(|it| paths::is_installed(it.file.as_ref())).count());
+    let population = format!(
+        "lines that use `{name}` in the sheets, scripts and templates that git does not ignore, and in the application's sheets: {} from the project, {installed} from its dependencies",
+        total - installed
+    );
     let files = all.chunk_by(|a, b| a.file == b.file).count();
     let doubts = Doubts::default().with(search.diagnostics.iter().cloned());
     let incomplete = doubts.verdict(total > 0).is_incomplete();
@@ -81,12 +82,12 @@ pub(crate) fn find_usages(context: &Context, args: &FindUsages) -> Result<Usages
             _ = write!(summary, " {many} uses are only possible: read them before you rename.");
         }
     }
-    if !search.utilities.is_empty() {
+    if search.has_utilities {
         summary += " They include the lines with a Tailwind utility that depends on it.";
     }
     summary += doubts.caveat();
     let start = args.offset.unwrap_or(0);
-    let items: Vec<_> = all.into_iter().skip(start).take(args.limit.unwrap_or(total)).collect();
+    let items: Vec<_> = all.iter().skip(start).take(args.limit.unwrap_or(total)).cloned().collect();
     Ok(Usages {
         summary,
         total,
@@ -95,6 +96,6 @@ pub(crate) fn find_usages(context: &Context, args: &FindUsages) -> Result<Usages
         definitions,
         next_offset: Some(start.saturating_add(items.len())).filter(|&next| next < total),
         items,
-        diagnostics: search.diagnostics,
+        diagnostics: search.diagnostics.clone(),
     })
 }

@@ -5,4 +5,4 @@ mod packages;
 mod search;
 
 pub use self::packages::{imported_scripts, package_scripts};
-pub use self::search::{Usage, UsageSearch};
+pub use self::search::{NameLines, Usage, lines_of_name};

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use stylescope_cascade::{Confidence, Declaration, Query, Rule};
 use stylescope_frontend::Name;
+use stylescope_project::cache::Cache;
 use stylescope_project::discovery::Found;
 use stylescope_project::doubt::{Doubt, Reach};
 use stylescope_project::lines::Lines;
@@ -57,22 +58,51 @@ pub struct Usage {
     pub confidence: Confidence,
 }
 
-/// The lines that define and use one name.
-pub struct UsageSearch<'a> {
+/// The lines that define and use one name. The project's own come first.
+#[derive(Debug)]
+pub struct NameLines {
+    /// Those that define it.
+    pub definitions: Vec<Usage>,
+    /// Those that use it.
+    pub uses: Vec<Usage>,
+    /// Whether some have a Tailwind utility whose CSS depends on the name.
+    pub has_utilities: bool,
+    /// The sources that could not be searched in full.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The lines of a class, a custom property, a token or a Sass member. It fails for a name that nothing has.
+pub fn lines_of_name(context: &Context, name: &str) -> Result<Arc<NameLines>, Error> {
+    // Each page of an answer asks again.
+    static LINES: Cache<String, Result<Arc<NameLines>, Error>> = Cache::new(4);
+    let lines = context.cached(&LINES, &name.to_owned(), |context| {
+        let search = UsageSearch::run(context, name)?;
+        if search.found.is_empty() {
+            return Err(search.not_found());
+        }
+        Ok(Arc::new(NameLines {
+            definitions: search.lines(true),
+            uses: search.lines(false),
+            has_utilities: !search.utilities.is_empty(),
+            diagnostics: search.diagnostics,
+        }))
+    });
+    (*lines).clone()
+}
+
+struct UsageSearch<'a> {
     context: &'a Context,
     name: &'a str,
     files: Arc<Found>,
     styles: Option<Arc<Styles>>,
     found: FoundLines,
     /// The Tailwind utilities whose CSS depends on the name.
-    pub utilities: BTreeSet<String>,
-    /// The sources that could not be searched in full.
-    pub diagnostics: Vec<Diagnostic>,
+    utilities: BTreeSet<String>,
+    diagnostics: Vec<Diagnostic>,
 }
 
 impl<'a> UsageSearch<'a> {
-    /// Searches for a class, a custom property, a token or a Sass member.
-    pub fn run(context: &'a Context, name: &'a str) -> Result<Self, Error> {
+    fn run(context: &'a Context, name: &'a str) -> Result<Self, Error> {
         let files = discovery::files_under(&context.view, context.view.root());
         let diagnostics = files.diagnostics.clone();
         let (styles, found, utilities) = Default::default();
@@ -267,7 +297,7 @@ impl<'a> UsageSearch<'a> {
     }
 
     /// The lines that are `definitions`, or else the uses. The project's own come first.
-    pub fn lines(&self, definitions: bool) -> Vec<Usage> {
+    fn lines(&self, definitions: bool) -> Vec<Usage> {
         let (view, word) = (&self.context.view, self.name.trim_start_matches('.'));
         let in_file = |(path, found): (&Path, Vec<(u32, Confidence)>)| {
             let text = view.read(path).map(|text| text.shared()).unwrap_or_default();
@@ -296,18 +326,8 @@ impl<'a> UsageSearch<'a> {
         files.into_iter().flatten().collect()
     }
 
-    /// What was searched for some `uses`, in words.
-    pub fn population(&self, uses: &[Usage]) -> String {
-        let installed = uses.iter().filter(|it| paths::is_installed(it.file.as_ref())).count();
-        format!(
-            "lines that use `{}` in the sheets, scripts and templates that git does not ignore, and in the application's sheets: {} from the project, {installed} from its dependencies",
-            self.name,
-            uses.len() - installed
-        )
-    }
-
     /// The failure for a name that nothing has, with the nearest that something does.
-    pub fn not_found(mut self) -> Error {
+    fn not_found(mut self) -> Error {
         let mut names: Vec<String> = Vec::new();
         if let Ok(catalogue) = catalogue(self.context) {
             names.extend(catalogue.entries.iter().map(|entry| entry.member.name().to_owned()));

@@ -1,6 +1,6 @@
 //! Where names are used, by the project and by its packages.
 
-use stylescope_model::names::UsageSearch;
+use stylescope_model::names::lines_of_name;
 
 use crate::project::application;
 
@@ -8,9 +8,9 @@ use crate::project::application;
 #[track_caller]
 fn check(files: &str, name: &str, uses: &str, codes: &str) {
     let context = application(files);
-    let search = UsageSearch::run(&context, name).unwrap();
+    let search = lines_of_name(&context, name).unwrap();
     let lines: Vec<String> =
-        search.lines(false).iter().map(|it| format!("{}:{}", it.file, it.line)).collect();
+        search.uses.iter().map(|it| format!("{}:{}", it.file, it.line)).collect();
     let found: Vec<&str> = search.diagnostics.iter().map(|it| it.code.as_str()).collect();
     assert_eq!((&*lines.join(" "), &*found.join(" ")), (uses, codes));
 }

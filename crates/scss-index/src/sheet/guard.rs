@@ -10,15 +10,25 @@ use stylescope_project::limits::MAX_DEPTH;
 use crate::name::is_name_byte;
 
 const MOST_BRACKETS: usize = 12;
+/// How many blocks around one another may start like a declaration, as `a:hover {` does.
+const MOST_AMBIGUOUS_BLOCKS: usize = 8;
 
-/// The text with a `0` in place of all that is bracketed too deeply, and the same offsets.
-///
-/// The error is the offset of a chain of unary operators that is too long.
-pub(super) fn shallow(text: &str) -> Result<String, usize> {
-    let deep = deep_spans(text)?;
+/// Why a text is not given to the parser, with the offset of the cause.
+pub(super) enum Refusal {
+    /// A chain of unary operators is too long.
+    TooDeep(usize),
+    /// Many brackets are never closed.
+    Unclosed(usize),
+}
+
+/// The text with a letter in place of all that is nested too deeply, and the same offsets.
+pub(super) fn shallow(text: &str) -> Result<String, Refusal> {
+    let mut deep = deep_spans(text)?;
+    deep.sort_by_key(|span| span.start);
+    deep.dedup_by(|inner, outer| inner.start < outer.end);
     let mut shallow = super::comments::blank(text, &deep);
     for span in deep {
-        shallow.replace_range(span.start..=span.start, "0");
+        shallow.replace_range(span.start..=span.start, "a");
     }
     Ok(shallow)
 }
@@ -57,13 +67,21 @@ pub(super) fn mask_selector(text: &str, offset: usize) -> Option<String> {
     Some(masked)
 }
 
-fn deep_spans(text: &str) -> Result<Vec<Range<usize>>, usize> {
+/// Whether what comes before a `{` could be a declaration as well as a selector.
+fn is_ambiguous(head: &str) -> bool {
+    head.split_once(':')
+        .is_some_and(|(name, _)| !name.is_empty() && name.trim_end().bytes().all(is_name_byte))
+}
+
+fn deep_spans(text: &str) -> Result<Vec<Range<usize>>, Refusal> {
     let bytes = text.as_bytes();
     let until = |from: usize, is_end: &dyn Fn(&[u8]) -> bool| {
         (from..bytes.len()).find(|&at| is_end(&bytes[at..])).unwrap_or(bytes.len())
     };
     let (mut deep, mut open) = (Vec::new(), Vec::new());
-    let (mut at, mut operators) = (0, 0);
+    let (mut at, mut operators, mut statement) = (0, 0, 0);
+    // Whether each open block is ambiguous, and the brackets that earlier statements left open.
+    let (mut blocks, mut left_open) = (Vec::new(), Vec::new());
     while let Some(rest @ [byte, ..]) = bytes.get(at..) {
         let start = at;
         at = match rest {
@@ -78,22 +96,39 @@ fn deep_spans(text: &str) -> Result<Vec<Range<usize>>, usize> {
             _ => at + 1,
         };
         match bytes.get(start..at).unwrap_or(rest) {
-            b"-" | b"+" | b"not" if operators == MAX_DEPTH => return Err(start),
+            b"-" | b"+" | b"not" if operators == MAX_DEPTH => return Err(Refusal::TooDeep(start)),
             b"-" | b"+" | b"not" => operators += 1,
             [b' ' | b'\t' | b'\n' | b'\r'] | [b'/', _, ..] => {}
             b"(" => open.push(at),
             b")" => {
                 operators = 0;
                 let inside = open.pop().map(|inside| inside..start);
+                left_open.pop_if(|_| inside.is_none());
                 deep.extend(inside.filter(|it| open.len() == MOST_BRACKETS && !it.is_empty()));
             }
-            // Should a bracket have been miscounted, the next statement starts afresh.
-            b";" if matches!(rest.get(1), Some(b'\n' | b'\r')) => {
-                open.clear();
-                operators = 0;
+            b"{" => {
+                let head = text[statement..start].trim_start();
+                blocks.push(!head.ends_with('#') && is_ambiguous(head));
+                let is_deep = blocks.iter().filter(|it| **it).count() > MOST_AMBIGUOUS_BLOCKS;
+                deep.extend(
+                    (is_deep && blocks.ends_with(&[true])).then_some(start - head.len()..start),
+                );
+                (operators, statement) = (0, at);
+            }
+            b"}" => (operators, statement, _) = (0, at, blocks.pop()),
+            b";" => {
+                // Should a bracket have been miscounted, the next statement starts afresh.
+                if matches!(rest.get(1), Some(b'\n' | b'\r')) {
+                    left_open.append(&mut open);
+                }
+                (operators, statement) = (0, at);
             }
             _ => operators = 0,
         }
+        if left_open.len() > MOST_BRACKETS {
+            break;
+        }
     }
-    Ok(deep)
+    left_open.append(&mut open);
+    if left_open.len() > MOST_BRACKETS { Err(Refusal::Unclosed(left_open[0])) } else { Ok(deep) }
 }

@@ -23,6 +23,7 @@ use self::comments::Comments;
 pub use self::comments::Doc;
 pub(crate) use self::declaration::Target;
 pub use self::declaration::{Declaration, Param};
+use self::guard::Refusal;
 use self::lower::{Lowered, Lowering};
 pub(crate) use self::part::{Part, Role};
 pub(crate) use self::statement::{
@@ -133,7 +134,11 @@ impl Sheet {
         };
         let input = match guard::shallow(&comments::blank(text, &spans)) {
             Ok(input) => input,
-            Err(offset) => return broken(limits::too_deep(), offset),
+            Err(Refusal::TooDeep(offset)) => return broken(limits::too_deep(), offset),
+            Err(Refusal::Unclosed(offset)) => {
+                let message = "This bracket is never closed, so the file does not parse and its members are missing.";
+                return broken(Diagnostic::of(Code::SyntaxError, message), offset);
+            }
         };
         let allocator = Allocator::default();
         let (mut input, mut masked) = (allocator.alloc_str(&input), 0);
