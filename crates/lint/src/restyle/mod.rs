@@ -143,7 +143,11 @@ impl Comparison<'_> {
         let found = if is_exhaustive {
             self.differences(named, &is_listed, None)?
         } else {
-            let models = self.models(named, &is_listed);
+            // What is inherited from an element that is listed is left out.
+            let may_show = |node: &usize| {
+                !reach.only_inherits[*node] || self.unlisted_above(*node, &is_listed) > 0
+            };
+            let models = self.models(named.filter(may_show), &is_listed);
             let distinct =
                 models.iter().filter(|(node, model)| node == model).map(|(node, _)| *node);
             let found = self.differences(distinct, &is_listed, reach.longhands.as_ref())?;

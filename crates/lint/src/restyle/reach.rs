@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 use stylescope_cascade::document::Rendered;
 use stylescope_cascade::property::Property;
-use stylescope_cascade::survey::{classes_in, may_match, rule_prints, subject_classes};
+use stylescope_cascade::survey::{classes_in, declaration_prints, may_match, subject_classes};
 use stylescope_cascade::value::references;
 use stylescope_cascade::{Cascade, Declaration, Rule, Selector, Sheet};
 use stylescope_model::elements::Nodes;
@@ -15,7 +15,18 @@ use stylescope_model::elements::Nodes;
 /// What a selector has if it depends on an element's siblings or descendants.
 const RELATIONS: [&str; 7] = ["+", "~", ":has(", ":nth-", "-child", "-of-type", ":empty"];
 
-/// How far below an element a change goes.
+/// The inherited longhands from which other values of the element that inherits them may follow.
+const BASES: [&str; 7] = [
+    "color-scheme",
+    "direction",
+    "font-family",
+    "font-size",
+    "font-weight",
+    "line-height",
+    "writing-mode",
+];
+
+/// How far below an element a change goes, apart from what is merely inherited.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Depth {
     #[default]
@@ -25,11 +36,16 @@ enum Depth {
     All,
 }
 
+/// A declaration in its rule.
+type Declared<'c> = (&'c Rule, &'c Declaration);
+
 pub(super) struct Reach<'c> {
-    /// The rules that the edit adds, changes, moves or removes.
+    /// The rules in which the edit adds, changes, moves or removes a declaration.
     pub(super) rules: Vec<&'c Rule>,
     /// Whether each element after the edit may have changed.
     pub(super) nodes: Vec<bool>,
+    /// Whether each of those can only inherit another value, from which nothing else of it follows.
+    pub(super) only_inherits: Vec<bool>,
     /// The only longhands that may be declared otherwise, where the elements themselves are the same.
     pub(super) longhands: Option<BTreeSet<Property>>,
 }
@@ -40,40 +56,45 @@ impl<'c> Reach<'c> {
         documents: [&Nodes; 2],
         earlier: &[Option<usize>],
     ) -> Self {
-        let ((rules, is_rest_changed), nodes) = (changed_rules(cascades), documents[1]);
+        let ((edited, is_rest_changed), nodes) = (changed_declarations(cascades), documents[1]);
+        let mut rules: Vec<&Rule> = edited.iter().map(|(rule, _)| *rule).collect();
+        rules.dedup_by(|one, other| std::ptr::eq(*one, *other));
         if is_rest_changed {
-            return Self { rules, nodes: vec![true; nodes.len()], longhands: None };
+            let (nodes, only_inherits) = (vec![true; nodes.len()], vec![false; nodes.len()]);
+            return Self { rules, nodes, only_inherits, longhands: None };
         }
-        let variables = changed_variables(&rules, cascades[1]);
+        let variables = changed_variables(&edited, cascades[1]);
         let reads_one = |text: &str| {
             !variables.is_empty()
                 && text.contains("var(")
                 && references(text).iter().any(|name| variables.contains(name))
         };
-        let edited =
-            rules.iter().flat_map(|rule| rule.declarations().iter().map(move |it| (*rule, it)));
         let all = declarations_in(cascades[1].sheets().filter(|_| !variables.is_empty()));
-        let touched: Vec<_> = edited.chain(all.filter(|(_, it)| reads_one(it.value()))).collect();
+        let touched: Vec<_> =
+            edited.into_iter().chain(all.filter(|(_, it)| reads_one(it.value()))).collect();
 
-        let mut depths = vec![Depth::Nowhere; nodes.len()];
-        depths.iter_mut().take(2).for_each(|depth| *depth = depth_by_themes(cascades, &touched));
-        mark_matched(nodes, &touched, &mut depths);
+        let mut depths = marked(cascades, nodes, &touched);
         let has_other_elements = !std::ptr::eq(documents[0], nodes)
             && mark_changed(documents, earlier, cascades[1], &mut depths);
+        let handed_down: Vec<_> =
+            touched.iter().filter(|(_, it)| is_inherited(it)).copied().collect();
+        let mut hands_down: Vec<bool> = marked(cascades, nodes, &handed_down)
+            .into_iter()
+            .map(|it| it > Depth::Nowhere)
+            .collect();
 
         let inheriting = declarations_in(cascades[1].sheets().filter(|it| it.digest().has_inherit));
-        let inheriting: Vec<_> =
-            inheriting.filter(|(_, it)| it.value().contains("inherit")).collect();
+        let inheriting: Vec<_> = inheriting
+            .filter(|(_, it)| it.value().contains("inherit") && has_uninherited_part(it))
+            .collect();
         let families: FxHashSet<&str> = touched.iter().map(|(_, it)| family_of(it)).collect();
-        let is_heir = |(_, it): &&(&Rule, &Declaration)| {
+        let is_heir = |(_, it): &&Declared<'_>| {
             has_other_elements
-                || families.contains(family_of(it))
-                || families.contains("all")
                 || it.name() == "all"
+                || [family_of(it), "all", "color"].iter().any(|it| families.contains(it))
         };
-        let mut as_heirs = vec![Depth::Nowhere; nodes.len()];
         let heirs: Vec<_> = inheriting.iter().filter(is_heir).copied().collect();
-        mark_matched(nodes, &heirs, &mut as_heirs);
+        let mut as_heirs = marked(cascades, nodes, &heirs);
 
         let mut has_inline_followers = false;
         for &at in nodes.with_style() {
@@ -88,22 +109,23 @@ impl<'c> Reach<'c> {
                 (list[at], has_inline_followers) = (Depth::All, true);
             }
         }
-        pass_down(nodes, &as_heirs, &mut depths);
+        pass_down(nodes, &as_heirs, &mut depths, &mut hands_down);
         let properties =
             touched.iter().chain(&inheriting).filter_map(|(_, it)| Property::from_name(it.name()));
-        let longhands = (!has_other_elements && !has_inline_followers)
-            .then(|| properties.flat_map(Property::longhands).copied().collect());
+        let both = || depths.iter().map(|it| *it > Depth::Nowhere).zip(&hands_down);
         Self {
             rules,
-            longhands,
-            nodes: depths.into_iter().map(|depth| depth > Depth::Nowhere).collect(),
+            nodes: both().map(|(is_reached, inherits)| is_reached || *inherits).collect(),
+            only_inherits: both().map(|(is_reached, inherits)| !is_reached && *inherits).collect(),
+            longhands: (!has_other_elements && !has_inline_followers)
+                .then(|| properties.flat_map(Property::longhands).copied().collect()),
         }
     }
 }
 
 fn declarations_in<'c>(
     sheets: impl Iterator<Item = &'c Arc<Sheet>>,
-) -> impl Iterator<Item = (&'c Rule, &'c Declaration)> {
+) -> impl Iterator<Item = Declared<'c>> {
     let rules = sheets.flat_map(|sheet| sheet.rules());
     rules.flat_map(|rule| rule.declarations().iter().map(move |it| (rule, it)))
 }
@@ -120,21 +142,21 @@ fn family_of(declaration: &Declaration) -> &str {
     }
 }
 
-/// The rules that differ between two cascades, and whether anything else does.
-fn changed_rules(cascades: [&Cascade; 2]) -> (Vec<&Rule>, bool) {
-    let [(old, old_rest), (new, new_rest)] = rule_prints(cascades);
-    let prints = [&old, &new].map(|side| side.iter().map(|(print, _)| *print).collect::<Vec<_>>());
+/// The declarations that differ between two cascades, and whether anything else does.
+fn changed_declarations(cascades: [&Cascade; 2]) -> (Vec<Declared<'_>>, bool) {
+    let [(old, old_rest), (new, new_rest)] = declaration_prints(cascades);
+    let prints = [&old, &new].map(|side| side.iter().map(|(print, ..)| *print).collect::<Vec<_>>());
     let steps = capture_diff_slices(Algorithm::Patience, &prints[0], &prints[1])
         .into_iter()
         .filter(|it| !matches!(it, DiffOp::Equal { .. }));
-    let rules = steps
-        .flat_map(|it| old[it.old_range()].iter().chain(&new[it.new_range()]))
-        .map(|(_, rule)| *rule);
-    (rules.collect(), old_rest != new_rest)
+    let changed = steps.flat_map(|it| old[it.old_range()].iter().chain(&new[it.new_range()]));
+    (changed.map(|(_, rule, it)| (*rule, *it)).collect(), old_rest != new_rest)
 }
 
-/// Marks the elements that some `declarations` may apply to.
-fn mark_matched(nodes: &Nodes, declarations: &[(&Rule, &Declaration)], depths: &mut [Depth]) {
+/// The depth of each element that some `declarations` may apply to.
+fn marked(cascades: [&Cascade; 2], nodes: &Nodes, declarations: &[Declared<'_>]) -> Vec<Depth> {
+    let mut depths = vec![Depth::Nowhere; nodes.len()];
+    depths.iter_mut().take(2).for_each(|depth| *depth = depth_by_themes(cascades, declarations));
     for (rule, depth) in by_rule(declarations) {
         for selector in rule.selectors() {
             let mut mark = |at: usize| {
@@ -148,6 +170,7 @@ fn mark_matched(nodes: &Nodes, declarations: &[(&Rule, &Declaration)], depths: &
             }
         }
     }
+    depths
 }
 
 /// Marks the elements that are not what or where they were, and those that may match otherwise for it. Says whether there are any.
@@ -199,13 +222,20 @@ fn depth_by_themes(cascades: [&Cascade; 2], touched: &[(&Rule, &Declaration)]) -
 }
 
 /// `as_heirs` has how far a change goes that an element takes from its parent by `inherit`.
-fn pass_down(nodes: &[Rendered], as_heirs: &[Depth], depths: &mut [Depth]) {
+fn pass_down(
+    nodes: &[Rendered],
+    as_heirs: &[Depth],
+    depths: &mut [Depth],
+    hands_down: &mut [bool],
+) {
     for (at, node) in nodes.iter().enumerate() {
-        let from_parent = match node.slot.or(node.parent).map(|parent| depths[parent]) {
-            Some(Depth::All) => Depth::All,
-            Some(Depth::Children) => as_heirs[at].max(Depth::Itself),
-            Some(Depth::Itself) => as_heirs[at],
-            _ => Depth::Nowhere,
+        let Some(parent) = node.slot.or(node.parent) else { continue };
+        hands_down[at] |= hands_down[parent];
+        let from_parent = match depths[parent] {
+            Depth::All => Depth::All,
+            Depth::Children => as_heirs[at].max(Depth::Itself),
+            Depth::Nowhere if !hands_down[parent] => Depth::Nowhere,
+            Depth::Itself | Depth::Nowhere => as_heirs[at],
         };
         depths[at] = depths[at].max(from_parent);
     }
@@ -231,49 +261,31 @@ fn by_rule<'c>(
     depths.filter(|(_, depth)| *depth > Depth::Nowhere)
 }
 
-fn depth_of<'d>(declarations: impl Iterator<Item = &'d Declaration>) -> Depth {
-    let depth = |declaration: &Declaration| {
-        let Some(property) = Property::from_name(declaration.name()) else { return Depth::Nowhere };
-        match property.name() {
-            _ if property.longhands().iter().chain([&property]).any(|it| it.is_inherited()) => {
-                Depth::All
-            }
-            "display" => Depth::Children,
-            _ => Depth::Itself,
-        }
-    };
-    declarations.map(depth).max().unwrap_or_default()
+fn longhands_of(declaration: &Declaration) -> &'static [Property] {
+    Property::from_name(declaration.name()).map_or(&[], Property::longhands)
 }
 
-/// The variables to which some `rules` give other values than before, and all that follow from those.
-fn changed_variables(rules: &[&Rule], cascade: &Cascade) -> FxHashSet<String> {
-    let mut counts: FxHashMap<_, usize> = FxHashMap::default();
-    for rule in rules {
-        let place = (
-            rule.selectors().iter().map(ToString::to_string).collect::<Vec<_>>(),
-            rule.conditions(),
-        );
-        for declaration in rule.declarations().iter().filter(|it| it.is_custom()) {
-            *counts
-                .entry((
-                    declaration.name(),
-                    declaration.value(),
-                    declaration.is_important(),
-                    place.clone(),
-                ))
-                .or_default() += 1;
-        }
-    }
-    // Where one rule is edited, what it had before too is the same. Where several are, they may have changed places.
-    let is_one_edit =
-        rules.iter().filter(|rule| rule.declarations().iter().any(Declaration::is_custom)).count()
-            == 2
-            && counts.values().any(|count| *count == 1);
-    let mut changed: FxHashSet<String> = counts
-        .iter()
-        .filter(|(_, count)| **count == 1 || !is_one_edit)
-        .map(|(key, _)| key.0.to_owned())
-        .collect();
+fn is_inherited(declaration: &Declaration) -> bool {
+    longhands_of(declaration).iter().any(|it| it.is_inherited())
+}
+
+fn has_uninherited_part(declaration: &Declaration) -> bool {
+    longhands_of(declaration).iter().any(|it| !it.is_inherited())
+}
+
+fn depth_of<'d>(declarations: impl Iterator<Item = &'d Declaration>) -> Depth {
+    let depth = |longhand: &Property| match longhand.name() {
+        name if BASES.contains(&name) => Depth::All,
+        "display" => Depth::Children,
+        _ => Depth::Itself,
+    };
+    declarations.flat_map(longhands_of).map(depth).max().unwrap_or_default()
+}
+
+/// The variables among some `edited` declarations, and all that follow from those.
+fn changed_variables(edited: &[Declared<'_>], cascade: &Cascade) -> FxHashSet<String> {
+    let variables = edited.iter().filter(|(_, it)| it.is_custom());
+    let mut changed: FxHashSet<String> = variables.map(|(_, it)| it.name().to_owned()).collect();
     let setters = cascade.sheets().filter(|it| !changed.is_empty() && it.digest().sets_variables);
     let aliases = setters
         .flat_map(|it| it.rules())
@@ -302,7 +314,7 @@ fn relational(cascade: &Cascade) -> Vec<(&Selector, Depth)> {
         RELATIONS.iter().any(|it| text.contains(it))
     };
     let depth = |rule: &Rule| {
-        if rule.declarations().iter().any(Declaration::is_custom) {
+        if rule.declarations().iter().any(|it| it.is_custom() || is_inherited(it)) {
             Depth::All
         } else {
             depth_of(rule.declarations().iter())

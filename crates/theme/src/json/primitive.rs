@@ -126,11 +126,17 @@ pub(super) fn font_family(json: &Json) -> Rendered {
             Ok(families.iter().map(font_family).collect::<Result<Vec<_>, _>>()?.join(", "))
         }
         // An apostrophe inside a name would open a string.
-Json::Text(names) if !names.contains('"') && names.split(',').any(has_bare_apostrophe) => {
-let quoted = |name: &str| if has_bare_apostrophe(name) { format!("\"{}\"", name.trim()) } else { name.trim().to_owned() };
-Ok(names.split(',').map(quoted).collect::<Vec<_>>().join(", "))
-}
-Json::Text(name) if !name.is_empty() => {
+        Json::Text(names) if !names.contains('"') && names.split(',').any(has_bare_apostrophe) => {
+            let quoted = |name: &str| {
+                if has_bare_apostrophe(name) {
+                    format!("\"{}\"", name.trim())
+                } else {
+                    name.trim().to_owned()
+                }
+            };
+            Ok(names.split(',').map(quoted).collect::<Vec<_>>().join(", "))
+        }
+        Json::Text(name) if !name.is_empty() => {
             let is_css_already = name.contains([',', '"', '\'', '(']);
             let is_identifier = !name.starts_with(|first: char| first.is_ascii_digit())
                 && name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
@@ -141,7 +147,9 @@ Json::Text(name) if !name.is_empty() => {
 }
 
 fn has_bare_apostrophe(family: &str) -> bool {
-!family.trim().starts_with('\'') && family.trim().trim_end_matches('\'').contains('\'') && !family.contains('(')
+    !family.trim().starts_with('\'')
+        && family.trim().trim_end_matches('\'').contains('\'')
+        && !family.contains('(')
 }
 
 pub(super) fn font_weight(json: &Json) -> Rendered {

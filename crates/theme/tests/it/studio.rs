@@ -34,7 +34,7 @@ fn values_are_calculated_and_given_units() {
             "linear-gradient(rgba(51, 102, 153, 0), #336699)",
         ),
         ("text", "a  b", "a  b"),
-("fontFamilies", "Suisse Int'l, serif", r#""Suisse Int'l", serif"#),
+        ("fontFamilies", "Suisse Int'l, serif", r#""Suisse Int'l", serif"#),
     ] {
         assert_eq!(value_of(&format!(r#""type": "{kind}", "value": "{value}""#)), css, "{value}");
     }

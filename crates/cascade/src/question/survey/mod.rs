@@ -12,7 +12,7 @@ use stylescope_project::{Diagnostic, Location};
 
 pub use self::differences::{Difference, differences};
 pub use self::fates::{Applied, Fate, Stronger, fates};
-pub use self::rules::{classes_in, may_match, rule_prints, subject_classes};
+pub use self::rules::{classes_in, declaration_prints, may_match, subject_classes};
 use super::computed::Computer;
 use super::gate::Gate;
 use super::report::written_at;

@@ -10,16 +10,16 @@ use crate::cascade::{Cascade, PlacedSheet};
 use crate::condition::Environment;
 use crate::element::{Class, Element};
 use crate::selector::{Selector, Simple};
-use crate::sheet::Rule;
+use crate::sheet::{Declaration, Rule};
 
 /// How deep the arguments of `:is()` are looked into.
 const MOST_LEVELS: usize = 3;
 
-/// Some rules in order, each with a number that stands for all that it does, and a number for what is no rule.
-type RulePrints<'c> = (Vec<(u64, &'c Rule)>, u64);
+/// Some declarations in order, each with a number that stands for all that it does, and a number for what is no rule.
+type Prints<'c> = (Vec<(u64, &'c Rule, &'c Declaration)>, u64);
 
 /// The prints of two cascades, but for the sheets with which both start or end.
-pub fn rule_prints(cascades: [&Cascade; 2]) -> [RulePrints<'_>; 2] {
+pub fn declaration_prints(cascades: [&Cascade; 2]) -> [Prints<'_>; 2] {
     let ranks = cascades.map(|it| it.layers.ranks(&Environment::default()));
     let is_same = |(one, other): &(&PlacedSheet, &PlacedSheet)| {
         Arc::ptr_eq(&one.sheet, &other.sheet)
@@ -32,7 +32,7 @@ pub fn rule_prints(cascades: [&Cascade; 2]) -> [RulePrints<'_>; 2] {
     cascades.map(|it| prints_of(it, start..it.placed.len() - end))
 }
 
-fn prints_of(cascade: &Cascade, sheets: Range<usize>) -> RulePrints<'_> {
+fn prints_of(cascade: &Cascade, sheets: Range<usize>) -> Prints<'_> {
     let (ranks, mut prints, mut others) =
         (cascade.layers.ranks(&Environment::default()), Vec::new(), FxBuildHasher.build_hasher());
     for (sheet, placed) in sheets.map(|at| (at, &cascade.placed[at])) {
@@ -41,10 +41,19 @@ fn prints_of(cascade: &Cascade, sheets: Range<usize>) -> RulePrints<'_> {
             (placed.sheet.scoping(), ranks.of(cascade.layer(sheet, at))).hash(&mut hasher);
             rule.selectors().iter().for_each(|it| (it.text(), it.specificity()).hash(&mut hasher));
             cascade.groups(sheet, at).for_each(|it| it.text.hash(&mut hasher));
-            rule.declarations()
-                .iter()
-                .for_each(|it| (it.name(), it.value(), it.is_important()).hash(&mut hasher));
-            prints.push((hasher.finish(), rule));
+            let all =
+                rule.declarations().iter().map(|it| (it.name(), it.value(), it.is_important()));
+            for (declaration, own) in rule.declarations().iter().zip(all.clone()) {
+                let undone: Vec<_> = all
+                    .clone()
+                    .take_while(|_| declaration.value().contains("revert-rule"))
+                    .collect();
+                prints.push((
+                    FxBuildHasher.hash_one((hasher.finish(), own, undone)),
+                    rule,
+                    declaration,
+                ));
+            }
         }
         // Tailwind registers its own variables as the utilities that need them come and go.
         let registered =
