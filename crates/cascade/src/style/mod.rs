@@ -11,6 +11,7 @@ mod rarest_class;
 mod rivals;
 mod shadow;
 mod shared_root;
+mod twins;
 mod user_agent;
 mod variables;
 
@@ -27,6 +28,7 @@ pub(crate) use rarest_class::ByRarestClass;
 pub(crate) use rivals::{Reference, Rival};
 pub use shared_root::MinimalStyles;
 pub(crate) use shared_root::SharedRoot;
+pub(crate) use twins::Twins;
 pub(crate) use user_agent::{is_set_by_browser, system_color};
 
 use crate::cascade::{Cascade, Name};

@@ -1,28 +1,27 @@
 //! The elements whose computed values an edit changes.
 
+mod part;
 mod reach;
 mod tags;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use stylescope_cascade::condition::Environment;
 use stylescope_cascade::document::Likeness;
-use stylescope_cascade::property::Property;
-use stylescope_cascade::survey::{Difference, differences, may_match};
+use stylescope_cascade::survey::{Difference, Shortcuts, may_match};
 use stylescope_model::Error;
 use stylescope_model::compare::{Edit, Restyled, StyleChange};
 use stylescope_model::elements::Document;
 use stylescope_model::sheets::Styles;
 use stylescope_project::{Code, FileKind, Location};
 
+use self::part::{Found, Part, joined};
 use self::reach::Reach;
 use self::tags::{Pairing, Tag};
-use crate::checked::{Checked, STACK_BYTES, Site, in_theme, themes_of};
+use crate::checked::{Checked, STACK_BYTES, Site};
 
 /// How many elements one thread compares at a time, which bounds its memory.
 const ELEMENTS_AT_ONCE: usize = 400;
@@ -112,9 +111,6 @@ struct Comparison<'a> {
     pairing: Pairing,
 }
 
-/// What differs on each element.
-type Found = FxHashMap<usize, Vec<Difference>>;
-
 impl Comparison<'_> {
     /// Gives the elements that are reached, on each side.
     fn add_to(
@@ -141,7 +137,7 @@ impl Comparison<'_> {
 
         let named = reached.iter().copied().filter(|node| is_named[*node]);
         let found = if is_exhaustive {
-            self.differences(named, &is_listed, None)?
+            self.differences(named, &is_listed, Shortcuts::default())?
         } else {
             // What is inherited from an element that is listed is left out.
             let may_show = |node: &usize| {
@@ -150,7 +146,8 @@ impl Comparison<'_> {
             let models = self.models(named.filter(may_show), &is_listed);
             let distinct =
                 models.iter().filter(|(node, model)| node == model).map(|(node, _)| *node);
-            let found = self.differences(distinct, &is_listed, reach.longhands.as_ref())?;
+            let shortcuts = Shortcuts { at_stake: reach.longhands.as_ref(), shares_answers: true };
+            let found = self.differences(distinct, &is_listed, shortcuts)?;
             models
                 .iter()
                 .filter_map(|(node, model)| Some((*node, found.get(model)?.clone())))
@@ -223,85 +220,44 @@ impl Comparison<'_> {
         &self,
         nodes: impl Iterator<Item = usize>,
         is_listed: &[bool],
-        at_stake: Option<&BTreeSet<Property>>,
+        shortcuts: Shortcuts<'_>,
     ) -> Result<Found, Error> {
-        type Group = ([Arc<Styles>; 2], [Vec<usize>; 2]);
+        type Group = ([Arc<Styles>; 2], Vec<[usize; 2]>);
         let mut groups: IndexMap<[*const Styles; 2], Group> = IndexMap::new();
         for pair in nodes.filter_map(|node| Some([self.pairing.earlier[node]?, node])) {
             let styles = [0, 1]
                 .map(|side| self.sites[side].styles_at(self.checked[side].context, pair[side]));
-            let (_, lists) = groups
+            groups
                 .entry(styles.each_ref().map(Arc::as_ptr))
-                .or_insert((styles, Default::default()));
-            lists[0].push(pair[0]);
-            lists[1].push(pair[1]);
+                .or_insert((styles, Vec::new()))
+                .1
+                .push(pair);
         }
         // A value is worked out through every ancestor, which the usual pool has too little stack for.
         let pool = ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(|error| {
             Error::of(Code::InternalError, format!("No thread could be started: {error}."))
         })?;
-        let mut found = Found::default();
-        for (styles, nodes) in groups.values() {
-            let unlisted: Vec<usize> =
-                nodes[1].iter().map(|node| self.unlisted_above(*node, is_listed)).collect();
-            let known = themes_of(&styles[0].cascade);
-            let themes = themes_of(&styles[1].cascade).into_iter().filter(|it| known.contains(it));
-            let mut pending: Vec<(Environment, Option<String>)> = themes
-                .map(|it| (in_theme(Some(&it)), Some(format!("in the theme `{it}`"))))
-                .rev()
-                .collect();
-            pending.push((Environment::default(), None));
-            let mut widths = Vec::new();
-            while let Some((environment, place)) = pending.pop() {
-                let (documents, contexts) = (self.documents, self.checked.map(|it| it.context));
-                let compare_part = |start: usize| {
-                    let part = start..unlisted.len().min(start + ELEMENTS_AT_ONCE);
-                    let [old, new] = [0, 1].map(|side| {
-                        documents[side].query(
-                            contexts[side],
-                            &styles[side],
-                            &nodes[side][part.clone()],
-                            environment.clone(),
-                        )
-                    });
-                    let mut found = differences(
-                        (&styles[0].cascade, &old),
-                        (&styles[1].cascade, &new),
-                        &unlisted[part],
-                        at_stake,
-                    )?;
-                    for difference in &mut found {
-                        difference.place += start;
-                    }
-                    Ok(found)
-                };
-                let parts =
-                    (0..unlisted.len()).into_par_iter().step_by(ELEMENTS_AT_ONCE).map(compare_part);
-                for mut difference in
-                    pool.install(|| parts.collect::<Result<Vec<_>, Error>>())?.into_iter().flatten()
-                {
-                    // What follows from a value at some width is only seen there.
-                    if let Some(width) =
-                        difference.width.filter(|width| place.is_none() && !widths.contains(width))
-                    {
-                        widths.push(width);
-                        let mut there = Environment::default();
-                        there.width = Some(width);
-                        pending.push((there, Some(format!("at a width of {width}px"))));
-                    }
-                    let others = found.entry(nodes[1][difference.place]).or_default();
-                    if place.is_none()
-                        || others.iter().all(|it| {
-                            (it.property, &it.values) != (difference.property, &difference.values)
-                        })
-                    {
-                        difference.when = joined(place.clone(), difference.when);
-                        others.push(difference);
-                    }
-                }
-            }
-        }
-        Ok(found)
+        let (documents, contexts) = (self.documents, self.checked.map(|it| it.context));
+        let parts: Vec<Part<'_>> = groups
+            .values()
+            .flat_map(|(styles, pairs)| {
+                pairs.chunks(ELEMENTS_AT_ONCE).map(move |pairs| (styles, pairs))
+            })
+            .map(|(styles, pairs)| Part {
+                documents,
+                contexts,
+                styles,
+                nodes: [0, 1].map(|side| pairs.iter().map(|pair| pair[side]).collect()),
+                unlisted: pairs
+                    .iter()
+                    .map(|[_, node]| self.unlisted_above(*node, is_listed))
+                    .collect(),
+                shortcuts,
+            })
+            .collect();
+        let found: Result<Vec<Found>, Error> =
+            pool.install(|| parts.par_iter().with_max_len(1).map(Part::differences).collect());
+        Ok(found?.into_iter().flatten().collect())
     }
 
     /// The changes of a tag, over all the places where it is rendered.
@@ -343,8 +299,4 @@ impl Comparison<'_> {
         };
         shared.into_values().map(change).collect()
     }
-}
-
-fn joined(one: Option<String>, other: Option<String>) -> Option<String> {
-    [one, other].into_iter().flatten().reduce(|one, other| format!("{one}, {other}"))
 }

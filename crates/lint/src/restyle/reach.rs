@@ -7,7 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 use stylescope_cascade::document::Rendered;
 use stylescope_cascade::property::Property;
-use stylescope_cascade::survey::{classes_in, declaration_prints, may_match, subject_classes};
+use stylescope_cascade::survey::{
+    classes_in, declaration_prints, may_match, may_match_at, subject_classes,
+};
 use stylescope_cascade::value::references;
 use stylescope_cascade::{Cascade, Declaration, Rule, Selector, Sheet};
 use stylescope_model::elements::Nodes;
@@ -91,7 +93,11 @@ impl<'c> Reach<'c> {
         let is_heir = |(_, it): &&Declared<'_>| {
             has_other_elements
                 || it.name() == "all"
-                || [family_of(it), "all", "color"].iter().any(|it| families.contains(it))
+                || [family_of(it), "all"].iter().any(|it| families.contains(it))
+                || (families.contains("color")
+                    && longhands_of(it)
+                        .iter()
+                        .any(|it| it.name().ends_with("color") || it.name().ends_with("shadow")))
         };
         let heirs: Vec<_> = inheriting.iter().filter(is_heir).copied().collect();
         let mut as_heirs = marked(cascades, nodes, &heirs);
@@ -160,7 +166,9 @@ fn marked(cascades: [&Cascade; 2], nodes: &Nodes, declarations: &[Declared<'_>])
     for (rule, depth) in by_rule(declarations) {
         for selector in rule.selectors() {
             let mut mark = |at: usize| {
-                if depth > depths[at] && may_match(selector, &nodes[at].element) {
+                if depth > depths[at]
+                    && cascades.iter().any(|it| may_match_at(it, selector, nodes, at))
+                {
                     depths[at] = depth;
                 }
             };

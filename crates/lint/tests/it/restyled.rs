@@ -78,6 +78,9 @@ const SELECTORS: &[&str] = &[
     "p:first-child",
     ":not(.a) > .c",
     ".dark",
+    ".dark p",
+    ".a > * > *",
+    ".b .a + *",
 ];
 const DECLARATIONS: &[&str] = &[
     "color: red",

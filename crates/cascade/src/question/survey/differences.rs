@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 use stylescope_project::{Diagnostic, Location};
 
 use crate::cascade::{Cascade, Name};
@@ -12,7 +13,7 @@ use crate::question::computed::Computer;
 use crate::question::gate::Gate;
 use crate::question::report::written_at;
 use crate::sheet::{excerpt, media_of};
-use crate::style::{Candidate, Evaluation, Rival, width_where};
+use crate::style::{Candidate, Evaluation, Rival, Twins, width_where};
 use crate::value::{self, Variable};
 
 /// The longhands of an element on which its others depend.
@@ -65,14 +66,22 @@ struct Alternative {
     width: Option<f64>,
 }
 
+/// What a comparison may take for granted.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Shortcuts<'a> {
+    /// The only longhands whose declarations may differ, where that is known.
+    pub at_stake: Option<&'a BTreeSet<Property>>,
+    /// Whether one element answers for all that match the same rules.
+    pub shares_answers: bool,
+}
+
 /// What differs between the elements of two queries, place by place. For each, `unlisted` is how many
 /// of its nearest ancestors no answer can name, so that what it inherits from them counts as its own.
-/// `at_stake` has the only longhands whose declarations may differ, where that is known.
 pub fn differences(
     before: (&Cascade, &Query),
     after: (&Cascade, &Query),
     unlisted: &[usize],
-    at_stake: Option<&BTreeSet<Property>>,
+    shortcuts: Shortcuts<'_>,
 ) -> Result<Vec<Difference>, Diagnostic> {
     let evaluations = [Evaluation::new(before.0, before.1)?, Evaluation::new(after.0, after.1)?];
     let queries = [before.1, after.1];
@@ -82,7 +91,9 @@ pub fn differences(
         computer: Computer::new(&evaluations[at], &gates[at]),
         generated: &queries[at].generated,
     });
-    let mut all = Vec::new();
+    let mut twins =
+        [0, 1].map(|at| Twins::new(&evaluations[at].page, !queries[at].generated.is_empty()));
+    let (mut all, mut answers) = (Vec::new(), FxHashMap::default());
     for (place, unlisted) in
         unlisted.iter().enumerate().take_while(|_| !after.1.control.is_cancelled())
     {
@@ -90,9 +101,14 @@ pub fn differences(
             sides: &sides,
             elements: [0, 1].map(|at| evaluations[at].page.tree.places[place]),
         };
-        for longhand in pair.longhands(*unlisted, at_stake) {
-            all.extend(pair.differences(place, longhand, *unlisted == 0));
-        }
+        let kind =
+            shortcuts.shares_answers.then(|| [0, 1].map(|at| twins[at].of(pair.elements[at])));
+        let own: &Vec<Difference> =
+            answers.entry((kind.ok_or(place), unlisted)).or_insert_with(|| {
+                let longhands = pair.longhands(*unlisted, shortcuts.at_stake).into_iter();
+                longhands.flat_map(|it| pair.differences(place, it, *unlisted == 0)).collect()
+            });
+        all.extend(own.iter().map(|it| Difference { place, ..it.clone() }));
     }
     Ok(all)
 }

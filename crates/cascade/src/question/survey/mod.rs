@@ -10,9 +10,9 @@ use std::rc::Rc;
 
 use stylescope_project::{Diagnostic, Location};
 
-pub use self::differences::{Difference, differences};
+pub use self::differences::{Difference, Shortcuts, differences};
 pub use self::fates::{Applied, Fate, Stronger, fates};
-pub use self::rules::{classes_in, declaration_prints, may_match, subject_classes};
+pub use self::rules::{classes_in, declaration_prints, may_match, may_match_at, subject_classes};
 use super::computed::Computer;
 use super::gate::Gate;
 use super::report::written_at;

@@ -8,8 +8,9 @@ use rustc_hash::FxBuildHasher;
 
 use crate::cascade::{Cascade, PlacedSheet};
 use crate::condition::Environment;
+use crate::element::document::Rendered;
 use crate::element::{Class, Element};
-use crate::selector::{Selector, Simple};
+use crate::selector::{Compound, Selector, Simple};
 use crate::sheet::{Declaration, Rule};
 
 /// How deep the arguments of `:is()` are looked into.
@@ -65,11 +66,38 @@ fn prints_of(cascade: &Cascade, sheets: Range<usize>) -> Prints<'_> {
 
 /// Whether a selector could match an element, by what it asks of that element alone.
 pub fn may_match(selector: &Selector, element: &Element) -> bool {
-    selector.pseudo_element.is_none() && fits(selector, element, 0)
+    selector.pseudo_element.is_none() && fits(selector.subject(), element, 0)
 }
 
-fn fits(selector: &Selector, element: &Element, level: usize) -> bool {
-    selector.subject().iter().all(|simple| match simple {
+/// The same for the element `at` a place of a `document`, by what it asks of the ancestors too.
+pub fn may_match_at(
+    cascade: &Cascade,
+    selector: &Selector,
+    document: &[Rendered],
+    at: usize,
+) -> bool {
+    let lineage = || std::iter::successors(Some(&document[at]), |it| Some(&document[it.parent?]));
+    let is_on_some_ancestor = |pair: &[Compound]| {
+        pair[1].combinator.is_sibling()
+            || lineage().skip(1).any(|it| fits(&pair[0].simples, &it.element, 0))
+            || lineage().any(|it| it.notes.unknown_wrappers.is_some())
+            || may_name_a_theme(cascade, &pair[0].simples)
+    };
+    may_match(selector, &document[at].element)
+        && selector.compounds.windows(2).all(is_on_some_ancestor)
+}
+
+/// A theme puts its mark on the root or the body.
+fn may_name_a_theme(cascade: &Cascade, simples: &[Simple]) -> bool {
+    let themes = cascade.known_themes();
+    simples.iter().any(|it| {
+        themes.has_mark(it)
+            || (!themes.all.is_empty() && matches!(it, Simple::Is(_) | Simple::Where(_)))
+    })
+}
+
+fn fits(simples: &[Simple], element: &Element, level: usize) -> bool {
+    simples.iter().all(|simple| match simple {
         Simple::Tag(tag) => element.tag.as_deref().is_none_or(|own| own == &**tag),
         Simple::Root => element.tag.as_deref() == Some("html"),
         Simple::Id(id) => {
@@ -87,7 +115,7 @@ fn fits(selector: &Selector, element: &Element, level: usize) -> bool {
                 || element.unsettled_attributes.iter().any(|it| *it == *test.name)
         }
         Simple::Is(list) | Simple::Where(list) if level < MOST_LEVELS => {
-            list.iter().any(|member| fits(member, element, level + 1))
+            list.iter().any(|member| fits(member.subject(), element, level + 1))
         }
         _ => true,
     })
