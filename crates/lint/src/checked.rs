@@ -1,21 +1,16 @@
 //! One version of a project, with what the rules share of it.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::thread;
 
-use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
-use stylescope_cascade::condition::Environment;
-use stylescope_cascade::document::Notes;
 use stylescope_cascade::survey::classes_in;
-use stylescope_cascade::{Cascade, Declaration, Rule, Sheet};
+use stylescope_cascade::{Declaration, Rule, Sheet};
 use stylescope_model::compare::Edit;
-use stylescope_model::elements::{Document, WholeApplication, whole_applications};
-use stylescope_model::sheets::Styles;
+use stylescope_model::elements::whole_applications;
 use stylescope_model::themes::{TokenModel, token_model};
 use stylescope_model::{Context, Error};
 use stylescope_project::doubt::{Doubt, Reach};
@@ -23,10 +18,9 @@ use stylescope_project::{FileKind, Location, paths};
 
 use crate::confined::confined_sheets;
 use crate::mentions::Mentions;
-use crate::tally::{Tally, text_of};
+use crate::site::Site;
+use crate::tally::text_of;
 
-/// The most themes, and combinations of them, that elements are evaluated in.
-const MOST_THEMES: usize = 12;
 pub(crate) const STACK_BYTES: usize = 16 << 20;
 
 pub(crate) struct Checked<'a> {
@@ -42,19 +36,8 @@ pub(crate) struct Checked<'a> {
     pub(crate) snippet: Option<&'a Sheet>,
     mentions: OnceCell<Mentions>,
     selectors: OnceCell<FxHashMap<Location, String>>,
+    own_files: RefCell<FxHashMap<String, bool>>,
     lines: RefCell<FxHashMap<Arc<str>, Rc<[String]>>>,
-}
-
-/// One application.
-pub(crate) struct Site {
-    pub(crate) whole: WholeApplication,
-    pub(crate) document: Option<Arc<Document>>,
-    /// The elements that an edit can reach. Without one, it is all of them.
-    pub(crate) reached: Option<Vec<usize>>,
-    pub(crate) tallies: OnceCell<Vec<Tally>>,
-    by_file: RefCell<FxHashMap<PathBuf, Arc<Styles>>>,
-    own_classes: OnceCell<IndexMap<String, IndexSet<Location>>>,
-    global_classes: OnceCell<BTreeSet<String>>,
 }
 
 /// A declaration that the project's people wrote, in a sheet or as a utility.
@@ -82,19 +65,10 @@ impl<'a> Checked<'a> {
         entry: Option<&str>,
         needs_elements: bool,
     ) -> Result<Self, Error> {
-        let site = |whole: WholeApplication| Site {
-            document: whole.document.clone(),
-            whole,
-            reached: None,
-            tallies: OnceCell::new(),
-            by_file: RefCell::default(),
-            own_classes: OnceCell::new(),
-            global_classes: OnceCell::new(),
-        };
         Ok(Self {
             sites: whole_applications(context, entry, needs_elements)?
                 .into_iter()
-                .map(site)
+                .map(Site::new)
                 .collect(),
             ..Self::of_nothing(context)
         })
@@ -143,6 +117,7 @@ impl<'a> Checked<'a> {
             snippet: None,
             mentions: OnceCell::new(),
             selectors: OnceCell::new(),
+            own_files: RefCell::default(),
             lines: RefCell::default(),
         }
     }
@@ -186,9 +161,14 @@ impl<'a> Checked<'a> {
 
     /// Whether the project's people write a file. A minified one is some other project's.
     pub(crate) fn is_own_file(&self, file: &str) -> bool {
-        !paths::is_installed(Path::new(file))
+        if let Some(known) = self.own_files.borrow().get(file) {
+            return *known;
+        }
+        let is_own = !paths::is_installed(Path::new(file))
             && !paths::file_name(Path::new(file)).contains(".min.")
-            && self.snippet.is_none_or(|sheet| sheet.name() == file)
+            && self.snippet.is_none_or(|sheet| sheet.name() == file);
+        self.own_files.borrow_mut().insert(file.to_owned(), is_own);
+        is_own
     }
 
     /// Whether a line is one that they wrote, and not one at which CSS is generated.
@@ -324,116 +304,4 @@ impl<'a> Checked<'a> {
     pub(crate) fn has_unread_packages(&self) -> bool {
         self.doubts().any(|doubt| *doubt.reach == Reach::PackageElements)
     }
-}
-
-impl Site {
-    pub(crate) fn styles(&self) -> &Arc<Styles> {
-        &self.whole.styles
-    }
-
-    pub(crate) fn cascade(&self) -> &Cascade {
-        &self.whole.styles.cascade
-    }
-
-    /// What the templates say of its elements, each once.
-    pub(crate) fn notes(&self) -> impl Iterator<Item = &Notes> {
-        let mut seen = FxHashSet::default();
-        self.document
-            .iter()
-            .flat_map(|it| it.nodes.iter())
-            .filter(move |node| seen.insert(Arc::as_ptr(&node.notes)))
-            .map(|node| &*node.notes)
-    }
-
-    /// The classes that its rules name, outside CSS Modules.
-    pub(crate) fn global_classes(&self) -> &BTreeSet<String> {
-        self.global_classes.get_or_init(|| self.cascade().global_classes())
-    }
-
-    /// The lines at which the project's templates give each class, outside CSS Modules.
-    pub(crate) fn own_classes(&self) -> &IndexMap<String, IndexSet<Location>> {
-        self.own_classes.get_or_init(|| {
-            let mut lines: IndexMap<String, IndexSet<Location>> = IndexMap::new();
-            for written in self
-                .notes()
-                .flat_map(|it| &it.classes)
-                .filter(|it| it.is_own && !it.is_built && it.class.module.is_none())
-            {
-                lines.entry(written.class.name.clone()).or_default().insert(written.source.clone());
-            }
-            lines
-        })
-    }
-
-    /// The elements to check: of those that are alike and have like parents, one.
-    pub(crate) fn sample(&self) -> Vec<usize> {
-        let Some(document) = &self.document else { return Vec::new() };
-        let (mut nodes, mut seen) = (
-            self.reached.clone().unwrap_or_else(|| (0..document.nodes.len()).collect()),
-            FxHashSet::default(),
-        );
-        nodes.retain(|node| seen.insert(likeness(document, *node)));
-        nodes
-    }
-
-    /// The sheets of the pages that show an element.
-    pub(crate) fn styles_at(&self, context: &Context, node: usize) -> Arc<Styles> {
-        let Some(source) =
-            self.document.as_ref().and_then(|it| it.nodes[node].notes.source.as_ref())
-        else {
-            return self.styles().clone();
-        };
-        let load = |file: &PathBuf| {
-            self.whole.styles_in(context, file).unwrap_or_else(|_| self.styles().clone())
-        };
-        self.by_file
-            .borrow_mut()
-            .entry(context.view.absolute(&*source.file))
-            .or_insert_with_key(load)
-            .clone()
-    }
-
-    /// Some elements, in groups that have the same sheets.
-    pub(crate) fn by_styles(
-        &self,
-        context: &Context,
-        nodes: &[usize],
-    ) -> Vec<(Arc<Styles>, Vec<usize>)> {
-        let mut groups: IndexMap<*const Styles, (Arc<Styles>, Vec<usize>)> = IndexMap::new();
-        for &node in nodes {
-            let styles = self.styles_at(context, node);
-            groups.entry(Arc::as_ptr(&styles)).or_insert((styles, Vec::new())).1.push(node);
-        }
-        groups.into_values().collect()
-    }
-}
-
-/// Stands for an element and its two nearest ancestors.
-pub(crate) fn likeness(document: &Document, node: usize) -> [usize; 3] {
-    let mut lineage = std::iter::successors(Some(node), |at| document.nodes[*at].parent)
-        .map(|at| Arc::as_ptr(&document.nodes[at].notes).addr());
-    [(); 3].map(|()| lineage.next().unwrap_or_default())
-}
-
-/// The themes of some sheets besides their default, and each palette in the dark.
-pub(crate) fn themes_of(cascade: &Cascade) -> Vec<String> {
-    let (all, dark) =
-        (cascade.themes(), cascade.themes().iter().find(|theme| theme.name == "dark"));
-    let mut names: Vec<String> = all.iter().map(|theme| theme.name.clone()).collect();
-    names.extend((dark.is_none() && cascade.follows_color_scheme()).then(|| "dark".to_owned()));
-    names.sort_by_key(|name| name != "dark");
-    names.extend(
-        all.iter()
-            .filter(|theme| dark.is_some_and(|dark| dark.axis != theme.axis))
-            .map(|theme| format!("{}+dark", theme.name)),
-    );
-    names.truncate(MOST_THEMES);
-    names
-}
-
-/// The environment of a theme, or of the default one.
-pub(crate) fn in_theme(theme: Option<&str>) -> Environment {
-    let mut environment = Environment::default();
-    environment.theme = theme.map(str::to_owned);
-    environment
 }

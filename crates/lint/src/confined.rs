@@ -8,7 +8,8 @@ use stylescope_cascade::value::references;
 use stylescope_cascade::{Declaration, Rule, Sheet};
 use stylescope_project::FileKind;
 
-use crate::checked::{Checked, Site, themes_of};
+use crate::checked::Checked;
+use crate::site::{Site, themes_of};
 use crate::value_parts::required_variables;
 
 /// What a Sass file has if it may define a member or a token.

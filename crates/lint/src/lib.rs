@@ -12,6 +12,7 @@ mod finding;
 mod mentions;
 mod restyle;
 pub mod rules;
+mod site;
 mod tally;
 mod value_parts;
 

@@ -1,17 +1,25 @@
 //! Which files of a project have a word, whatever their language.
 
+use std::cell::{Cell, OnceCell};
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use stylescope_project::cache::Cache;
 use stylescope_project::{FileKind, View, discovery, paths};
+
+/// After this many searches through each file, an index of all words is quicker.
+const SEARCHES_WORTH_AN_INDEX: usize = 200;
 
 type Words = FxHashSet<Box<str>>;
 
 pub(crate) struct Mentions {
     files: Vec<(PathBuf, Arc<Words>)>,
+    searches: Cell<usize>,
+    /// The files that have each word, by its hash.
+    index: OnceCell<FxHashMap<u64, Vec<usize>>>,
 }
 
 pub(crate) fn is_name_letter(letter: char) -> bool {
@@ -40,15 +48,33 @@ impl Mentions {
                 .into_par_iter()
                 .map(|path| (path.clone(), words_in(view, &path)))
                 .collect(),
+            searches: Cell::new(0),
+            index: OnceCell::new(),
         }
     }
 
     /// The files that have a whole `word`.
     pub(crate) fn having<'s>(&'s self, word: &'s str) -> impl Iterator<Item = &'s Path> {
-        self.files
-            .iter()
-            .filter(move |(_, words)| words.contains(word))
-            .map(|(path, _)| path.as_path())
+        self.searches.update(|count| count + 1);
+        let likely: Vec<usize> = if self.searches.get() > SEARCHES_WORTH_AN_INDEX {
+            self.index().get(&FxBuildHasher.hash_one(word)).cloned().unwrap_or_default()
+        } else {
+            (0..self.files.len()).collect()
+        };
+        let files = likely.into_iter().map(|at| &self.files[at]);
+        files.filter(move |(_, words)| words.contains(word)).map(|(path, _)| path.as_path())
+    }
+
+    fn index(&self) -> &FxHashMap<u64, Vec<usize>> {
+        self.index.get_or_init(|| {
+            let mut index: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+            for (at, (_, words)) in self.files.iter().enumerate() {
+                for word in words.iter() {
+                    index.entry(FxBuildHasher.hash_one(&**word)).or_default().push(at);
+                }
+            }
+            index
+        })
     }
 
     /// Those of them that are no stylesheets.

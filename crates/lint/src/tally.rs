@@ -11,9 +11,10 @@ use stylescope_cascade::survey::{Applied, Fate, Stronger, fates, may_match, subj
 use stylescope_cascade::{Class, Declaration, Rule, Selector};
 use stylescope_project::{FileKind, Location, paths};
 
-use crate::checked::{Checked, Site};
+use crate::checked::Checked;
 use crate::mentions::lines_having;
 use crate::rules::is_published;
+use crate::site::Site;
 
 /// A declaration of the project's own, or a utility at the line that writes it.
 #[derive(Debug)]

@@ -29,13 +29,6 @@ impl Style<'_> {
         self.evaluation.page.tree.nodes.get(self.element)?.notes.as_ref()?.unknown_wrappers.as_ref()
     }
 
-    /// The value that the browser's own sheet gives a longhand.
-    pub fn browser_value(&self, name: &str) -> Option<String> {
-        let browser = self.evaluation.page.browser();
-        let ranked = browser.ranked(self.element, Name::parse(name).into_iter());
-        Some(browser.declaration(browser.winner(&ranked)?).value().to_owned())
-    }
-
     /// The style of its `::before` or its `::after`.
     pub fn pseudo_element(&self, name: &str) -> Option<Self> {
         let page = &self.evaluation.page;

@@ -21,7 +21,8 @@ use stylescope_project::{Code, FileKind, Location};
 use self::part::{Found, Part, joined};
 use self::reach::Reach;
 use self::tags::{Pairing, Tag};
-use crate::checked::{Checked, STACK_BYTES, Site};
+use crate::checked::{Checked, STACK_BYTES};
+use crate::site::Site;
 
 /// How many elements one thread compares at a time, which bounds its memory.
 const ELEMENTS_AT_ONCE: usize = 400;

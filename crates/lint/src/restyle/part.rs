@@ -9,7 +9,7 @@ use stylescope_model::elements::Document;
 use stylescope_model::sheets::Styles;
 use stylescope_model::{Context, Error};
 
-use crate::checked::{in_theme, themes_of};
+use crate::site::{in_theme, themes_of};
 
 /// What differs on each element.
 pub(super) type Found = FxHashMap<usize, Vec<Difference>>;

@@ -10,9 +10,8 @@ use stylescope_project::{Code, Location, suggest};
 use super::Rule;
 use super::browsers::is_only_in_other_engines;
 use crate::checked::Checked;
-use crate::checked::in_theme;
-use crate::checked::{Site, themes_of};
 use crate::finding::Finding;
+use crate::site::{Site, in_theme, themes_of};
 use crate::tally::text_of;
 use crate::value_parts::parts_of;
 

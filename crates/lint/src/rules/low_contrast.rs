@@ -8,8 +8,9 @@ use stylescope_model::contrast::measure_style;
 use stylescope_project::{Code, Location};
 
 use super::Rule;
-use crate::checked::{Checked, in_theme, themes_of};
+use crate::checked::Checked;
 use crate::finding::Finding;
+use crate::site::{in_theme, themes_of};
 
 pub(super) const RULE: Rule = Rule {
     code: Code::LowContrast,

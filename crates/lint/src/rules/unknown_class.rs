@@ -5,9 +5,10 @@ use stylescope_project::{Code, Location, suggest};
 
 use super::Rule;
 use super::packages::Libraries;
-use crate::checked::{Checked, Site};
+use crate::checked::Checked;
 use crate::finding::Finding;
 use crate::mentions::lines_having;
+use crate::site::Site;
 
 pub(super) const RULE: Rule = Rule {
     code: Code::UnknownClass,

@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use stylescope_cascade::Class;
 use stylescope_cascade::survey::classes_in;
 use stylescope_project::{Code, FileKind, paths};
 
 use super::Rule;
 use super::packages::{Libraries, is_published};
-use crate::checked::{Checked, Site};
+use crate::checked::Checked;
 use crate::finding::Finding;
 use crate::mentions::lines_having;
+use crate::site::Site;
 
 pub(super) const RULE: Rule = Rule {
     code: Code::UnusedClass,
@@ -45,6 +46,7 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
     let written = checked.sites.iter().flat_map(Site::notes).flat_map(|notes| &notes.classes);
     let (mut seen, libraries, mut findings): (FxHashSet<Class>, _, _) =
         (written.map(|it| it.class.clone()).collect(), Libraries::of(checked), Vec::new());
+    let mut published = FxHashMap::default();
     for (sheet, rule) in checked.own_rules() {
         let is_theme = |selector: &&stylescope_cascade::Selector| {
             checked.sites.iter().any(|site| !site.cascade().themes_of(selector).is_empty())
@@ -59,7 +61,8 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
             !may_be_given(checked, class)
                 && (class.module.is_some() || !libraries.may_use(&class.name))
         }) {
-            if !is_published(&checked.context.view, sheet.name()) {
+            let known = published.entry(sheet.name());
+            if !*known.or_insert_with(|| is_published(&checked.context.view, sheet.name())) {
                 findings.push(Finding::new(
                     RULE.code,
                     rule.source(),

@@ -70,7 +70,7 @@ fn may_be_read(checked: &Checked<'_>, name: &str) -> bool {
         })
     };
     // A generator may put a token's value in the place of its name.
-    let is_utility = |site: &crate::checked::Site| {
+    let is_utility = |site: &crate::site::Site| {
         let key = name[2..].split_once('-').map_or("", |(_, key)| key);
         site.styles().utilities.are_generated()
             && (key.contains("--")

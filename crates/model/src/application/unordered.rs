@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 use stylescope_frontend::{Application, Entries, Source, imported_parts};
-
 use stylescope_project::{FileKind, discovery};
 
 use super::entries::found_entries;

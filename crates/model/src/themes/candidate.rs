@@ -17,7 +17,6 @@ use super::sass::with_variable;
 use super::sources::{Family, TokenSources};
 use super::tailwind_value::with_theme_value;
 use crate::refract::{is_raw_theme, refract_with};
-
 use crate::{Context, Error};
 
 /// The file that errors in `css` and `theme` name.

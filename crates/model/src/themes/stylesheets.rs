@@ -15,9 +15,7 @@ use super::failures::{as_problem, is_failure};
 use super::sources::TokenSources;
 use crate::application::{own_entries, variable_writes};
 use crate::config::config;
-
 use crate::sheets::{Selection, Styles, load_styles, styles_of};
-
 use crate::{Context, Error};
 
 /// The sheets of an entry, or of the root's application, or failing that all of the project's.

@@ -5,6 +5,7 @@
 mod differences;
 mod fates;
 mod rules;
+mod side;
 
 use std::rc::Rc;
 
