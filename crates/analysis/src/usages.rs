@@ -12,6 +12,9 @@ use stylescope_model::{Context, Error};
 use stylescope_project::doubt::Doubts;
 use stylescope_project::{Diagnostic, paths};
 
+/// How many definitions a call with a lower `limit` gets. In a monorepo, thousands of CSS Modules have a `.root`.
+const LEAST_DEFINITIONS: usize = 200;
+
 /// The arguments of [`Snapshot::find_usages`](crate::Snapshot::find_usages).
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -41,6 +44,9 @@ pub struct Usages {
     pub population: String,
     /// The lines that define it, the project's own first.
     pub definitions: Vec<Usage>,
+    /// How many those are, where `limit` leaves some out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub definitions_total: Option<usize>,
     /// The lines that use it, the project's own first.
     pub items: Vec<Usage>,
     /// The `offset` of the next page, if there is one.
@@ -56,7 +62,7 @@ pub(crate) fn find_usages(context: &Context, args: &FindUsages) -> Result<Usages
     let name = args.name.trim();
     context.view.control().set_activity(format!("searching for {name}"));
     let search = lines_of_name(context, name)?;
-    let (definitions, all) = (search.definitions.clone(), &search.uses);
+    let (definitions, all) = (&search.definitions, &search.uses);
     let (total, installed) =
         (all.len(), all.iter().filter(|it| paths::is_installed(it.file.as_ref())).count());
     let population = format!(
@@ -87,13 +93,15 @@ pub(crate) fn find_usages(context: &Context, args: &FindUsages) -> Result<Usages
     }
     summary += doubts.caveat();
     let start = args.offset.unwrap_or(0);
+    let most_definitions = args.limit.map_or(usize::MAX, |limit| limit.max(LEAST_DEFINITIONS));
     let items: Vec<_> = all.iter().skip(start).take(args.limit.unwrap_or(total)).cloned().collect();
     Ok(Usages {
         summary,
         total,
         incomplete,
         population,
-        definitions,
+        definitions: definitions.iter().take(most_definitions).cloned().collect(),
+        definitions_total: Some(definitions.len()).filter(|total| *total > most_definitions),
         next_offset: Some(start.saturating_add(items.len())).filter(|&next| next < total),
         items,
         diagnostics: search.diagnostics.clone(),

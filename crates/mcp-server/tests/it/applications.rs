@@ -228,6 +228,16 @@ fn usages_are_found_in_sheets_scripts_and_tokens() {
     );
 }
 
+#[test]
+fn a_limit_keeps_hundreds_of_definitions_from_an_answer() {
+    let project = Scratch::new(&[("a.css", &".root { top: 0 }\n".repeat(250))]);
+    let count = |flags: &[&str]| {
+        let answer = run(&project, &[&["usages", ".root"], flags].concat()).json();
+        (answer["definitions"].as_array().unwrap().len(), answer["definitionsTotal"].as_u64())
+    };
+    assert_eq!([count(&["--limit", "1"]), count(&[])], [(200, Some(250)), (250, None)]);
+}
+
 mod needs_node {
     mod needs_chromium {
         use std::process::Command;

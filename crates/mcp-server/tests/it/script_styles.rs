@@ -132,6 +132,9 @@ mod needs_node {
         let mut server = serve(&project, &[]);
         let diff = server.call("diff_theme", json!({"files": files}));
         assert_eq!(diff["diff"]["tokens"][0]["path"], "colors.accent", "{diff}");
+        let kinds: Vec<_> =
+            diff["diff"]["classes"].as_array().unwrap().iter().map(|it| &it["kind"]).collect();
+        assert_eq!(kinds, ["changed"], "{diff}");
         let check = server.call("check_styles", json!({"files": files}));
         assert_eq!(places(&check["restyled"]), ["src/App.jsx:19"], "{check}");
     }

@@ -22,8 +22,8 @@ pub(super) struct Comparison<'a> {
     /// The families that the edit can reach.
     families: Vec<Family>,
     rules: Option<RuleComparison<'a>>,
-    /// The Tailwind utility of each generated selector.
-    utilities: FxHashMap<String, String>,
+    /// What each generated selector goes by.
+    lasting_names: FxHashMap<String, String>,
 }
 
 impl<'a> Comparison<'a> {
@@ -41,9 +41,9 @@ impl<'a> Comparison<'a> {
             theme_names: models.map(|model| model.theme_names().into_iter().collect()),
             combinations: models.iter().flat_map(|model| model.combinations().0).collect(),
             rules: sheets.map(|(before, after)| RuleComparison::new(before, after)),
-            utilities: (models.iter().filter(|_| sheets.is_some()))
+            lasting_names: (models.iter().filter(|_| sheets.is_some()))
                 .filter_map(|model| page_styles(model.context(), None).ok())
-                .flat_map(|page| page.utilities.by_selector())
+                .flat_map(|page| page.lasting_names())
                 .collect(),
             families,
         }
@@ -120,21 +120,20 @@ impl<'a> Comparison<'a> {
             model.part(Family::Css).sets.iter().any(|set| theme.is_none_or(|it| set.has_theme(it)))
         };
         if let Some(rules) = self.rules.as_ref().filter(|_| self.models.iter().any(has_theme)) {
-            let mut named = FxHashSet::default();
-            for change in rules.changes(theme, |selector| known.contains(self.class_name(selector)))
-            {
-                let change = ClassChange::new(self.class_name(&change.name), change.kind);
-                if named.insert(change.name.clone()) {
-                    changes.push(change);
-                }
+            let mut named: IndexMap<&str, ChangeKind> = IndexMap::new();
+            let all = rules.changes(theme, |selector| known.contains(self.class_name(selector)));
+            for change in &all {
+                let kind = named.entry(self.class_name(&change.name)).or_insert(change.kind);
+                *kind = if *kind == change.kind { change.kind } else { ChangeKind::Changed };
             }
+            changes.extend(named.into_iter().map(|(name, kind)| ClassChange::new(name, kind)));
         }
         changes
     }
 
-    /// A Tailwind utility goes by its class, and any other rule by its selector.
+    /// A Tailwind utility goes by its class, a script's rule by its component, and any other by its selector.
     fn class_name<'s>(&'s self, selector: &'s str) -> &'s str {
-        self.utilities.get(selector).map_or(selector, String::as_str)
+        self.lasting_names.get(selector).map_or(selector, String::as_str)
     }
 
     fn contrast(&self, theme: Option<&str>) -> Result<Vec<ContrastChange>, Error> {

@@ -85,6 +85,7 @@ pub(super) fn load_sheets(
         doubts: doubts(context).with(diagnostics.iter().cloned().chain(writes)),
         diagnostics,
         application,
+        made: made.to_vec(),
         linked,
     }
 }

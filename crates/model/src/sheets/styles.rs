@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use stylescope_cascade::Cascade;
-use stylescope_frontend::Application;
+use rustc_hash::FxHashMap;
+use stylescope_cascade::{Cascade, Rule};
+use stylescope_frontend::{Application, MadeSheet};
 use stylescope_project::doubt::{Doubts, Reach, UnreadRule};
 use stylescope_project::{Code, Diagnostic};
 
@@ -29,6 +30,7 @@ pub struct Styles {
     pub doubts: Doubts,
     /// What Tailwind or UnoCSS generated into them.
     pub utilities: Utilities,
+    pub(super) made: Vec<MadeSheet>,
     pub(super) linked: Vec<Arc<Linked>>,
 }
 
@@ -41,6 +43,18 @@ impl Styles {
     /// The names of its sheets, in order.
     pub fn names(&self) -> impl Iterator<Item = String> {
         self.files.iter().map(ToString::to_string)
+    }
+
+    /// A name for each generated selector that an edit to its rule leaves alone: its utility, or what its script calls it.
+    pub(crate) fn lasting_names(&self) -> FxHashMap<String, String> {
+        let mut names = self.utilities.by_selector();
+        for MadeSheet { link, class, .. } in &self.made {
+            let Some((class, stem)) = class else { continue };
+            let selectors =
+                link.sheet.rules().iter().flat_map(Rule::selectors).map(ToString::to_string);
+            names.extend(selectors.map(|it| (it.clone(), it.replace(class, stem))));
+        }
+        names
     }
 
     /// What a summary should say about how these sheets were chosen and made.

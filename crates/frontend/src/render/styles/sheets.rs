@@ -28,6 +28,8 @@ pub struct MadeSheet {
     pub link: Link,
     /// Whether it goes before the page's other sheets, and not after them, if that is known.
     pub is_first: Option<bool>,
+    /// The class that it is for, whose name follows its rules, and the part of that name which does not.
+    pub class: Option<(String, String)>,
 }
 
 type Lines = Vec<(String, Line)>;
@@ -39,6 +41,7 @@ struct Content {
     condition: Option<String>,
     /// The owner of its shadow trees.
     owner: Option<String>,
+    class: Option<String>,
 }
 
 #[derive(Default)]
@@ -50,6 +53,11 @@ pub(in crate::render) struct MadeSheets {
     /// The condition of each sheet that has one, and what makes that hold.
     conditions: IndexSet<(String, Vec<Condition>), FxBuildHasher>,
     unread: IndexSet<(UnreadRule, Line), FxBuildHasher>,
+}
+
+/// How the names of the classes that are made in a `manner` start.
+fn stem_of(manner: &Manner) -> &str {
+    manner.id.as_deref().unwrap_or("css")
 }
 
 impl Machine<'_> {
@@ -148,7 +156,7 @@ impl Machine<'_> {
                 .conditions
                 .extend(condition.clone().map(|condition| (condition, needs)));
             self.made.sheets.all.insert(
-                Content { lines, condition, owner: owner.map(str::to_owned) },
+                Content { lines, condition, owner: owner.map(str::to_owned), class: None },
                 (styled.manner.clone(), true),
             );
         }
@@ -180,7 +188,11 @@ impl Machine<'_> {
                 } else {
                     (!is_global).then_some(number)
                 };
-                MadeSheet { link, is_first: manner.is_first }
+                MadeSheet {
+                    class: content.class.clone().map(|name| (name, stem_of(manner).to_owned())),
+                    link,
+                    is_first: manner.is_first,
+                }
             },
         );
         let sheets = made.collect();
@@ -269,7 +281,7 @@ impl MadeSheets {
     fn add_class(&mut self, lines: Lines, manner: &Manner) -> Option<String> {
         let texts: Vec<&String> = lines.iter().map(|(text, _)| text).collect();
         texts.first()?;
-        let start = format!("{}-{}", manner.id.as_deref().unwrap_or("css"), short_hash(texts));
+        let start = format!("{}-{}", stem_of(manner), short_hash(texts));
         let namesakes = self.classes.entry(start.clone()).or_default();
         let (at, is_new) = namesakes.insert_full(lines);
         let name = if at == 0 { start } else { format!("{start}x{at}") };
@@ -278,8 +290,10 @@ impl MadeSheets {
                 .iter()
                 .map(|(text, line)| (text.replace(OWN, &format!(".{name}")), *line))
                 .collect();
-            self.all
-                .insert(Content { lines, condition: None, owner: None }, (manner.clone(), false));
+            self.all.insert(
+                Content { lines, condition: None, owner: None, class: Some(name.clone()) },
+                (manner.clone(), false),
+            );
         }
         Some(name)
     }
