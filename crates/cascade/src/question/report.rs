@@ -91,6 +91,29 @@ impl<'e, 'c> Reporter<'e, 'c> {
                 .any(|way| way.guessed_behind.is_some() && way.candidate.verdict().holds());
         }
         outcome
+            .conditional
+            .extend(contests.iter().find_map(|contest| self.without_winner(contest)));
+        outcome
+    }
+
+    /// The entry for the case in which the winner does not apply, and no other rule does.
+    fn without_winner(&self, contest: &Contest) -> Option<Entry> {
+        let (page, winner) = (&self.evaluation.page, contest.winner.filter(|_| contest.may_lapse)?);
+        // A template that has another class for the property takes one or the other.
+        let unsettled = &page.tree.nodes[page.node(winner.element)].element.unsettled_classes;
+        let is_unsettled = |simple: &Simple| matches!(simple, Simple::Class(name, _) if unsettled.iter().any(|it| it.name == **name));
+        let is_alternative = |other: &Contender| {
+            page.selector(&other.candidate).is_some_and(|it| it.subject().iter().any(is_unsettled))
+        };
+        let cause = page
+            .what_would_unmatch(&winner)
+            .filter(|_| !contest.conditional.iter().any(is_alternative))?;
+        let source = written_at(page, &winner, self.generated)
+            .unwrap_or_else(|| page.declaration(&winner).source().clone());
+        Some(Entry {
+            when: Some(format!("{cause}, and then no rule sets it")),
+            ..Entry::new("revert", "", winner.precedence.specificity, source)
+        })
     }
 
     fn confidence(&self, winner: &Candidate) -> Confidence {

@@ -226,6 +226,7 @@ fn contest(evaluation: &Evaluation<'_>, name: &Name) -> Contest {
         is_open = match above.winner {
             Some(winner) => {
                 (contest.winner, contest.overridden) = (above.winner, above.overridden);
+                contest.may_lapse = above.may_lapse;
                 matches!(
                     WideKeyword::parse(page.declaration(&winner).value()),
                     Some(WideKeyword::Inherit | WideKeyword::Unset)

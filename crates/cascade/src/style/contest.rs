@@ -16,6 +16,8 @@ pub(crate) struct Contest {
     pub(crate) overridden: Vec<(Candidate, Reason)>,
     /// Strongest first. A declaration is there once for each way in which it could win.
     pub(crate) conditional: Vec<Contender>,
+    /// Whether an application's element may lose the winner, as with a class under a condition, and be left with no declaration.
+    pub(crate) may_lapse: bool,
 }
 
 /// A candidate that could win.
@@ -41,6 +43,7 @@ impl Page<'_> {
         let floor = ranked.iter().find(|candidate| {
             candidate.verdict() == Verdict::Always && !self.is_merged_away(candidate)
         });
+        contest.may_lapse = winner.is_some() && floor.is_none() && self.tree.is_of_application();
         for candidate in ranked.iter().filter(|candidate| {
             winner.is_none_or(|winner| identity(&winner) != identity(candidate))
         }) {
@@ -126,13 +129,7 @@ impl Page<'_> {
             .unwrap_or_default()
             .into_iter()
             .collect();
-        if let Some((winner, hit)) = after.and_then(|winner| Some((winner, winner.hit?))) {
-            needs.insert(self.matcher().what_would_unmatch(
-                self.cascade.selector(hit.posting),
-                self.node(winner.element),
-                hit.fit,
-            ));
-        }
+        needs.extend(after.and_then(|winner| self.what_would_unmatch(&winner)));
         if let Some(winner) = guessed_behind {
             let name = |candidate: &Candidate| {
                 self.cascade.placed[candidate.position().sheet].sheet.name()
@@ -148,6 +145,12 @@ impl Page<'_> {
         }
         needs.extend(layer_reversals.iter().cloned());
         Vec::from_iter(needs).join(" and ")
+    }
+
+    /// What would keep the rule of a candidate from applying.
+    pub(crate) fn what_would_unmatch(&self, candidate: &Candidate) -> Option<String> {
+        let (hit, node) = (candidate.hit?, self.node(candidate.element));
+        Some(self.matcher().what_would_unmatch(self.cascade.selector(hit.posting), node, hit.fit))
     }
 
     /// What a rule needs in order to apply to an element.

@@ -178,3 +178,29 @@ fn a_package_with_too_many_parts_doubts_its_own_children_alone() {
     };
     assert_eq!([is_settled("main.jsx:2"), is_settled("main.jsx:3")], [false, true]);
 }
+
+#[test]
+fn a_winner_that_a_condition_can_take_away_is_not_vouched_for() {
+    let project = application();
+    project.write(
+        "app.css",
+        "[hidden] { display: none } .tight { --gap: 1px; font-size: 9px } b { top: var(--gap, 0px) }",
+    );
+    project.write(
+        "App.jsx",
+        "export default () => <main className={window.wide ? '' : 'tight'}>\n<p hidden={!window.open} />\n<b />\n</main>;",
+    );
+    let mut server = serve(&project, &[]);
+    let mut ask = |at: &str, property: &str| {
+        server.call("resolve_styles", json!({"at": at, "properties": [property]}))
+    };
+    for (at, property) in [("App.jsx:2", "display"), ("App.jsx:3", "font-size")] {
+        let answer = ask(at, property);
+        assert_eq!(answer["properties"][property]["conditional"][0]["value"], "revert", "{answer}");
+    }
+    let answer = ask("App.jsx:3", "top");
+    assert_eq!(
+        answer["computedIf"]["top"],
+        "`main.tight` has no `--gap` if .tight stops matching."
+    );
+}

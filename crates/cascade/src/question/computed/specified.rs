@@ -3,6 +3,7 @@
 use super::computer::Work;
 use crate::cascade::Name;
 use crate::element::Element;
+use crate::matching::Verdict;
 use crate::sheet::excerpt;
 use crate::style::{Candidate, Evaluation, is_set_by_browser};
 use crate::value::{self, Failure, Variable, WideKeyword};
@@ -59,6 +60,9 @@ impl Work<'_, '_, '_> {
                 excerpt(&page.when(other))
             ));
         }
+        if let Some(winner) = winner.filter(|_| contest.may_lapse) {
+            self.unless_it_lapses(&winner);
+        }
         contest.conditional.retain(|it| it.guessed_behind.is_some());
         if let Some(doubt) =
             self.computer.gate.reaching(self.element, &name, &contest).into_iter().next()
@@ -74,6 +78,14 @@ impl Work<'_, '_, '_> {
         match self.resolved(evaluation, &winner)? {
             text if WideKeyword::parse(&text) == Some(WideKeyword::Revert) => self.of_browser(),
             text => Some(text),
+        }
+    }
+
+    fn unless_it_lapses(&self, winner: &Candidate) {
+        let page = &self.computer.evaluation.page;
+        if let Some(cause) = page.what_would_unmatch(winner) {
+            let (element, name) = (page.describe(winner.element), page.declaration(winner).name());
+            self.unless(format!("`{}` has no `{name}` if {}.", excerpt(&element), excerpt(&cause)));
         }
     }
 
@@ -95,6 +107,14 @@ impl Work<'_, '_, '_> {
                     excerpt(&rival.when(page))
                 ));
             }
+        }
+        let may_lapse = |definition: &Candidate| {
+            let name = Name::Custom(page.declaration(definition).name.clone());
+            definition.verdict() != Verdict::Always
+                && page.contest(&evaluation.ranked(definition.element, &name)).may_lapse
+        };
+        for definition in references.iter().filter_map(|it| it.definition).filter(may_lapse) {
+            self.unless_it_lapses(&definition);
         }
         let is_relative = |name: &str| {
             let is_typed = page.registration(name).is_some_and(|it| !it.syntax.is_universal());
