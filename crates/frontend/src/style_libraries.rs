@@ -46,7 +46,7 @@ pub(crate) fn style_library(specifier: &str) -> Option<&str> {
         .then(|| split_specifier(specifier).0)
 }
 
-/// What a name that a style library exports could change beyond the library's own elements.
+/// What a style library, or a name that it exports, could change beyond the library's own elements.
 pub(crate) fn global_reach(export: &str) -> Option<Reach> {
     match export {
         "CssBaseline" => {
@@ -63,6 +63,21 @@ pub(crate) fn global_reach(export: &str) -> Option<Reach> {
                     .into_iter()
                     .fold(Reach::properties(Target::Any, ["box-sizing"]), Reach::union),
             )
+        }
+        // Each of its components adds a rule for the body.
+        "naive-ui" => {
+            let on = |tag: &str, names: &[&str]| {
+                Reach::properties(Target::Tag(tag.to_owned()), names.iter().copied())
+            };
+            let of_body = [
+                "margin",
+                "font-family",
+                "font-size",
+                "line-height",
+                "*text-size-adjust",
+                "*tap-highlight-color",
+            ];
+            Some(on("body", &of_body).union(on("input", &["font-family", "font-size"])))
         }
         _ if export.to_ascii_lowercase().contains("global")
             || matches!(export, "ChakraProvider" | "CSSReset") =>

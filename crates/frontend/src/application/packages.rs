@@ -172,7 +172,9 @@ impl Reader<'_> {
         exports.sort_unstable();
         for export in exports {
             if let Some(reach) = global_reach(export) {
-                let what = format!("What `{export}` of `{library}` adds to the page");
+                let part =
+                    if export == library { String::new() } else { format!("`{export}` of ") };
+                let what = format!("What {part}`{library}` adds to the page");
                 let doubt = not_modelled(&what).about([library]).reaching(reach).at(&place);
                 self.module.shared_doubts.push((what, doubt));
             }

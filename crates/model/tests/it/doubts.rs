@@ -188,3 +188,13 @@ fn an_accepted_doubt_is_passed_over_and_an_unknown_name_is_reported() {
     check(&with("./old/"), ".note", "", "");
     check(&with("old/c.scss"), ".note", ALL, "unknown_accept compile_failed");
 }
+
+#[test]
+fn naive_ui_styles_the_body() {
+    check(
+        "//- main.jsx\nimport './a.css'; import { NButton } from 'naive-ui';\n//- node_modules/naive-ui/index.js\n",
+        "body",
+        "margin-top",
+        "not_modelled",
+    );
+}
