@@ -9,8 +9,12 @@ mod needs_chromium {
         use crate::binary::BINARY;
 
         fn check(framework: Framework) {
+            check_seed(framework, 1);
+        }
+
+        fn check_seed(framework: Framework, seed: u64) {
             let (project, mut tally) = (Scratch::new(&[]), Tally::default());
-            Contests::build(framework, 1, project.root()).judge(BINARY, &mut tally);
+            Contests::build(framework, seed, project.root()).judge(BINARY, &mut tally);
             assert_eq!(tally.wrong, [""; 0]);
             assert!(tally.vouched > tally.doubted, "{tally:?}");
         }
@@ -23,6 +27,11 @@ mod needs_chromium {
         #[test]
         fn next_orders_sheets_as_answered() {
             check(Framework::Next);
+        }
+
+        #[test]
+        fn webpack_lets_the_kind_of_a_sheet_break_a_tie() {
+            check_seed(Framework::NextWebpack, 8);
         }
 
         #[test]

@@ -22,6 +22,8 @@ pub(super) struct SheetFacts<'a> {
     pub(super) bytes: usize,
     /// A global sheet is never sent to a page that does not import it. A CSS Module may be.
     pub(super) is_global: bool,
+    /// Whether it goes behind others that would save as many requests. webpack sorts those by their loaders before their paths.
+    pub(super) yields: bool,
 }
 
 /// The lists that have a sheet, each with its position there.
@@ -88,7 +90,8 @@ impl Merger<'_> {
             };
             let fitting = draft.next.iter().copied().filter(|sheet| self.fits(&draft, *sheet));
             chosen = fitting.min_by_key(|sheet| {
-                (Reverse(most_requests(sheet)), self.facts[sheet].path.as_os_str())
+                let SheetFacts { path, yields, .. } = &self.facts[sheet];
+                (Reverse(most_requests(sheet)), *yields, path.as_os_str())
             });
         }
         Some(draft.sheets).filter(|sheets| !sheets.is_empty())

@@ -19,7 +19,7 @@ pub(super) struct NextChunks {
     lists: Lists,
     /// The lazy imports of client components, whose links React puts after the page's.
     late: FxHashSet<ModuleId>,
-    /// The chunks for each guess at the sizes of the sheets.
+    /// The chunks for each guess at the sizes of the sheets, and at the order of their loaders.
     mergings: Vec<Merging>,
 }
 
@@ -60,9 +60,12 @@ impl NextChunks {
             sheets.retain(|sheet| graph.sheets[*sheet].lane == Lane::Bundle);
         }
         let all: Vec<Vec<SheetId>> = lists.values().cloned().collect();
-        let merging = |may_grow: bool| {
-            let facts =
-                all.iter().flatten().map(|&sheet| (sheet, facts_of(view, graph, sheet, may_grow)));
+        let merging = |may_grow: bool, globals_yield: bool| {
+            let facts = all.iter().flatten().map(|&sheet| {
+                let facts = facts_of(view, graph, sheet, may_grow);
+                let yields = bundler == NextBundler::Webpack && facts.is_global == globals_yield;
+                (sheet, SheetFacts { yields, ..facts })
+            });
             let chunks = merge(bundler, &all, &facts.collect());
             let homes = chunks
                 .iter()
@@ -70,7 +73,11 @@ impl NextChunks {
                 .flat_map(|(at, sheets)| sheets.iter().map(move |sheet| (*sheet, at)));
             Merging { homes: homes.collect(), chunks }
         };
-        let mergings = vec![merging(false), merging(true)];
+        let mut mergings = vec![merging(false, true), merging(true, true)];
+        // The loaders' names follow the release and the configuration.
+        if bundler == NextBundler::Webpack {
+            mergings.extend([merging(false, false), merging(true, false)]);
+        }
         Some(Self { lists, late, mergings })
     }
 
@@ -168,5 +175,5 @@ fn facts_of<'a>(
     let is_generated =
         sheet.language != Language::Css || text.contains("@import") || text.contains("@tailwind");
     let bytes = if may_grow && is_global && is_generated { MOST_CHUNK_BYTES } else { text.len() };
-    SheetFacts { path: &sheet.path, bytes, is_global }
+    SheetFacts { path: &sheet.path, bytes, is_global, yields: false }
 }
