@@ -108,8 +108,7 @@ impl<'e, 'c> Reporter<'e, 'c> {
         let cause = page
             .what_would_unmatch(&winner)
             .filter(|_| !contest.conditional.iter().any(is_alternative))?;
-        let source = written_at(page, &winner, self.generated)
-            .unwrap_or_else(|| page.declaration(&winner).source().clone());
+        let source = line_to_edit(page, &winner, self.generated);
         Some(Entry {
             when: Some(format!("{cause}, and then no rule sets it")),
             ..Entry::new("revert", "", winner.precedence.specificity, source)
@@ -371,12 +370,18 @@ pub(super) fn utility_of<'p>(
     notes.flat_map(|notes| &notes.classes).find(|it| Some(it.class.name.as_str()) == own)
 }
 
-/// The line of the template that brings a utility or a `style` attribute.
-pub(super) fn written_at(
+/// Where a declaration comes from: the template that brings it, or else its stylesheet.
+pub(super) fn line_to_edit(
     page: &Page<'_>,
     candidate: &Candidate,
     generated: &[Location],
-) -> Option<Location> {
+) -> Location {
+    written_at(page, candidate, generated)
+        .unwrap_or_else(|| page.declaration(candidate).source().clone())
+}
+
+/// The line of the template that brings a utility or a `style` attribute.
+fn written_at(page: &Page<'_>, candidate: &Candidate, generated: &[Location]) -> Option<Location> {
     match candidate.hit {
         Some(_) => Some(utility_of(page, candidate, generated)?.source.clone()),
         None => page.tree.is_of_application().then(|| page.declaration(candidate).source().clone()),

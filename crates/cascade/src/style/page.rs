@@ -18,7 +18,7 @@ use crate::property::Property;
 use crate::query::Query;
 use crate::selector::{PseudoElement, Selector, Simple, Specificity};
 use crate::sheet::{Declaration, Group, GroupKind, Registration, Scope, media_of};
-use crate::value::WideKeyword;
+use crate::value::{WideKeyword, longhand_value};
 
 /// A query's tree under a cascade. Its elements are numbered as the tree's nodes are, and a
 /// pseudo-element comes after them.
@@ -192,6 +192,15 @@ impl<'c> Page<'c> {
         match candidate.hit {
             Some(_) => self.cascade.declaration(candidate.position()),
             None => &self.tree.nodes[candidate.element].inline[candidate.position().index],
+        }
+    }
+
+    /// The candidate's part of a value for its declaration: all of it, unless that is a shorthand.
+    pub(crate) fn own_part(&self, candidate: &Candidate, whole: String) -> Option<String> {
+        let shorthand = self.declaration(candidate).property.filter(|it| it.is_shorthand());
+        match shorthand.zip(candidate.longhand) {
+            Some((shorthand, longhand)) => longhand_value(shorthand, &whole, longhand),
+            None => Some(whole),
         }
     }
 

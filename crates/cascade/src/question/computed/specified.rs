@@ -133,14 +133,7 @@ impl Work<'_, '_, '_> {
         })
         .value
         .ok()?;
-        match declaration
-            .property
-            .zip(winner.longhand)
-            .filter(|(written, _)| written.is_shorthand())
-        {
-            Some((shorthand, longhand)) => value::longhand_value(shorthand, &whole, longhand),
-            None => Some(whole),
-        }
+        page.own_part(winner, whole)
     }
 
     /// The computed value of a custom property.

@@ -9,7 +9,7 @@ use crate::property::Property;
 use crate::query::Query;
 use crate::question::computed::Computer;
 use crate::question::gate::Gate;
-use crate::question::report::{utility_of, written_at};
+use crate::question::report::{line_to_edit, utility_of};
 use crate::sheet::{Declaration, Rule, excerpt};
 use crate::style::{Candidate, Contest, Evaluation};
 use crate::value::{self, WideKeyword};
@@ -187,10 +187,6 @@ impl Judge<'_, '_> {
             declaration.name(),
             excerpt(declaration.value())
         );
-        Stronger {
-            source: written_at(page, winner, self.generated)
-                .unwrap_or_else(|| declaration.source().clone()),
-            text,
-        }
+        Stronger { source: line_to_edit(page, winner, self.generated), text }
     }
 }

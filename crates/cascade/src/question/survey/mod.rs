@@ -16,7 +16,7 @@ pub use self::fates::{Applied, Fate, Stronger, fates};
 pub use self::rules::{classes_in, declaration_prints, may_match, may_match_at, subject_classes};
 use super::computed::Computer;
 use super::gate::Gate;
-use super::report::written_at;
+use super::report::line_to_edit;
 use crate::cascade::{Cascade, Name};
 use crate::property::Property;
 use crate::query::Query;
@@ -67,7 +67,6 @@ impl Look<'_, '_> {
     pub fn line_of(&self, style: &Style<'_>, name: &str) -> Option<Location> {
         let page = &style.evaluation.page;
         let (candidate, _) = style.evaluation.decisive(style.element, &Name::parse(name)?)?;
-        written_at(page, &candidate, self.generated)
-            .or_else(|| Some(page.declaration(&candidate).source().clone()))
+        Some(line_to_edit(page, &candidate, self.generated))
     }
 }

@@ -6,7 +6,7 @@ use stylescope_project::Location;
 use crate::cascade::Name;
 use crate::property::Property;
 use crate::question::computed::Computer;
-use crate::question::report::written_at;
+use crate::question::report::line_to_edit;
 use crate::sheet::{excerpt, media_of};
 use crate::style::{Candidate, Evaluation, Rival, width_where};
 use crate::value::{self, Variable};
@@ -27,9 +27,7 @@ pub(super) struct Alternative {
 
 impl Side<'_, '_> {
     fn line(&self, candidate: &Candidate) -> Location {
-        let page = &self.evaluation.page;
-        written_at(page, candidate, self.generated)
-            .unwrap_or_else(|| page.declaration(candidate).source().clone())
+        line_to_edit(&self.evaluation.page, candidate, self.generated)
     }
 
     /// All that the element's own declarations say of a longhand. While it is the same, only its bases can change the value.
@@ -166,13 +164,6 @@ impl Side<'_, '_> {
             None => self.evaluation.variable(candidate.element, other).ok().map(Variable::Computed),
         };
         let whole = value::substitute(declaration.value(), lookup).value.ok()?;
-        match declaration
-            .property
-            .zip(candidate.longhand)
-            .filter(|(written, _)| written.is_shorthand())
-        {
-            Some((shorthand, longhand)) => value::longhand_value(shorthand, &whole, longhand),
-            None => Some(whole),
-        }
+        page.own_part(candidate, whole)
     }
 }
